@@ -1,6 +1,8 @@
 """Who said each word so far. Earlier guesses are revised as more is heard."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.dialogue import Word
@@ -8,6 +10,9 @@ from mi_observer.observer_core.speakers.clustering import split_voices
 from mi_observer.observer_core.speakers.phrases import Phrase
 from mi_observer.observer_core.speakers.roles import decide_roles, therapist_evidence
 from mi_observer.observer_core.speech.detection import Stretch
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.speakers.voice_models import Voiceprint
 
 VOICES = ("Voice 1", "Voice 2")
 _CLEAR_LEAD = 0.8  # in mean log-odds per sentence
@@ -19,6 +24,16 @@ class Speakers:
         self._by_stretch: dict[int, list[Phrase]] = {}
         self._named: dict[Phrase, list[Word]] = {}  # each phrase's words, with their speaker
         self._chosen_therapist: str | None = None
+        self._enrolled: Sequence[Voiceprint] = ()
+
+    def enrol(self, voiceprints: "Sequence[Voiceprint]") -> None:
+        """Say what the clinician sounds like."""
+        self._enrolled = voiceprints
+
+    @property
+    def provisional(self) -> bool:
+        """Are the voices or their roles still an early guess?"""
+        return len(self._named) < 12 or self.doubt() is not None
 
     def note(self, stretch: Stretch, phrases: list[Phrase]) -> None:
         """Add a stretch's phrases, or replace them if it has been heard again."""
