@@ -24,7 +24,7 @@ def augmented(lines: Sequence[Line], chance: random.Random) -> list[Line]:
         texts = [without_punctuation(text) for text in texts]
     elif style < 0.65:  # or "no punctuation" would come to mean whatever the caption corpus is rich in
         texts = [_punctuated(text, line) for text, line in zip(texts, lines, strict=True)]
-    if chance.random() < 0.15:
+    if chance.random() < 0.3:
         heard = " ".join(texts).split()
         texts = [_misheard(text, heard, chance) for text in texts]
     if chance.random() < 0.08:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
-from mi_observer.observer_core.codes import CODES, ROLE_CODES
+from mi_observer.observer_core.codes import CODES, ROLE_CODES, THERAPIST_CODES
 from mi_observer.observer_core.coding.encoding import HISTORY, Encoded, Encoding
 from mi_observer.observer_core.coding.network import PADDING_AGE
 from mi_observer.training.augment import augmented
@@ -29,6 +29,7 @@ class Batch(NamedTuple):
     of_role: Tensor  # (batch, age, codes): the codes of the speaker's role
     allowed: Tensor  # the same shape: the codes that the label allows; none when unlabelled
     substantive: Tensor  # (batch, age): 1, 0, or NaN when unknown
+    coming: Tensor  # (batch, age, therapist codes): those that the therapist's next line allows
 
 
 def plan_batches(
@@ -39,8 +40,10 @@ def plan_batches(
     windows = []
     for session in sessions:
         wanted = passes.get(session.corpus, 0.0) if session.split == "train" else 0.0
+        # Made-up sessions are written to be rich in rare codes, so they say nothing of what tends to come next.
+        source = session.lines if session.corpus == "made_up" or not wanted else session.with_next_codes()
         for done in range(math.ceil(wanted)):
-            for lines in _windows(session.lines, chance):
+            for lines in _windows(source, chance):
                 if chance.random() < wanted - done and any(line.codes for line in lines):
                     lines = augmented(lines, chance)
                     encoded = encoding.encode([(line.role, line.text) for line in lines])
@@ -74,12 +77,14 @@ def collate(windows: Sequence[Window], device: str) -> Batch:
     of_role = torch.zeros(len(windows), HISTORY + 1, len(CODES), dtype=torch.bool)
     allowed = torch.zeros_like(of_role)
     substantive = torch.full(of_role.shape[:2], torch.nan)
+    coming = torch.zeros(len(windows), HISTORY + 1, len(THERAPIST_CODES), dtype=torch.bool)
     for row, window in enumerate(windows):
         for age, line in enumerate(window.lines):
             of_role[row, age] = torch.tensor([code in ROLE_CODES[line.role] for code in CODES])
             allowed[row, age] = torch.tensor([code in line.codes for code in CODES])
+            coming[row, age] = torch.tensor([code in line.next_codes for code in THERAPIST_CODES])
             if line.substantive is not None:
                 substantive[row, age] = line.substantive
     tokens = pad_sequence([torch.tensor(w.encoded.tokens) for w in windows], batch_first=True)
     ages = pad_sequence([torch.tensor(w.encoded.ages) for w in windows], batch_first=True, padding_value=PADDING_AGE)
-    return Batch(*(tensor.to(device) for tensor in (tokens, ages, of_role, allowed, substantive)))
+    return Batch(*(tensor.to(device) for tensor in (tokens, ages, of_role, allowed, substantive, coming)))

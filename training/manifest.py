@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+import msgspec
+
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.training.corpora import annomi, automisc, forum, hlqc, made_up, mts_dialog, primock
 from mi_observer.training.labelling.labels import read_labels
 from mi_observer.training.labelling.reconcile import relabelled
-from mi_observer.training.sessions import Line, Session
+from mi_observer.training.sessions import Session
 
 RECIPES = {
     "annomi": annomi.read,
@@ -48,15 +50,6 @@ def write_manifest(sessions: Iterable[Session], path: Path) -> None:
 
 def read_manifest(path: Path) -> list[Session]:
     try:
-        return [_session(row) for row in path.read_text(encoding="utf-8").splitlines()]
-    except (OSError, ValueError, TypeError, KeyError) as error:
+        return [msgspec.json.decode(row, type=Session) for row in path.read_text(encoding="utf-8").splitlines()]
+    except (OSError, ValueError, msgspec.DecodeError) as error:
         raise ObserverError(f"{path} is not prepared data. Make it with `observer-train prepare`.") from error
-
-
-def _session(row: str) -> Session:
-    stored = json.loads(row)
-    lines = tuple(
-        Line(**{**line, "codes": tuple(line["codes"]), "behaviours": tuple(map(tuple, line["behaviours"]))})
-        for line in stored["lines"]
-    )
-    return Session(**{**stored, "lines": lines})

@@ -1,7 +1,7 @@
 """The one shape that every corpus recipe ends in."""
 
 import csv
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -19,6 +19,7 @@ class Line:
     by_people: bool = False
     behaviours: tuple[tuple[Code, ...], ...] = ()  # all that people saw in a turn, which may hold several
     standard: bool = False  # counts in the standard scores
+    next_codes: tuple[Code, ...] = ()  # those of the therapist's next line, which `with_next_codes` fills in
 
     def __post_init__(self) -> None:
         if not set(self.codes) <= set(ROLE_CODES[self.role]):
@@ -38,6 +39,14 @@ class Session:
 
     def words_by_line(self) -> list[list[Word]]:
         return words_by_turn(Turn(line.role, line.text) for line in self.lines)
+
+    def with_next_codes(self) -> list[Line]:
+        lines: list[Line] = []
+        coming: tuple[Code, ...] = ()
+        for line in reversed(self.lines):
+            lines.append(replace(line, next_codes=coming))
+            coming = line.codes if line.role == "therapist" else coming
+        return lines[::-1]
 
     def cut(self) -> list[list[Word]]:
         """The session's utterances, cut as the product cuts them."""

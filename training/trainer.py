@@ -14,17 +14,19 @@ from tqdm import tqdm
 from transformers import get_linear_schedule_with_warmup
 
 from mi_observer.observer_core.codes import CODES, ROLE_CODES, Code
-from mi_observer.observer_core.coding.coder import MASKED
+from mi_observer.observer_core.coding.coder import MASKED, SUBSTANTIVE
 from mi_observer.observer_core.coding.encoding import Encoding
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.network import Network
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.training.batches import Batch, Window, collate, plan_batches
+from mi_observer.training.integer import use_integers
 from mi_observer.training.sessions import Session
 
 CHECKPOINT = "checkpoint.pt"
 _SECONDS_BETWEEN_CHECKPOINTS = 60
+_FORECAST_SHARE = 0.25  # of the loss; the codes come first
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,10 @@ def train(run: Run, sessions: Sequence[Session], folder: Path, device: str, prog
         raise ObserverError(f"The data has no labelled training lines in {', '.join(run.passes)}. Check --passes.")
     network = Network(run.coder, backbone, encoding)
     if run.start_from:
-        network.load_weights(Path(run.start_from))
+        start = Path(run.start_from)
+        network.load_weights(start, new=() if CoderSettings.load(start).forecasts else ("forecast",))
+    if device == "cpu":
+        use_integers(network, encoding)
     parameters = network.to(device).train().trained_parameters()
     optimiser = torch.optim.AdamW(parameters.values(), run.learning_rate, (0.9, 0.98), weight_decay=0.01, fused=True)
     schedule = get_linear_schedule_with_warmup(optimiser, round(0.06 * len(batches)), len(batches))
@@ -73,6 +78,8 @@ def train(run: Run, sessions: Sequence[Session], folder: Path, device: str, prog
         with torch.autocast(device, torch.float16, enabled=device == "cuda"):
             logits = network(batch.tokens, batch.ages)
         loss = set_loss(logits.float(), batch, weights)
+        if run.coder.forecasts:
+            loss = loss + _FORECAST_SHARE * forecast_loss(logits.float(), batch)
         optimiser.zero_grad()
         scaler.scale(loss).backward()
         scaler.unscale_(optimiser)
@@ -105,11 +112,18 @@ def set_loss(logits: Tensor, batch: Batch, weights: Tensor) -> Tensor:
     """Minus the log of the probability given to the allowed codes: cross-entropy, when only one is allowed."""
     labelled = batch.allowed.any(-1)
     allowed = batch.allowed[labelled]  # (lines, codes)
-    log_probabilities = logits[..., :-1].masked_fill(~batch.of_role, MASKED)[labelled].log_softmax(-1)
+    log_probabilities = logits[..., :SUBSTANTIVE].masked_fill(~batch.of_role, MASKED)[labelled].log_softmax(-1)
     losses = -log_probabilities.masked_fill(~allowed, MASKED).logsumexp(-1)
     line_weights = (allowed * weights).sum(-1) / allowed.sum(-1)
     known = ~batch.substantive.isnan()
     substantive = functional.binary_cross_entropy_with_logits(
-        logits[..., -1][known], batch.substantive[known], reduction="sum"
+        logits[..., SUBSTANTIVE][known], batch.substantive[known], reduction="sum"
     )
     return ((losses * line_weights).sum() + 0.5 * substantive) / labelled.sum().clamp(min=1)
+
+
+def forecast_loss(logits: Tensor, batch: Batch) -> Tensor:
+    """With no class weights, since a forecast should give each code as often as it really comes."""
+    known = batch.coming.any(-1)
+    log_probabilities = logits[..., SUBSTANTIVE + 1 :][known].log_softmax(-1)
+    return -log_probabilities.masked_fill(~batch.coming[known], MASKED).logsumexp(-1).sum() / known.sum().clamp(min=1)

@@ -13,6 +13,7 @@ from mi_observer.observer_core.coding.runtimes import float_runtime, int8_runtim
 from mi_observer.observer_core.progress import Progress, no_progress
 
 MASKED = -10_000.0  # the logit of the other role's codes
+SUBSTANTIVE = len(CODES)  # where its logit lies; the forecast's follow it
 
 
 @dataclass(frozen=True)
@@ -48,4 +49,6 @@ def decide(logits: NDArray[np.float32], role: Role, settings: CoderSettings) -> 
     probabilities = {code: float(weights[CODES.index(code)] / weights.sum()) for code in ROLE_CODES[role]}
     code = CODES[int(masked.argmax())]
     needed = settings.min_likely_from if code == "MIN" else settings.unsure_below
-    return Coding(code, probabilities, bool(logits[-1] > 0) if code == "MIA" else None, probabilities[code] < needed)
+    return Coding(
+        code, probabilities, bool(logits[SUBSTANTIVE] > 0) if code == "MIA" else None, probabilities[code] < needed
+    )

@@ -20,6 +20,7 @@ class CoderSettings:
     revision: str | None
     layers: int  # how many of the backbone's layers are kept, from the bottom
     adapter_rank: int
+    forecasts: bool = False  # it has a head for the therapist's next code
     temperature: float = 1.0
     unsure_below: float = 0.5
     min_likely_from: float = 0.7  # a false accusation costs more than a miss

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from transformers import AutoModel
 from transformers.utils import logging
 
-from mi_observer.observer_core.codes import CODES
+from mi_observer.observer_core.codes import CODES, THERAPIST_CODES
 from mi_observer.observer_core.coding.encoding import HISTORY, MARKERS, Encoding
 from mi_observer.observer_core.coding.folder import WEIGHTS, CoderSettings
 from mi_observer.observer_core.errors import ObserverError
@@ -38,6 +38,15 @@ class Adapted(nn.Module):
         return self.frozen
 
 
+def _mean(states: Tensor, chosen: Tensor) -> Tensor:
+    """(batch, tokens, width) and (batch, age, tokens) → (batch, age, width)."""
+    return chosen.to(states.dtype) @ states / chosen.sum(-1, keepdim=True).clamp(min=1)
+
+
+def _small_head(inputs: int, outputs: int) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, 256), nn.GELU(), nn.Linear(256, outputs))
+
+
 class Network(nn.Module):
     def __init__(self, settings: CoderSettings, backbone_folder: Path, encoding: Encoding) -> None:
         super().__init__()
@@ -57,18 +66,23 @@ class Network(nn.Module):
         self.markers = nn.Parameter(separator.repeat(len(MARKERS), 1))
         self.first_marker = encoding.first_marker
         width = len(separator)
-        self.head = nn.Sequential(nn.Linear(width, 256), nn.GELU(), nn.Linear(256, len(CODES) + 1))
+        self.head = _small_head(width, len(CODES) + 1)
+        self.forecast = _small_head(2 * width, len(THERAPIST_CODES)) if settings.forecasts else None
 
     def forward(self, tokens: Tensor, ages: Tensor) -> Tensor:
-        """(batch, tokens) twice → (batch, age, 12): the eleven codes' logits, then that of substantive MIA."""
+        """(batch, tokens) twice → (batch, age, logits): the eleven codes, substantive MIA, then any forecast."""
         is_marker = (tokens >= self.first_marker)[..., None]
         words = self.backbone.get_input_embeddings()(tokens.clamp(max=self.first_marker - 1))
         embedded = torch.where(is_marker, self.markers[(tokens - self.first_marker).clamp(min=0)], words)
         visible = ages[:, None, None, :] >= ages[:, None, :, None]  # (batch, 1, query, key)
         states = self.backbone(inputs_embeds=embedded, attention_mask=visible).last_hidden_state
-        spans = (ages[:, None, :] == torch.arange(HISTORY + 1, device=ages.device)[:, None]).to(states.dtype)
-        logits: Tensor = self.head(spans @ states / spans.sum(-1, keepdim=True).clamp(min=1))
-        return logits
+        each_age = torch.arange(HISTORY + 1, device=ages.device)[:, None]
+        own = _mean(states, ages[:, None, :] == each_age)
+        logits: Tensor = self.head(own)
+        if self.forecast is None:
+            return logits
+        so_far = _mean(states, ages[:, None, :] >= each_age)
+        return torch.cat([logits, self.forecast(torch.cat([own, so_far], -1))], -1)
 
     def trained_parameters(self) -> dict[str, nn.Parameter]:
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
@@ -77,10 +91,12 @@ class Network(nn.Module):
         weights = {name: parameter.detach().half().cpu() for name, parameter in self.trained_parameters().items()}
         save_file(weights, folder / WEIGHTS)
 
-    def load_weights(self, folder: Path) -> "Network":
+    def load_weights(self, folder: Path, new: tuple[str, ...] = ()) -> "Network":
+        """`new` names the heads that the folder's coder does not have."""
         try:
             weights = load_file(folder / WEIGHTS)
-            self.load_state_dict({name: weights[name] for name in self.trained_parameters()}, strict=False)
+            names = [name for name in self.trained_parameters() if not name.startswith(new)]
+            self.load_state_dict({name: weights[name] for name in names}, strict=False)
         except (SafetensorError, KeyError, RuntimeError) as error:
             raise ObserverError(f"The weights in {folder} are damaged or another coder's. Export it again.") from error
         return self

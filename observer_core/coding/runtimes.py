@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from mi_observer.observer_core.coding.network import Network
 
 Runtime = Callable[[Encoded], NDArray[np.float32]]
-"""Gives the anchor's twelve logits."""
+"""Gives the anchor's logits."""
 
 
 def _merged_network(folder: Path, encoding: Encoding) -> "Network":
@@ -43,10 +43,12 @@ def float_runtime(folder: Path, encoding: Encoding, device: str) -> Runtime:
 
 
 def int8_runtime(folder: Path, encoding: Encoding, progress: Progress) -> Runtime:
-    quantised = CACHE / f"coder-{fingerprint(folder / WEIGHTS)}.onnx"
+    quantised = CACHE / f"coder-smoothed-{fingerprint(folder / WEIGHTS)}.onnx"
     if not quantised.exists():
+        from mi_observer.observer_core.coding.smoothing import smooth
+
         progress("Preparing the coder (only once)", None)
-        _quantise(_merged_network(folder, encoding), quantised)
+        _quantise(smooth(_merged_network(folder, encoding), encoding), quantised)
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Whisper needs those cores
     session = onnxruntime.InferenceSession(quantised, options, providers=["CPUExecutionProvider"])
