@@ -32,17 +32,19 @@ class ModelsUnavailable(ObserverError):
 class Analyser:
     def __init__(self, options: ModelOptions, progress: Progress = no_progress) -> None:
         self._options, self._progress = options, progress
-        self._models: dict[str, Models] = {}
+        self._models: dict[bool, Models] = {}
 
     def pipeline(self, *, live: bool) -> "Pipeline":
         from mi_observer.observer_core.models.loading import load_models
         from mi_observer.observer_core.pipeline import Pipeline
 
-        choice = self._options.whisper_for("cpu", live=live)
-        if choice not in self._models:
+        if live not in self._models:
+            other = self._models.get(not live)
             with _loading():
-                self._models[choice] = load_models(self._options, self._progress, live=live)
-        return Pipeline(self._models[choice], live=live)
+                self._models[live] = (
+                    other.suited(live=live) if other else load_models(self._options, self._progress, live=live)
+                )
+        return Pipeline(self._models[live], live=live)
 
     def audio(self, file: AudioFile) -> Analysis:
         pipeline, heard = self.pipeline(live=False), 0
@@ -89,7 +91,7 @@ class Analyser:
     @cached_property
     def _coder(self) -> tuple[Coder, str]:
         with _loading():
-            device = "cpu" if gpu.reason_for_cpu(self._options.device) else "cuda"
+            device = gpu.device_for(self._options.device)
             return Coder(self._options.coder, device, self._progress), device
 
 

@@ -1,7 +1,8 @@
 """Feed a file through the live path at its own pace, and note when each code first appeared."""
 
 import time
-from collections.abc import Callable, Iterable
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -23,15 +24,26 @@ class PacedRun:
 
     def document(self) -> dict[str, Any]:
         document = to_document(self.analysis)
-        for entry, utterance in zip(document["utterances"], self.analysis.utterances, strict=True):
-            entry["emitted_at"], first = self._first_to_cover(utterance.words[-1])
-            entry["first_role"] = first.role
+        lines = self.analysis.utterances
+        for entry, (at, first) in zip(
+            document["utterances"], self.first_shown([u.words[-1] for u in lines]), strict=True
+        ):
+            entry["emitted_at"], entry["first_role"] = at, first.role
         return document
 
-    def _first_to_cover(self, word: Word) -> tuple[float, Utterance]:
-        """By time, since a second hearing may spell the word differently."""
-        middle = (word.start + word.end) // 2
-        return next((at, line) for at, line in self.shown if any(w.start <= middle <= w.end for w in line.words))
+    def first_shown(self, words: Sequence[Word]) -> list[tuple[float, Utterance]]:
+        """The first reading to cover each word. By time, since a second hearing may spell the word differently."""
+        middles = sorted({_middle(word) for word in words})
+        first: dict[int, tuple[float, Utterance]] = {}
+        for at, line in self.shown:
+            for word in line.words:
+                for middle in middles[bisect_left(middles, word.start) : bisect_right(middles, word.end)]:
+                    first.setdefault(middle, (at, line))
+        return [first[_middle(word)] for word in words]
+
+
+def _middle(word: Word) -> int:
+    return (word.start + word.end) // 2
 
 
 def run_paced(file: AudioFile, pipeline: "Pipeline", show: Callable[[Utterance], None]) -> PacedRun:

@@ -2,68 +2,127 @@
 
     samples → stretches of speech → Whisper's words → phrases → voices → roles → utterances → codes
 
+In a call, each person has a channel, which takes the place of phrases and voices.
 One synchronous object serves the microphone, files, tests and benchmarks.
 """
+
+import time
+from collections.abc import Iterable
+from contextlib import suppress
 
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.ledger import Ledger
 from mi_observer.observer_core.dialogue import Analysis
-from mi_observer.observer_core.events import Event
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.events import Coded, Event, Retracted
 from mi_observer.observer_core.models.loading import Models
+from mi_observer.observer_core.setting import Setting
+from mi_observer.observer_core.speakers import channels
+from mi_observer.observer_core.speakers.channels import ChannelSpeakers
+from mi_observer.observer_core.speakers.enrolment import voiceprints_of
 from mi_observer.observer_core.speakers.phrases import find_phrases
 from mi_observer.observer_core.speakers.speakers import Speakers
-from mi_observer.observer_core.speech.detection import SpeechDetector, Stretch
-from mi_observer.observer_core.speech.hearing import Hearing
+from mi_observer.observer_core.speech.batches import BatchHearing
+from mi_observer.observer_core.speech.call import CallDetector
+from mi_observer.observer_core.speech.detection import SpeechDetector
+from mi_observer.observer_core.speech.hearing import Heard, Hearing
+from mi_observer.observer_core.speech.language import LanguageCheck
+from mi_observer.observer_core.speech.pace import Pace
 
 
 class Pipeline:
-    """Live, a stretch is coded as soon as it ends. Otherwise Whisper gets full passes, and coding comes last."""
+    """Live, a stretch is coded as soon as it ends. Otherwise Whisper gets full batches, and coding comes last."""
 
-    def __init__(self, models: Models, *, live: bool) -> None:
-        self._models, self._live = models, live
-        self._detector = SpeechDetector()
-        self._waiting: list[Stretch] = []
-        self._hearing = Hearing(models.speech)
-        self._speakers = Speakers(standardise=models.voices.needs_standardising)
+    def __init__(self, models: Models, *, live: bool, setting: Setting | None = None) -> None:
+        self._models, self._live, self._setting = models, live, setting or Setting()
+        self._detector: SpeechDetector | CallDetector = SpeechDetector()
+        self._language = LanguageCheck(models.multilingual)
+        self._pace = Pace([models.speech, *models.smaller_speech])
+        self._hearing = Hearing(models.speech) if live else BatchHearing(models.speech, models.device)
+        self._speakers: Speakers | ChannelSpeakers = self._voices_in_a_room()
         self._ledger = Ledger(models.coder)
         self._length = 0
+        self._withheld = False
 
     def feed(self, samples: Samples) -> list[Event]:
-        """Take any amount of 16 kHz mono sound. A backlog is cheaper by the second, as its stretches share passes."""
-        self._length += len(samples)
-        for stretch in self._detector.feed(samples):
-            self._enqueue(stretch)
-        if not (self._live and self._waiting):
+        """Take any amount of 16 kHz sound: (frames,), or all through a call (frames, 2).
+
+        A backlog is cheaper by the second, as its stretches share passes.
+        """
+        if not len(samples):
             return []
-        self._transcribe()
-        return self._code()
+        if samples.ndim == 2 and not self._length:
+            self._detector = CallDetector()
+            self._speakers = ChannelSpeakers(first_is_therapist=self._setting.own_call)
+        began = time.perf_counter()
+        self._length += len(samples)
+        stretches = self._detector.feed(samples)
+        if not stretches or len(samples) > len(stretches[0].samples):  # nobody waits on it, or it would never run
+            self._language.check()
+        self._language.note(stretches)
+        self._note(self._hearing.hear(stretches))
+        if not self._live:
+            return []
+        events = self._shown(self._code() if stretches else [])
+        self._pace.note(len(samples), time.perf_counter() - began)
+        self._hearing.whisper = self._pace.whisper
+        return events
 
     def finish(self) -> list[Event]:
         """Code everything heard so far, at the end or at a pause. Feeding may go on afterwards."""
-        for stretch in self._detector.finish():
-            self._enqueue(stretch)
-        self._transcribe()
-        self._hearing.settle()
-        return self._code()
+        stretches = self._detector.finish()
+        self._language.note(stretches)
+        self._language.finish()
+        self._note(self._hearing.hear(stretches) + self._hearing.finish())
+        return self._shown(self._code())
 
     def swap_roles(self) -> list[Event]:
         self._speakers.swap_roles()
-        return self._code()
+        return self._shown(self._code())
+
+    @property
+    def provisional(self) -> bool:
+        return self._speakers.provisional
+
+    @property
+    def notices(self) -> tuple[str, ...]:
+        """What the user should know now. Doubt about the roles is no news while they are provisional."""
+        doubt = None if self.provisional or self._withheld or not self._ledger.utterances else self._speakers.doubt()
+        return tuple(filter(None, [self._language.warning, doubt, self._pace.warning]))
 
     def analysis(self) -> Analysis:
-        analysis = Analysis(tuple(self._ledger.utterances), self._length, self._models.names)
-        return analysis.warned(*self._models.warnings, self._speakers.doubt())
+        names, warnings = {**self._models.names, "speech": self._pace.used}, self._models.warnings
+        if isinstance(self._speakers, ChannelSpeakers):
+            names["voices"], warnings = channels.NAME, self._models.speech_warnings
+        if self._withheld:
+            return Analysis((), self._length, names).warned(self._language.warning)
+        analysis = Analysis(tuple(self._ledger.utterances), self._length, names)
+        return analysis.warned(*warnings, self._speakers.doubt(), self._language.warning, self._pace.warning)
 
-    def _enqueue(self, stretch: Stretch) -> None:
-        if not self._hearing.has_room_for([*self._waiting, stretch]):
-            self._transcribe()
-        self._waiting.append(stretch)
+    def _voices_in_a_room(self) -> Speakers:
+        speakers = Speakers(standardise=self._models.voices.needs_standardising)
+        if self._setting.enrolled is not None:
+            with suppress(ObserverError):  # too little speech in it, and the roles can be had from the words
+                speakers.enrol(voiceprints_of(self._setting.enrolled, self._models.voices))
+        return speakers
 
-    def _transcribe(self) -> None:
-        stretches, self._waiting = self._waiting, []
-        for stretch, words in self._hearing.hear(stretches) if stretches else []:
-            self._speakers.note(stretch, find_phrases(stretch, words, self._models.voices, self._models.segmentation))
+    def _note(self, heard: Iterable[Heard]) -> None:
+        for stretch, words in heard:
+            if isinstance(self._speakers, ChannelSpeakers):
+                self._speakers.note(stretch, words)
+            else:
+                phrases = find_phrases(stretch, words, self._models.voices, self._models.segmentation)
+                self._speakers.note(stretch, phrases)
 
     def _code(self) -> list[Event]:
         words = self._speakers.words()
         return self._ledger.update(words, self._speakers.roles())
+
+    def _shown(self, events: list[Event]) -> list[Event]:
+        """Nothing is shown while most of the speech seems not to be English."""
+        was_withheld, self._withheld = self._withheld, self._language.foreign
+        if self._withheld == was_withheld:
+            return [] if self._withheld else events
+        if self._withheld:
+            return [*events, *(Retracted(utterance.id) for utterance in self._ledger.utterances)]
+        return [Coded(utterance) for utterance in self._ledger.utterances]

@@ -8,8 +8,8 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
-from mi_observer.observer_core.engine.jobs import Job
-from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, Ready, Status
+from mi_observer.observer_core.engine.jobs import AudioJob, Job
+from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, Ready, Request, Status, Update
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import ModelOptions
 
@@ -75,25 +75,27 @@ class Engine:
                 self._on_status(status)
             self._on_status(status)
             while isinstance(status, Ready) and not self._closing.is_set():
-                if not self._work(pipe) and pipe.poll(_IDLE_SECONDS):
+                if not self._work(pipe, status) and pipe.poll(_IDLE_SECONDS):
                     pipe.recv()  # an idle engine says nothing, so this raises for its death
         finally:
             process.kill()
             process.join()
             pipe.close()
 
-    def _work(self, pipe: Connection) -> bool:
+    def _work(self, pipe: Connection, ready: Ready) -> bool:
         """Make one request for the most urgent job that has any."""
+        held = any(job.holds_the_engine for job in self._jobs)
         for job in sorted(self._jobs, key=lambda job: not job.live):
             if job.released:
                 self._jobs.remove(job)
                 pipe.send(Forget(job.number))
                 pipe.recv()
                 return True
+            if held and isinstance(job, AudioJob) and not job.live:
+                continue
             try:
                 if request := job.next_request():
-                    pipe.send(request)
-                    update = pipe.recv()
+                    update = self._ask(pipe, request, ready)
                     if not job.released:
                         job.answered(request, update)
                     return True
@@ -101,3 +103,16 @@ class Engine:
                 job.release()
                 job.listener(Failed(str(error)))
         return False
+
+    def _ask(self, pipe: Connection, request: Request, ready: Ready) -> Update:
+        pipe.send(request)
+        loaded = False
+        while isinstance(answer := pipe.recv(), Loading):  # a larger model, for the first file
+            self._on_status(answer)
+            loaded = True
+        if loaded:
+            self._on_status(ready)
+        if isinstance(answer, Failed):
+            raise ObserverError(answer.message)
+        assert isinstance(answer, Update)
+        return answer

@@ -1,12 +1,15 @@
 """Pieces of work for the engine. Listeners are called on the engine's thread."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import count
 
 from mi_observer.observer_core.audio.recording import Recording
+from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.engine.messages import CodeText, Failed, Feed, Request, Update
 from mi_observer.observer_core.events import Retracted, apply_events
+from mi_observer.observer_core.setting import Setting
 
 Listener = Callable[[Update | Failed], None]
 _numbers = count()
@@ -20,6 +23,11 @@ class Job:
         self.number = next(_numbers)
         self.listener = listener
         self.released = False
+
+    @property
+    def holds_the_engine(self) -> bool:
+        """Whether long jobs must wait, since one of their steps would delay this job's codes by seconds."""
+        return False
 
     def release(self) -> None:
         """Cancel it, or free the engine's memory of it once it has finished."""
@@ -53,10 +61,20 @@ class TextJob(Job):
 class AudioJob(Job):
     """Follows a recording to its end. Roles can still be swapped after that, until the job is released."""
 
-    def __init__(self, recording: Recording, listener: Listener, *, live: bool) -> None:
+    def __init__(
+        self,
+        recording: Recording,
+        listener: Listener,
+        *,
+        live: bool,
+        enrolled: Samples | None = None,
+        own_call: bool = False,
+    ) -> None:
         super().__init__(listener)
         self.recording, self.live = recording, live
         self.cursor = 0
+        self._setting = Setting(enrolled, own_call)
+        self._told = Update()
         self._shown: dict[int, Utterance] = {}
         self._gaps_passed = self._swaps_asked = self._swaps_done = self._swaps_wait_for = 0
         self._finished = False
@@ -64,6 +82,10 @@ class AudioJob(Job):
     @property
     def seconds_behind(self) -> float:
         return (self.recording.length - self.cursor) / SAMPLE_RATE
+
+    @property
+    def holds_the_engine(self) -> bool:
+        return self.live and not self._finished and not self.released
 
     @property
     def swapping(self) -> bool:
@@ -80,7 +102,7 @@ class AudioJob(Job):
         at_gap, at_end = bool(gaps) and reached >= limit, closed and not gaps and reached >= limit
         swap = self.swapping and reached >= self._swaps_wait_for
         if len(samples) or swap or at_gap or (at_end and not self._finished):
-            return Feed(self.number, self.live, samples, swap, at_gap, at_end)
+            return Feed(self.number, self.live, samples, swap, at_gap, at_end, None if self.cursor else self._setting)
         return None
 
     def answered(self, request: Request, update: Update) -> None:
@@ -90,7 +112,8 @@ class AudioJob(Job):
         self._swaps_done += request.swap_roles
         self._finished = request.at_end
         apply_events(update.events, self._shown)
-        if update.events or update.result:
+        if update != self._told:
+            self._told = replace(update, events=(), result=None)
             self.listener(update)
 
     def start_again(self) -> None:
@@ -98,4 +121,5 @@ class AudioJob(Job):
         self._swaps_wait_for = max(self.cursor, self._swaps_wait_for)
         self.cursor = self._gaps_passed = self._swaps_done = 0
         self._finished = False
+        self._told = Update()
         self.listener(Update(retracted))

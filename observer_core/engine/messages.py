@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.events import Event
+from mi_observer.observer_core.setting import Setting
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Feed:
     swap_roles: bool
     at_gap: bool
     at_end: bool
+    setting: Setting | None  # in a job's first request
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ Request = Feed | CodeText | Forget
 class Update:
     events: tuple[Event, ...] = ()
     result: Analysis | None = None  # in a job's last update
+    provisional: bool = False  # the roles are still an early guess
+    notices: tuple[str, ...] = ()  # all the warnings that hold now
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,10 @@ def serve(pipe: Connection, options: ModelOptions) -> None:
         pipe.send(Ready(models.names, tuple(models.warnings), models.why_not_gpu))
         pipelines: dict[int, Pipeline] = {}
         while True:
-            pipe.send(_answer(pipe.recv(), models, pipelines))
+            try:
+                pipe.send(_answer(pipe.recv(), models, pipelines))
+            except ObserverError as error:
+                pipe.send(Failed(str(error)))
 
 
 def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline]) -> Update:
@@ -37,11 +40,14 @@ def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline]) ->
             return Update(result=Analysis(tuple(code_utterances(utterances, models.coder)), duration, names))
         case Feed(job):
             if job not in pipelines:
-                pipelines[job] = Pipeline(models, live=request.live)
+                pipelines[job] = Pipeline(
+                    models if request.live else models.suited(live=False), live=request.live, setting=request.setting
+                )
             pipeline = pipelines[job]
             events = pipeline.feed(request.samples)
             if request.at_gap or request.at_end:
                 events += pipeline.finish()
             if request.swap_roles:
                 events += pipeline.swap_roles()
-            return Update(tuple(events), pipeline.analysis() if request.at_end else None)
+            result = pipeline.analysis() if request.at_end else None
+            return Update(tuple(events), result, pipeline.provisional, pipeline.notices)

@@ -98,7 +98,7 @@ def mixed(sounds: Iterable[Iterable[Samples]]) -> Iterator[Samples]:
     for blocks in zip_longest(*sounds, fillvalue=np.zeros(0, np.float32)):
         total = np.zeros(max(map(len, blocks)), np.float32)
         for block in blocks:
-            total[: len(block)] += block
+            total[: len(block)] += block.reshape(len(block), -1).sum(1) if len(block) else 0
         yield total.clip(-1, 1)
 
 

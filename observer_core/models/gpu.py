@@ -20,6 +20,10 @@ def reason_for_cpu(asked: Device, failure: str | None = None) -> str | None:
     return reason
 
 
+def device_for(asked: Device) -> str:
+    return "cpu" if reason_for_cpu(asked) else "cuda"
+
+
 def why_no_gpu() -> str | None:
     """None when CUDA computes. Whisper has libraries of its own, and is proved by an inference once it is loaded."""
     if not _has_driver():

@@ -1,6 +1,6 @@
 """Load the models that the pipeline takes, on the best device that proves to work."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import gpu
 from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.models.speech_choice import Whispers
 from mi_observer.observer_core.models.voice_files import EMBEDDING, SEGMENTATION, SETTING, fetch_voice_model, own_file
-from mi_observer.observer_core.models.whisper_files import fetch_whisper
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.speakers.voice_models import BasicVoices, PyannoteVoices, Segmentation, VoiceModel
 from mi_observer.observer_core.speech.whisper import Whisper
@@ -20,6 +20,9 @@ from mi_observer.observer_core.speech.whisper import Whisper
 BASIC_SEPARATION = (
     "Voice separation is basic, because the voice model could not be downloaded, so similar voices may be confused. "
     "`observer doctor` says how to add it."
+)
+_NO_LANGUAGE_CHECK = (
+    "The language was not checked, because its model could not be downloaded. Only English is coded right."
 )
 
 
@@ -31,6 +34,16 @@ class Models:
     coder: CodesUtterances
     device: str = "cpu"
     why_not_gpu: str | None = None
+    smaller_speech: tuple[Whisper, ...] = ()  # to step down to, when a live session falls behind
+    multilingual: Whisper | None = None
+    whispers: Whispers | None = None
+
+    def suited(self, *, live: bool) -> "Models":
+        """The same, with the speech models for that kind of job."""
+        if self.whispers is None:
+            return self
+        first, *smaller = self.whispers.ladder(live=live)
+        return replace(self, speech=first, smaller_speech=tuple(smaller))
 
     @property
     def names(self) -> dict[str, str]:
@@ -39,7 +52,11 @@ class Models:
 
     @property
     def warnings(self) -> list[str]:
-        return [BASIC_SEPARATION] if isinstance(self.voices, BasicVoices) else []
+        return [BASIC_SEPARATION] * isinstance(self.voices, BasicVoices) + self.speech_warnings
+
+    @property
+    def speech_warnings(self) -> list[str]:
+        return [] if self.multilingual else [_NO_LANGUAGE_CHECK]
 
 
 def load_models(options: ModelOptions, progress: Progress = no_progress, *, live: bool) -> Models:
@@ -60,15 +77,14 @@ def load_models(options: ModelOptions, progress: Progress = no_progress, *, live
 
 
 def _load_on(device: str, options: ModelOptions, progress: Progress, live: bool, why_not_gpu: str | None) -> Models:
-    name = options.whisper_for(device, live=live)
-    folder = fetch_whisper(name, progress)
-    progress("Loading the speech model", None)
-    speech = Whisper(folder, name, device)
+    whispers = Whispers(options, device, progress)
+    speech, *smaller = whispers.ladder(live=live)
     progress("Loading the coder", None)
     coder = Coder(options.coder, device, progress)
     coder.code([("therapist", "Hello.")])
     progress("Loading the voice models", None)
-    return Models(speech, *_load_voices(device, progress), coder, device, why_not_gpu)
+    voices = _load_voices(device, progress)
+    return Models(speech, *voices, coder, device, why_not_gpu, tuple(smaller), whispers.multilingual(), whispers)
 
 
 def _load_voices(device: str, progress: Progress) -> tuple[VoiceModel, Segmentation | None]:

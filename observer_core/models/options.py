@@ -7,6 +7,7 @@ from typing import Literal
 from mi_observer.observer_core.coding.folder import SHIPPED
 
 Device = Literal["auto", "cpu", "cuda"]
+LANGUAGE_MODEL = "tiny"  # the Whisper that checks for English, and takes over when the computer cannot keep up
 
 
 @dataclass(frozen=True)

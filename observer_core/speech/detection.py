@@ -23,10 +23,11 @@ _LONGEST = _frames(14)
 _LEAST_SPEECH = _frames(0.1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Stretch:
     start: int
     samples: Samples
+    channel: int = 0
 
     @property
     def end(self) -> int:

@@ -5,6 +5,7 @@ it, Whisper can tell a hesitation from the end of a thought.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from mi_observer.observer_core.coding.cutting import ABANDONED_AFTER, ends_sentence, plain
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Word, text_of
@@ -23,33 +24,44 @@ def length_of(stretches: Sequence[Stretch]) -> int:
 
 class Hearing:
     def __init__(self, whisper: Whisper) -> None:
-        self._whisper = whisper
+        self.whisper = whisper  # may be changed between calls
         self._open: list[Heard] = []  # stretches whose words may still change
         self._settled: list[Word] = []
 
-    def has_room_for(self, stretches: Sequence[Stretch]) -> bool:
-        return length_of([*(stretch for stretch, _ in self._open), *stretches]) <= LONGEST_PASS
-
     def hear(self, stretches: Sequence[Stretch]) -> list[Heard]:
         """Return the words of the new stretches, and of any earlier one that now reads differently."""
+        heard: dict[Stretch, list[Word]] = {}
+        waiting = list(stretches)
+        while waiting:
+            room = LONGEST_PASS - length_of([stretch for stretch, _ in self._open])
+            count = max(sum(end <= room for end in accumulate(len(stretch.samples) for stretch in waiting)), 1)
+            heard.update(self._one_pass(waiting[:count]))
+            del waiting[:count]
+        return list(heard.items())
+
+    def finish(self) -> list[Heard]:
+        self._settle()
+        return []
+
+    def _one_pass(self, stretches: Sequence[Stretch]) -> list[Heard]:
         if self._open and stretches[0].start - self._open[-1][0].end >= ABANDONED_AFTER:
-            self.settle()
-        earlier = {stretch.start: words for stretch, words in self._open}
+            self._settle()
+        earlier = dict(self._open)
         together = [*(stretch for stretch, _ in self._open), *stretches]
-        readings = self._whisper.transcribe(together, after=text_of(self._settled))
+        readings = self.whisper.transcribe([together], after=text_of(self._settled))
         whole = plain(text_of(word for words in readings for word in words)).split()
         self._open, changed = [], []
         for stretch, words in zip(together, readings, strict=True):
-            before = earlier.get(stretch.start)
+            before = earlier.get(stretch)
             if before is not None and (text_of(before) == text_of(words) or (not words and _skipped(before, whole))):
                 words = before
             else:
                 changed.append((stretch, words))
             self._open.append((stretch, words))
-        self.settle(keep=self._unfinished())
+        self._settle(keep=self._unfinished())
         return changed
 
-    def settle(self, keep: int = 0) -> None:
+    def _settle(self, keep: int = 0) -> None:
         """Let go of all but the last `keep` stretches."""
         while len(self._open) > keep:
             self._settled = (self._settled + self._open.pop(0)[1])[-_WORDS_IN_THE_PROMPT:]

@@ -9,10 +9,10 @@ class ScriptedWhisper:
     def __init__(self, *passes):
         self.passes, self.prompts = iter(passes), []
 
-    def transcribe(self, stretches, after):
+    def transcribe(self, passes, after):
         self.prompts.append(after)
         texts = next(self.passes)
-        assert len(texts) == len(stretches)
+        assert len(texts) == len(passes[0])
         return [[Word(word, "", 0, 0) for word in text.split()] for text in texts]
 
 

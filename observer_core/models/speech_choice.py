@@ -1,0 +1,49 @@
+"""Which Whisper models a job gets, on this computer."""
+
+from contextlib import suppress
+
+from mi_observer.observer_core.models.downloads import DownloadError
+from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
+from mi_observer.observer_core.models.whisper_files import fetch_whisper
+from mi_observer.observer_core.progress import Progress
+from mi_observer.observer_core.speech.whisper import Whisper
+
+# Seconds for base.en to encode a short input. small.en takes 3.5 times as long, and tiny half.
+_QUICK, _SLOW = 0.08, 1.2
+
+
+class Whispers:
+    """Loads each model once."""
+
+    def __init__(self, options: ModelOptions, device: str, progress: Progress) -> None:
+        self._options, self._device, self._progress = options, device, progress
+        self._loaded: dict[str, Whisper] = {}
+
+    def ladder(self, *, live: bool) -> list[Whisper]:
+        """The model to begin with, then those to step down to. A model that the user named stands alone."""
+        usual = self._options.whisper_for(self._device, live=live)
+        if self._options.whisper:
+            return [self._load(usual)]
+        if not live:
+            return self._available(usual) or [self._load(self._options.whisper_for(self._device, live=True))]
+        if self._device == "cuda":
+            return [self._load(usual), *self._available(self._options.whisper_for("cpu", live=True))]
+        seconds = min(self._load(usual).seconds_to_encode() for _ in range(2))
+        larger = self._available(self._options.whisper_for("cpu", live=False)) if seconds < _QUICK else []
+        ladder = [*larger, self._load(usual), *self._available(LANGUAGE_MODEL)]
+        return ladder[-1:] if seconds > _SLOW else ladder
+
+    def multilingual(self) -> Whisper | None:
+        return next(iter(self._available(LANGUAGE_MODEL)), None)
+
+    def _available(self, name: str) -> list[Whisper]:
+        with suppress(DownloadError):
+            return [self._load(name)]
+        return []
+
+    def _load(self, name: str) -> Whisper:
+        if name not in self._loaded:
+            folder = fetch_whisper(name, self._progress)
+            self._progress("Loading the speech model", None)
+            self._loaded[name] = Whisper(folder, name, self._device)
+        return self._loaded[name]
