@@ -24,7 +24,7 @@ from mi_observer.observer_core.speakers.phrases import find_phrases
 from mi_observer.observer_core.speakers.speakers import Speakers
 from mi_observer.observer_core.speech.batches import BatchHearing
 from mi_observer.observer_core.speech.call import CallDetector
-from mi_observer.observer_core.speech.detection import SpeechDetector
+from mi_observer.observer_core.speech.detection import PATIENT, PROMPT, SpeechDetector
 from mi_observer.observer_core.speech.hearing import Heard, Hearing
 from mi_observer.observer_core.speech.language import LanguageCheck
 from mi_observer.observer_core.speech.pace import Pace
@@ -35,7 +35,8 @@ class Pipeline:
 
     def __init__(self, models: Models, *, live: bool, setting: Setting | None = None) -> None:
         self._models, self._live, self._setting = models, live, setting or Setting()
-        self._detector: SpeechDetector | CallDetector = SpeechDetector()
+        self._cuts = PROMPT if live else PATIENT
+        self._detector: SpeechDetector | CallDetector = SpeechDetector(self._cuts)
         self._language = LanguageCheck(models.multilingual)
         self._pace = Pace([models.speech, *models.smaller_speech])
         self._hearing = Hearing(models.speech) if live else BatchHearing(models.speech, models.device)
@@ -52,7 +53,7 @@ class Pipeline:
         if not len(samples):
             return []
         if samples.ndim == 2 and not self._length:
-            self._detector = CallDetector()
+            self._detector = CallDetector(self._cuts)
             self._speakers = ChannelSpeakers(first_is_therapist=self._setting.own_call)
         began = time.perf_counter()
         self._length += len(samples)

@@ -7,7 +7,7 @@ import numpy as np
 from mi_observer.observer_core.audio.echo import EARLIEST, LATEST, without_echo
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
-from mi_observer.observer_core.speech.detection import SpeechDetector, Stretch
+from mi_observer.observer_core.speech.detection import Cuts, SpeechDetector, Stretch
 
 _REMEMBERED = 18 * SAMPLE_RATE  # more than the longest stretch and its echo's delay
 # The microphone may hear the call at any strength. The call gets at most a faint leak, and is never taken for an echo.
@@ -17,8 +17,8 @@ _STRONGEST_ECHO = (np.inf, 0.01)
 class CallDetector:
     """Takes (frames, 2), and has the methods of `SpeechDetector`."""
 
-    def __init__(self) -> None:
-        self._detectors = SpeechDetector(), SpeechDetector()
+    def __init__(self, cuts: Cuts) -> None:
+        self._detectors = SpeechDetector(cuts), SpeechDetector(cuts)
         self._recent = np.zeros((_REMEMBERED, 2), np.float32)
         self._length = 0
 

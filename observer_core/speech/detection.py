@@ -17,10 +17,21 @@ def _frames(seconds: float) -> int:
 
 
 _MARGIN = _frames(0.2)
-_PAUSE = _frames(0.42)
-_LONG, _PAUSE_WHEN_LONG = _frames(6), _frames(0.2)  # a monologue is cut at a mere breath
-_LONGEST = _frames(14)
 _LEAST_SPEECH = _frames(0.1)
+
+
+@dataclass(frozen=True)
+class Cuts:
+    """Where stretches end, in frames."""
+
+    pause: int
+    long: int  # beyond this, a monologue is cut at a mere breath
+    breath: int
+    longest: int  # here it is cut at its quietest moment
+
+
+PATIENT = Cuts(_frames(0.42), _frames(6), _frames(0.2), _frames(14))
+PROMPT = Cuts(_frames(0.32), _frames(2.2), _frames(0.1), _frames(4.5))  # live; a second hearing mends a bad cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +46,8 @@ class Stretch:
 
 
 class SpeechDetector:
-    def __init__(self) -> None:
+    def __init__(self, cuts: Cuts = PATIENT) -> None:
+        self._cuts = cuts
         # faster-whisper's own wrapper forgets the model's state on every call.
         self._session = get_vad_model().session
         self._state = {name: np.zeros((1, 1, 128), np.float32) for name in "hc"}
@@ -68,12 +80,13 @@ class SpeechDetector:
         if not self._speaking:
             return self._release(max(len(self._held) - _MARGIN, 0))
         self._quiet = self._quiet + 1 if probability < _ENDS else 0
-        if self._quiet >= (_PAUSE_WHEN_LONG if len(self._held) > _LONG else _PAUSE):
+        cuts = self._cuts
+        if self._quiet >= (cuts.breath if len(self._held) > cuts.long else cuts.pause):
             self._speaking = False
             return self._release(len(self._held) - max(self._quiet - _MARGIN, self._quiet // 2))
-        if len(self._held) >= _LONGEST:
-            loudness = [np.abs(frame).mean() for frame, _ in self._held[_LONG:]]
-            return self._release(_LONG + 2 + int(np.argmin(np.convolve(loudness, np.ones(4), "valid"))))
+        if len(self._held) >= cuts.longest:
+            loudness = [np.abs(frame).mean() for frame, _ in self._held[cuts.long :]]
+            return self._release(cuts.long + 2 + int(np.argmin(np.convolve(loudness, np.ones(4), "valid"))))
         return []
 
     def _release(self, count: int) -> list[Stretch]:

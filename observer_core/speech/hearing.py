@@ -14,7 +14,7 @@ from mi_observer.observer_core.speech.whisper import Whisper
 
 Heard = tuple[Stretch, list[Word]]
 LONGEST_PASS = 26 * SAMPLE_RATE
-_MOST_HEARD_AGAIN = 8 * SAMPLE_RATE
+_MOST_HEARD_AGAIN = 6 * SAMPLE_RATE
 _WORDS_IN_THE_PROMPT = 30
 
 

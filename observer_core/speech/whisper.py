@@ -22,8 +22,10 @@ from mi_observer.observer_core.speech.detection import Stretch
 
 WINDOW = 30 * SAMPLE_RATE
 _SHORTEST_WINDOW = 12 * SAMPLE_RATE
+_SILENT_TAIL = 3 * SAMPLE_RATE
 _TOKENS_PER_SECOND = 8  # faster than anyone speaks, so only a loop reaches it
 _LOOP_COMPRESSION = 2.4
+_SHORTEST_REPEAT, _A_MERE_SOUND = 4, 3  # tokens
 _SAID_TWICE = re.compile(r"\b([\w' ]{9,}) \1\b")  # a short encoder input can make Whisper say a sentence again
 # Whisper copies the style of its prompt, and without one it can drop punctuation for minutes.
 _STYLE = " Okay. So, how have you been? Well, not too bad, thanks."
@@ -65,7 +67,7 @@ class Whisper:
 
     def _pieces(self, sounds: Sequence[Samples], prompt: str, *, careful: bool = False) -> list[list[Piece]]:
         longest = max(map(len, sounds))
-        window = WINDOW if careful else min(max(longest + 3 * SAMPLE_RATE, self._shortest_window), WINDOW)
+        window = WINDOW if careful else min(max(longest + _SILENT_TAIL, self._shortest_window), WINDOW)
         encoded = self._encode(sounds, window)
         readings = self._decode(encoded, sounds, prompt, careful=careful)
         kept = [tokens if careful or not doubtful else [] for tokens, doubtful in readings]
@@ -100,13 +102,27 @@ class Whisper:
         return [self._judged(result, style, most) for result, most in zip(results, limits, strict=True)]
 
     def _judged(self, result: Any, style: str, most: int) -> tuple[list[int], bool]:
-        tokens = [token for token in result.sequences_ids[0] if token < self._tokenizer.eot]
+        decoded = [token for token in result.sequences_ids[0] if token < self._tokenizer.eot]
+        tokens = without_repeated_end(decoded)
         text, unlikely = self._tokenizer.decode(tokens), result.scores[0] < -1.0
         if unlikely and result.no_speech_prob > 0.6:
             return [], False
         looped = len(tokens) >= most or get_compression_ratio(text) > _LOOP_COMPRESSION
         echoed = len(text) > 12 and text.strip() in style
-        return tokens, looped or bool(_SAID_TWICE.search(plain(text))) or echoed or unlikely or not tokens
+        guessed = unlikely and len(tokens) > _A_MERE_SOUND
+        return tokens, looped or bool(_SAID_TWICE.search(plain(text))) or echoed or guessed or not tokens
+
+
+def without_repeated_end(tokens: list[int]) -> list[int]:
+    """Given a short input, Whisper may miss that the sound has ended, and say its last sentence again and again."""
+    kept = len(tokens)
+    for period in range(_SHORTEST_REPEAT, len(tokens) // 2 + 1):
+        start = len(tokens)
+        while start > period and tokens[start - 1] == tokens[start - 1 - period]:
+            start -= 1
+        if len(tokens) - start >= period:
+            kept = min(kept, start)
+    return tokens[:kept]
 
 
 def _joined(stretches: Sequence[Stretch]) -> Samples:
