@@ -98,5 +98,6 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
         QLabel[kind="muted"] {{ color: {theme.muted}; }}
         QLabel[kind="title"] {{ font-weight: 600; }}
         QLabel[kind="figure"] {{ font-size: 18pt; font-weight: 600; }}
+        QLabel[kind="figure"]:disabled {{ color: {theme.muted}; font-weight: 400; }}
         QLabel[kind="recording"] {{ color: {theme.recording}; font-weight: 600; }}
     """)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -116,6 +117,16 @@ def paint_empty_state(view: QAbstractItemView, text: str) -> None:
         painter.setPen(QColor(theme.current().muted))
         centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
         painter.drawText(view.viewport().rect().adjusted(30, 0, -30, 0), centred, text)
+
+
+class Meter(QProgressBar):
+    def __init__(self, name: str) -> None:
+        super().__init__(textVisible=False)
+        self.setAccessibleName(name)
+        self.setFixedWidth(90)
+
+    def show_level(self, peak: float) -> None:
+        self.setValue(min(round(100 * peak**0.4), 100))  # nearer to loudness than a straight line is
 
 
 class Notice(QFrame):

@@ -17,6 +17,7 @@ from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.view import LiveView
 from mi_observer.app.widgets import Notice, button, column, label, row
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.library.records import View
 from mi_observer.observer_core.models.options import ModelOptions
 
 if TYPE_CHECKING:
@@ -49,8 +50,10 @@ class MainWindow(QMainWindow):
         self.recording_sign = label(kind="recording")
         self.stop_button = button("Stop recording", self.live.stop_button.click, "link")
         self._closing = False
+        self._problem: str | None = None
         self._lay_out()
         self.live.review_wanted.connect(self.open_review)
+        self.live.screen_use.view_wanted.connect(self._change_view)
         self.keeper.review_wanted.connect(self.open_review)
         self.keeper.gate_wanted.connect(self._show_gate)
         self.keeper.unlocked.connect(self._unlocked)
@@ -113,6 +116,8 @@ class MainWindow(QMainWindow):
             dialog.reject()
         if not keep_live_view:
             self._show(self.gate, "")
+            if self.live.screen_use.view == "glance":
+                self.live.change_view("hidden")
         while self.pages:
             self._discard(self.pages.popitem()[1])
         if self.live.session and self.live.session.saved and not self.live.recording_now:
@@ -124,6 +129,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing and self.keeper.has_unsaved_sound():
             event.ignore()
+            self.live.screen_use.bring_back()
             ask(self, "Some sound is not saved yet", _UNSAVED, "Close and lose it", self._close_anyway)
             return
         self._ticker.stop()
@@ -133,6 +139,19 @@ class MainWindow(QMainWindow):
         self.link.engine.close()
         self.keeper.close()
         event.accept()
+
+    def _change_view(self, view: View) -> None:
+        """Asked for in the small window, which must not be a way round the lock."""
+
+        def change() -> None:
+            self._show(self.live, "Live")
+            self.live.change_view(view)
+
+        if view == "hidden" or self.stack.currentWidget() is self.live:
+            self.live.change_view(view)
+        else:
+            self.live.screen_use.bring_back()
+            self.keeper.when_unlocked(change)
 
     def _close_anyway(self) -> None:
         self._closing = True
@@ -185,8 +204,10 @@ class MainWindow(QMainWindow):
         if session and unseen:
             doing = "Paused" if session.state == "paused" else "● Recording"
             self.recording_sign.setText(f"{doing} {clock(session.recording.length)}")
-            if session.source.problem:
-                self.notice.say(session.source.problem)
+        problem = session.source.problem if session and unseen else None
+        if problem or self.notice.message.text() == self._problem:
+            self.notice.say(problem)
+        self._problem = problem
         self.recording_sign.setVisible(unseen)
         self.stop_button.setVisible(unseen)
         self.lock_button.setVisible(self.keeper.opened and self.stack.currentWidget() is not self.gate)

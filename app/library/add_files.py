@@ -65,7 +65,9 @@ def _ask_details(parent: QWidget, keeper: Keeper, ready: list[tuple[Import, Dial
         chosen = joined if together.isChecked() else ready
         dated = [structs.replace(details, date=file_date(i)) if own_dates.isChecked() else details for i, _ in chosen]
         for (item, dialogue), each in zip(chosen, dated, strict=True):
-            keeper.queue.add(keeper.library, Addition(item, dialogue, each, coded_by.text()))
+            keeper.queue.add(
+                keeper.library, Addition(item, dialogue, each, coded_by.text(), own_voice=mine.isChecked())
+            )
 
     start = Details(clinician=keeper.library.settings.name, date=file_date(ready[0][0]))
     form = DetailsForm(
@@ -73,6 +75,9 @@ def _ask_details(parent: QWidget, keeper: Keeper, ready: list[tuple[Import, Dial
     )
     own_dates, coded_by = QCheckBox("Date each session by its file"), QLineEdit(placeholderText="Whose codes they are")
     together, joined = QCheckBox("The transcript is of this recording: make them one session"), _as_one(ready)
+    mine = QCheckBox("I am the clinician here: use my voice sample")
+    if keeper.library.settings.voice and any(item.sounds and not dialogue for item, dialogue in ready):
+        form.add("", mine)
     if joined:
         form.add("", together)
     if len(ready) > 1:

@@ -7,11 +7,9 @@ from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit, QWidget
 
 from mi_observer.app.form import Form
-from mi_observer.app.library.keeper import Keeper
-from mi_observer.app.widgets import choice, label
+from mi_observer.app.widgets import choice
 from mi_observer.observer_core.library.records import Details
 from mi_observer.observer_core.review.entries import now
-from mi_observer.observer_core.review.goals import goal_words, standing_goal
 
 KINDS = {"Real session": "real", "Role-play": "role-play"}
 
@@ -53,23 +51,3 @@ class DetailsForm(Form):
             (self._before.consent_to_record or now()) if self.to_record.isChecked() else None,
             (self._before.consent_to_share or now()) if self.to_share.isChecked() else None,
         )
-
-
-class StartForm(DetailsForm):
-    """Only consent is needed; the rest can be filled in afterwards."""
-
-    def __init__(self, parent: QWidget, keeper: Keeper, start: Callable[[Details], object]) -> None:
-        mine = Details(clinician=keeper.library.settings.name)
-        super().__init__(parent, "New session", "Start recording", mine, start)
-        self._cards = keeper.cards()
-        self.fields.setRowVisible(self.date, False)
-        self.goal = label(kind="notice", wrap=True)
-        self.goal.setMargin(8)
-        self.fields.insertRow(0, self.goal)
-        self.clinician.textChanged.connect(self._show_goal)
-        self._show_goal()
-
-    def _show_goal(self) -> None:
-        goal = standing_goal(self._cards, self.clinician.text())
-        self.goal.setText(f"Your goal, from {goal.author.name}: {goal_words(goal)}" if goal else "")
-        self.goal.setVisible(goal is not None)

@@ -12,6 +12,7 @@ from mi_observer.app.library.activity import Activity
 from mi_observer.app.library.work_queue import Task, WorkQueue
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library import voice
 from mi_observer.observer_core.library.expiry import expire
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.records import Card
@@ -60,6 +61,10 @@ class Keeper(QObject):
         """It has been unlocked at some time."""
         return self._ticker.isActive()
 
+    @property
+    def recording_now(self) -> bool:
+        return any(not each.sound.closed for each in (self._library.in_use() if self._library else ()))
+
     def when_unlocked(self, step: Callable[[], object]) -> None:
         self.unlock_if_no_prompt(create=True)
         if self.locked:
@@ -89,10 +94,14 @@ class Keeper(QObject):
         step, self.next_step, self.problem = self.next_step, None, None
         self.activity.note()
         self._ticker.start()
+        self.note_voice()
         self.do_chores()
         self.unlocked.emit()
         if step:
             step()
+
+    def note_voice(self) -> None:
+        self.queue.enrolled = voice.enrolled(self.library)
 
     def cards(self, query: str = "") -> list[Card]:
         """Without waiting for a lost index, which is rebuilt in the queue."""
@@ -109,9 +118,10 @@ class Keeper(QObject):
         if problems := list(filter(None, [library.warning, *expire(library)])):
             self.said.emit(problems[0])
         for card in library.cards():
-            if not (card.facts.analysed or card.problem or self.is_busy(card.facts.id)):
+            lacking = card.facts.awaits_better_pass or not card.facts.analysed
+            if lacking and not (card.problem or self.is_busy(card.facts.id)):
                 with suppress(ObserverError):  # opening it from the list says why
-                    self.queue.analyse(library.open(card.facts.id))
+                    self.queue.complete(library.open(card.facts.id))
         self.sessions_changed.emit()
 
     def is_busy(self, session_id: str) -> bool:

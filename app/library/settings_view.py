@@ -1,4 +1,4 @@
-"""Your name, the people you have paired with, locking, expiry and backups."""
+"""Live sessions, your voice, your name, the people you have paired with, locking, expiry and backups."""
 
 from datetime import date
 from pathlib import Path
@@ -8,8 +8,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QFrame, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from mi_observer.app.form import Form, add_field, ask, secret_field
+from mi_observer.app.library.enrolment import Enrolment
 from mi_observer.app.library.gate import show_recovery_key
 from mi_observer.app.library.keeper import Keeper
+from mi_observer.app.library.live_settings import LiveSettings
 from mi_observer.app.library.queue_panel import QueuePanel
 from mi_observer.app.library.session_actions import choose_target
 from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, row, scrolling
@@ -23,7 +25,10 @@ class SettingsView(QWidget):
         super().__init__()
         self._keeper, self._library = keeper, keeper.library
         self.notice = Notice()
-        both = row(column(self._pairing(), None), column(self._locking(), self._expiry(), self._backups(), None))
+        self.live, self.enrolment = LiveSettings(self._library, self.notice), Enrolment(keeper)
+        live = card(column(label("Live sessions", "title"), self.live))
+        left = column(card(column(label("Your voice", "title"), self.enrolment)), self._pairing(), None)
+        both = row(left, column(live, self._locking(), self._expiry(), self._backups(), None))
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         body = scrolling(both, "Settings")

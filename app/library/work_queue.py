@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from mi_observer.observer_core.audio.recording import Recording
+from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.jobs import AudioJob, Job, TextJob
@@ -43,12 +44,12 @@ class Task:
 
 
 class EngineModels:
-    def __init__(self, engine: Engine, task: Task) -> None:
-        self._engine, self._task = engine, task
+    def __init__(self, engine: Engine, task: Task, enrolled: Samples | None = None, own_call: bool = False) -> None:
+        self._engine, self._task, self._enrolled, self._own_call = engine, task, enrolled, own_call
         self._updates: queue.SimpleQueue[Update | Failed] = queue.SimpleQueue()
 
     def hear(self, recording: Recording) -> Analysis:
-        job = AudioJob(recording, self._updates.put, live=False)
+        job = AudioJob(recording, self._updates.put, live=False, enrolled=self._enrolled, own_call=self._own_call)
         return self._wait(job, lambda: job.cursor / max(recording.length, 1))
 
     def code(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis:
@@ -77,6 +78,7 @@ class WorkQueue(QObject):
     def __init__(self, engine: Engine) -> None:
         super().__init__()
         self.tasks: list[Task] = []
+        self.enrolled: Samples | None = None  # kept through a lock, as the sessions in the queue are
         self._engine = engine
         self._closing = False
         self._disk, self._models = ThreadPoolExecutor(1, "saving"), ThreadPoolExecutor(1, "analysing")
@@ -85,15 +87,27 @@ class WorkQueue(QObject):
         self._submit(self._disk, task := self._task(name), work)
         return task
 
+    def voice_for(self, session: Session) -> Samples | None:
+        return self.enrolled if session.facts.own_voice else None
+
+    def complete(self, session: Session) -> Task:
+        """Whatever a saved session still lacks. Cancelling a better pass keeps the live results for good."""
+        if task := self._task_for(session.id):
+            return task
+        better = session.facts.awaits_better_pass
+        task = self._task("Better pass for " * better + _name(session))
+        task.on_cancel = (lambda: session.change(awaits_better_pass=False)) if better else None
+        self.analyse(session, again=better, task=task)
+        return task
+
     def analyse(self, session: Session, *, again: bool = False, task: Task | None = None) -> None:
         def work(task: Task) -> str:
             from mi_observer.observer_core.library.adding import finish
 
-            finish(session, EngineModels(self._engine, task), again=again)
+            finish(session, EngineModels(self._engine, task, self.voice_for(session), session.own_call), again=again)
             return "Done"
 
-        about = session.facts.details
-        task = task or self._task(f"{about.client or 'Session'} of {about.date}")
+        task = task or self._task(_name(session))
         task.session_id, task.state, task.fraction = session.id, "Waiting to be analysed", None
         session.database.close()  # a long queue must not hold a file open for each
         self._submit(self._models, task, work)
@@ -116,7 +130,10 @@ class WorkQueue(QObject):
         self._submit(self._models if addition.needs_hearing else self._disk, self._task(addition.item.name), work)
 
     def holds(self, session_id: str) -> bool:
-        return any(task.session_id == session_id and not task.done for task in self.tasks)
+        return self._task_for(session_id) is not None
+
+    def _task_for(self, session_id: str) -> Task | None:
+        return next((task for task in self.tasks if task.session_id == session_id and not task.done), None)
 
     def cancel_session(self, session_id: str) -> None:
         for task in self.tasks:
@@ -161,3 +178,7 @@ class WorkQueue(QObject):
 
         if not self._closing:
             lane.submit(run)
+
+
+def _name(session: Session) -> str:
+    return f"{session.facts.details.client or 'Session'} of {session.facts.details.date}"

@@ -43,6 +43,7 @@ class DialogueList(QListView):
         super().__init__()
         self.lines = DialogueModel(self._describe)
         self.live, self.timed = True, True
+        self.provisional = False  # the roles are an early guess
         self.notes: dict[int, str] = {}  # by row: shown under the words
         self.playing_row: int | None = None
         self.empty_text = ""
@@ -75,7 +76,9 @@ class DialogueList(QListView):
 
     def _describe(self, row: int) -> str:
         line = self.lines.utterances[row]
-        words = f"{ROLE_NAMES[line.role]}: {line.text} {code_words(line, live=self.live)}"
+        words = (
+            f"{'Perhaps ' * self.provisional}{ROLE_NAMES[line.role]}: {line.text} {code_words(line, live=self.live)}"
+        )
         return " ".join(filter(None, [words, "(reviewed)" * line.reviewed, self.notes.get(row)]))
 
 
@@ -90,7 +93,7 @@ class _Row(QStyledItemDelegate):
         """Time, role, words and code."""
         measure = self._view.fontMetrics().horizontalAdvance
         time, role, code = (
-            measure(widest) + 3 * _PAD for widest in ("0:00:00", "Therapist", "Complex reflection (unsure)")
+            measure(widest) + 3 * _PAD for widest in ("0:00:00", "Therapist?", "Complex reflection (unsure)")
         )
         inner, columns = row.adjusted(_PAD, _PAD, -_PAD, -_PAD), []
         for width in (time, role, inner.width() - time - role - code - _PAD, code + _PAD):
@@ -131,9 +134,10 @@ class _Row(QStyledItemDelegate):
         painter.drawText(words, _WRAPPED, line.text)
         self._paint_code(painter, code, line)
         if index.row() == 0 or lines[index.row() - 1].role != line.role or option.rect.top() <= 0:
-            painter.setPen(QColor(colours.text))
-            painter.setFont(QFont(painter.font().families(), painter.font().pointSize(), QFont.Weight.DemiBold))
-            painter.drawText(role, _WRAPPED, ROLE_NAMES[line.role])
+            guess = self._view.provisional
+            painter.setPen(QColor(colours.muted if guess else colours.text))
+            painter.setFont(QFont(painter.font().families(), painter.font().pointSize(), QFont.Weight.DemiBold, guess))
+            painter.drawText(role, _WRAPPED, ROLE_NAMES[line.role] + "?" * guess)
         painter.restore()
 
     def _paint_code(self, painter: QPainter, space: QRect, line: Utterance) -> None:

@@ -1,9 +1,9 @@
 """Choose a microphone and see its level."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
-from mi_observer.app.widgets import label
+from mi_observer.app.widgets import Meter, label, row
 from mi_observer.observer_core.audio.devices import input_devices
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.errors import ObserverError
@@ -13,22 +13,18 @@ _LOOK_AGAIN = "Look for microphones again"
 
 class MicrophonePicker(QWidget):
     failed = Signal(str)
+    changed = Signal(object)  # the microphone, or None
 
     def __init__(self) -> None:
         super().__init__()
         self.microphone: Microphone | None = None
-        self.choices, self.meter = QComboBox(), QProgressBar()
+        self.choices, self.meter = QComboBox(), Meter("Microphone's sound level")
         self.choices.setAccessibleName("Microphone")
         self.choices.setPlaceholderText("None found")
         self.choices.setFixedWidth(190)
         self.choices.textActivated.connect(lambda name: self.open(None if name == _LOOK_AGAIN else name))
-        self.meter.setAccessibleName("Sound level")
-        self.meter.setTextVisible(False)
-        self.meter.setFixedWidth(90)
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        for widget in (label("Microphone"), self.choices, self.meter):
-            row.addWidget(widget)
+        self.setLayout(row(label("Microphone"), self.choices, self.meter))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
 
     def open(self, name: str | None = None) -> Microphone | None:
         """With no name, the system's default."""
@@ -41,12 +37,11 @@ class MicrophonePicker(QWidget):
             self.failed.emit(str(error))
         self.choices.addItem(_LOOK_AGAIN)
         self.choices.setCurrentIndex(self.choices.findText(self.microphone.name or "") if self.microphone else -1)
+        self.changed.emit(self.microphone)
         return self.microphone
 
     def release(self) -> None:
         if self.microphone:
             self.microphone.close()
             self.microphone = None
-
-    def show_level(self, peak: float) -> None:
-        self.meter.setValue(min(round(100 * peak**0.4), 100))  # nearer to loudness than a straight line is
+            self.changed.emit(None)

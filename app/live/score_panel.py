@@ -48,7 +48,9 @@ class ScorePanel(QWidget):
         self.setFixedWidth(self.fontMetrics().averageCharWidth() * 52)
         self.show_scores(())
 
-    def show_scores(self, utterances: Sequence[Utterance]) -> None:
+    def show_scores(self, utterances: Sequence[Utterance], *, provisional: bool = False) -> None:
+        for card in (*self.cards.values(), self.talk_share):
+            card.figure.setEnabled(not provisional)
         summaries = summarise(utterances, timed=True)
         for name, card in self.cards.items():
             score = summaries["utterance"].scores[name]

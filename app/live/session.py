@@ -7,11 +7,14 @@ from PySide6.QtCore import QObject, Signal
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.audio.playback import Playback
 from mi_observer.observer_core.audio.recording import MemoryRecording, Recording
+from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.jobs import AudioJob
 from mi_observer.observer_core.engine.messages import Failed, Update
 from mi_observer.observer_core.events import apply_events
+from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.library.roles import swapped
 from mi_observer.observer_core.review.editor import Editor
 
 State = Literal["running", "paused", "finishing", "finished"]
@@ -19,20 +22,31 @@ State = Literal["running", "paused", "finishing", "finished"]
 
 class LiveSession(QObject):
     changed = Signal()
+    analysed = Signal(object)  # the saved session, which now holds the live results
     failed = Signal(str)
     _reported = Signal(object)  # from the engine's thread
 
-    def __init__(self, source: Microphone | Playback, engine: Engine, editor: Editor | None = None) -> None:
+    def __init__(
+        self,
+        source: Microphone | Playback,
+        engine: Engine,
+        editor: Editor | None = None,
+        enrolled: Samples | None = None,
+    ) -> None:
         """With an editor, it is recorded into the editor's session. With none, nothing is saved."""
         super().__init__()
         self.source, self.editor = source, editor
         self.saved = editor.session if editor else None
         self.recording: Recording = self.saved.sound if self.saved else MemoryRecording()
         self.result: Analysis | None = None
+        self.provisional = False
+        self.gave_up = False  # the live analysis failed, and the recording went on
+        self.notices: tuple[str, ...] = ()
         self._by_id: dict[int, Utterance] = {}
         self._paused = self._stopped = False
         self._reported.connect(self._apply)
-        self.job = AudioJob(self.recording, self._hear, live=True)
+        on_call = isinstance(source, Microphone) and source.call is not None
+        self.job = AudioJob(self.recording, self._hear, live=True, enrolled=enrolled, own_call=on_call)
         engine.submit(self.job)
         source.record(self.recording)
 
@@ -42,11 +56,16 @@ class LiveSession(QObject):
 
     @property
     def state(self) -> State:
-        if self.result or self.job.released:
+        if self.result or (self.job.released and self.recording.closed):
             return "finished"
         if self._stopped or self.recording.closed:
             return "finishing"
         return "paused" if self._paused else "running"
+
+    @property
+    def caption(self) -> str:
+        state = "" if self.state == "running" else self.state.capitalize()
+        return f"{state} {clock(self.recording.length)}" + " · not saved" * (not self.saved)
 
     def toggle_pause(self) -> None:
         if self._paused:
@@ -62,9 +81,13 @@ class LiveSession(QObject):
             self.source.stop()
 
     def swap_roles(self) -> None:
+        wanted = self.utterances if self.job.swapping else swapped(self.utterances)
         self.job.swap_roles()
-        if self.saved:
-            self.saved.change(swapped_live=True)
+        if saved := self.saved:
+            with saved.changing():
+                saved.change(swapped_live=True)
+                if not saved.facts.analysed:  # the next hearing must know who was who, even if the app closes now
+                    saved.save_analysis(Analysis(tuple(wanted), self.recording.length, {}), analysed=False)
 
     def _hear(self, update: Update | Failed) -> None:
         """On the engine's thread."""
@@ -74,9 +97,15 @@ class LiveSession(QObject):
 
     def _apply(self, update: Update | Failed) -> None:
         if isinstance(update, Failed):
-            self.stop()
-            self.failed.emit(update.message)
+            goes_on = self.saved is not None and self.state in ("running", "paused")
+            if not goes_on:
+                self.stop()
+            self.failed.emit(update.message + " Recording goes on, and will be analysed afterwards." * goes_on)
+            self.gave_up = goes_on
             return
         apply_events(update.events, self._by_id)
         self.result = update.result
+        self.provisional, self.notices = update.provisional and not update.result, update.notices
+        if self.saved and update.result:
+            self.analysed.emit(self.saved)
         self.changed.emit()

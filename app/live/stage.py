@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, Signal
 
 from mi_observer.app.library.keeper import Keeper
+from mi_observer.app.library.work_queue import Task
 from mi_observer.app.live.session import LiveSession
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.audio.playback import Playback
@@ -11,6 +12,8 @@ from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.editor import Editor
 from mi_observer.observer_core.review.goals import goal_outcome, goal_words, standing_goal
 from mi_observer.observer_core.review.measures import figures
+
+_PASS_DONE = "The better pass is done. Review has its words and scores."
 
 
 class Stage(QObject):
@@ -22,6 +25,7 @@ class Stage(QObject):
         super().__init__(parent)
         self.session: LiveSession | None = None
         self._keeper = keeper
+        self._better_pass: Task | None = None  # of the session on show
         self._left: list[LiveSession] = []  # off the screen, and still being analysed
         keeper.words_removed.connect(self._forget)
 
@@ -29,17 +33,19 @@ class Stage(QObject):
     def saved(self) -> Session | None:
         return self.session.saved if self.session else None
 
-    def record(self, microphone: Microphone, details: Details) -> None:
+    def record(self, microphone: Microphone, details: Details, *, own_voice: bool) -> None:
         library = self._keeper.library
-        saved = library.start_recording(details)
+        saved = library.start_recording(details, own_voice=own_voice)
         self._keeper.held.add(saved.id)
         self.begin(microphone, Editor(saved, library.me))
         self._keeper.sessions_changed.emit()
 
     def begin(self, source: Microphone | Playback, editor: Editor | None = None) -> None:
         self._take_off()
-        self.session = LiveSession(source, self._keeper.engine, editor)
+        enrolled = self._keeper.queue.voice_for(editor.session) if editor else None
+        self.session = LiveSession(source, self._keeper.engine, editor, enrolled)
         self.session.changed.connect(self._changed)
+        self.session.analysed.connect(self._improve)
         self.session.failed.connect(self.failed)
         self.replaced.emit()
 
@@ -58,12 +64,23 @@ class Stage(QObject):
         """Hand finished sessions back to the library."""
         if self.session and self.session.saved and self.session.state == "finished":
             self._keeper.held.discard(self.session.saved.id)
+            if self.session.gave_up:
+                self.session.gave_up = False
+                self._keeper.queue.complete(self.session.saved)
         for session in [each for each in self._left if not each.saved or each.state == "finished"]:
             self._left.remove(session)
             session.job.release()
             if session.saved:
                 self._keeper.held.discard(session.saved.id)
                 self._keeper.sessions_changed.emit()
+
+    def pass_text(self) -> str:
+        """How the better pass stands, once the session has its live results."""
+        if not (task := self._better_pass):
+            return ""
+        if task.done:
+            return _PASS_DONE if task.state == "Done" else "The better pass did not finish. The live results are kept."
+        return f"Better pass {f'at {task.fraction:.0%}' if task.fraction else 'pending'}. You can review meanwhile."
 
     def goal_text(self) -> str:
         """The clinician's goal and, once the session is analysed, how it went."""
@@ -75,7 +92,7 @@ class Stage(QObject):
         return f"Your goal: {goal_words(goal)}  {outcome}"
 
     def _take_off(self) -> None:
-        session, self.session = self.session, None
+        session, self.session, self._better_pass = self.session, None, None
         if session:
             session.changed.disconnect(self._changed)
             session.job.live = False
@@ -85,6 +102,11 @@ class Stage(QObject):
         if self.session and self.session.result and self.session.saved:
             self._keeper.sessions_changed.emit()
         self.heard.emit()
+
+    def _improve(self, saved: Session) -> None:
+        if saved.facts.awaits_better_pass and saved.database.path.exists():  # it may have been deleted since
+            task = self._keeper.queue.complete(saved)
+            self._better_pass = task if saved is self.saved else self._better_pass
 
     def _forget(self, session_id: str) -> None:
         if self.saved and self.saved.id == session_id:

@@ -26,14 +26,14 @@ class StatusLine(QWidget):
         link.changed.connect(self._show_engine)
         self._show_engine()
 
-    def show_lag(self, session: LiveSession | None) -> None:
+    def show_lag(self, session: LiveSession | None, afterwards: str) -> None:
         if session and session.job.swapping:
             self.lag.setText("Swapping roles and recoding…")
         elif session and session.state != "finished":
             behind = session.job.seconds_behind
             self.lag.setText("Keeping up" if behind < 2 else f"{behind:.0f} s behind; nothing is lost")
         else:
-            self.lag.clear()
+            self.lag.setText(afterwards)
 
     def _show_engine(self) -> None:
         status = self._link.status

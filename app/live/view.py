@@ -3,30 +3,31 @@
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QFileDialog, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mi_observer import assets
+from mi_observer.app.desktop.sharing import STILL_SHARED
 from mi_observer.app.engine_link import EngineLink
-from mi_observer.app.library.details_form import StartForm
 from mi_observer.app.library.keeper import Keeper
-from mi_observer.app.live.dialogue_list import DialogueList
+from mi_observer.app.live.call_picker import CallPicker
 from mi_observer.app.live.microphone_picker import MicrophonePicker
-from mi_observer.app.live.score_panel import ScorePanel
+from mi_observer.app.live.results import Results
+from mi_observer.app.live.screen import Screen
 from mi_observer.app.live.session import LiveSession
+from mi_observer.app.live.small_window import SmallWindow
 from mi_observer.app.live.stage import Stage
+from mi_observer.app.live.start_form import Start, StartForm
 from mi_observer.app.live.status_line import StatusLine
-from mi_observer.app.widgets import Notice, button, label
+from mi_observer.app.live.surroundings import Surroundings
+from mi_observer.app.live.view_switch import ViewSwitch
+from mi_observer.app.widgets import Notice, button, column, label, lay_out_page, row
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.audio.playback import Playback
 from mi_observer.observer_core.engine.messages import Failed, Loading, Ready
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.library.records import Details
-
-_INVITATION = (
-    "Press Record to start a session, or add files under Sessions.\nNew here? Play the demo, a made-up session."
-)
+from mi_observer.observer_core.library.records import View
 
 
 class LiveView(QWidget):
@@ -39,15 +40,17 @@ class LiveView(QWidget):
         self._link, self._keeper = link, keeper
         self._demo_waiting = False
         self._resting_microphone: str | None = None
-        self._problem_shown: str | None = None
         self.picker, self.notice, self.status = MicrophonePicker(), Notice(), StatusLine(link)
-        self.dialogue, self.scores = DialogueList(), ScorePanel()
+        self._first_view: View = "full"
+        self._unshared = False
+        self.results, self.call, self.switch = Results(lambda: self.change_view("full")), CallPicker(), ViewSwitch()
+        self.dialogue, self.scores, self.goal = self.results.dialogue, self.results.scores, self.results.goal
+        self.small = SmallWindow(self._pin, self._pause, self._stop)
+        self.screen_use, self._surroundings = Screen(self, self.small), Surroundings(self._pin, self._pause)
         self.record_button = button("Record", self.record, "primary", "Ctrl+R")
-        self.pause_button = button(
-            "Pause", lambda: self.session.toggle_pause() if self.session else None, shortcut="Ctrl+P"
-        )
-        self.resume_button = button("Resume", self.pause_button.click, "primary", "Ctrl+P")
-        self.stop_button = button("Stop", lambda: self.session.stop() if self.session else None, shortcut="Ctrl+.")
+        self.pause_button = button("Pause", self._pause, shortcut="Ctrl+P")
+        self.resume_button = button("Resume", self._pause, "primary", "Ctrl+P")
+        self.stop_button = button("Stop", self._stop, shortcut="Ctrl+.")
         self.skip_button = button("Skip to the end", self._skip)
         self.open_button = button("Play a recording…", self._choose_file, shortcut="Ctrl+O")
         self.demo_button = button("Play the demo", self.play_demo)
@@ -55,11 +58,14 @@ class LiveView(QWidget):
         self.pin_button = button("Pin", self._pin, shortcut="Ctrl+M")
         self.discard_button = button("Stop and discard", self.discard, "danger")
         self.review_button = button("Review", self._review)
-        self.goal = label(kind="muted", wrap=True)
-        self.goal.hide()
+        self.advice = label(kind="muted", wrap=True)
+        self.problem = label(kind="notice", wrap=True)  # apart from other messages, so that none can replace it
+        self.problem.setMargin(10)
         self.recording_sign, self.state_text = label("● Recording", "recording"), label(kind="title")
         self._lay_out()
         self.picker.failed.connect(self.notice.say)
+        self.picker.changed.connect(self.call.attach)
+        self.switch.wanted.connect(self.change_view)
         link.changed.connect(self._engine_changed)
         self.stage.replaced.connect(self._show_session)
         self.stage.heard.connect(self._show_results)
@@ -71,25 +77,14 @@ class LiveView(QWidget):
         QTimer.singleShot(0, self, self._listen)
 
     def _lay_out(self) -> None:
-        controls, body, column = QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        for control in (self.record_button, self.pause_button, self.resume_button, self.stop_button, self.skip_button):
-            controls.addWidget(control)
-        for widget in (self.review_button, self.open_button, self.demo_button, self.pin_button, self.swap_button):
-            controls.addWidget(widget)
-        controls.addWidget(self.recording_sign)
-        controls.addWidget(self.state_text)
-        controls.addStretch()
-        controls.addWidget(self.discard_button)
-        controls.addWidget(self.picker)
-        body.addWidget(self.dialogue, 1)
-        body.addWidget(self.scores)
-        column.setContentsMargins(14, 12, 14, 8)
-        column.setSpacing(10)
-        column.addLayout(controls)
-        column.addWidget(self.notice)
-        column.addWidget(self.goal)
-        column.addLayout(body, 1)
-        column.addWidget(self.status)
+        moving = self.record_button, self.pause_button, self.resume_button, self.stop_button, self.skip_button
+        others = self.review_button, self.open_button, self.demo_button, self.pin_button, self.swap_button
+        controls = row(*moving, *others, self.recording_sign, self.state_text, None, self.discard_button, self.switch)
+        sound = row(self.picker, self.call, self.advice, grow=self.advice)
+        sound.setSpacing(18)
+        lay_out_page(
+            self, column(controls, self.problem, self.notice, self.results, sound, self.status, grow=self.results)
+        )
 
     @property
     def session(self) -> LiveSession | None:
@@ -103,6 +98,13 @@ class LiveView(QWidget):
         """Asks for consent first. Nothing is kept until that form is accepted."""
         if self.picker.microphone or self.picker.open():
             self._keeper.when_unlocked(self._ask_consent)
+
+    def change_view(self, view: View) -> None:
+        self.screen_use.change_view(view)
+        self.results.cover(view != "full")
+        self.switch.show_view(view)
+        self.small.show_scores(self.session.utterances if self.session else [])
+        self._show_state()
 
     def discard(self) -> None:
         with self.notice.catching():
@@ -132,6 +134,8 @@ class LiveView(QWidget):
 
     def shut_down(self) -> None:
         self._ticker.stop()
+        self._surroundings.hold(False)
+        self.small.hide()
         if self.session:
             self.session.source.close()
         self.picker.release()
@@ -141,12 +145,22 @@ class LiveView(QWidget):
             self.picker.open()
 
     def _ask_consent(self) -> None:
-        self.start_form = StartForm(self, self._keeper, self._start)
+        self.start_form = StartForm(self, self._keeper, self.call.wanted.isChecked(), self._start)
         self.start_form.open()
 
-    def _start(self, details: Details) -> None:
+    def _start(self, start: Start) -> None:
         if microphone := self.picker.microphone or self.picker.open():
-            self.stage.record(microphone, details)
+            self.call.wanted.setChecked(start.on_call)
+            self._first_view, self._unshared = start.view, self._keeper.library.settings.out_of_screen_sharing
+            self.stage.record(microphone, start.details, own_voice=start.own_voice)
+
+    def _pause(self) -> None:
+        if self.session and self.session.state in ("running", "paused"):
+            self.session.toggle_pause()
+
+    def _stop(self) -> None:
+        if self.session:
+            self.session.stop()
 
     def _swap_roles(self) -> None:
         if self.session:
@@ -158,6 +172,7 @@ class LiveView(QWidget):
             with self.notice.catching():
                 self.session.editor.pin_at(self.session.recording.length)
                 self.notice.say(f"Pinned {clock(self.session.recording.length)}, to come back to in the review.")
+                self.small.say_briefly("Pinned")
 
     def _review(self) -> None:
         if saved := self.stage.saved:
@@ -183,20 +198,17 @@ class LiveView(QWidget):
         if self.session:
             self._demo_waiting = False
             self.notice.say(None)
-        self._show_goal()
+        self.screen_use.keep_out_of_sharing = bool(self.stage.saved) and self._unshared
+        self.results.show_goal(self.stage.goal_text())
         self._show_results()
-        self._show_state()
-
-    def _show_goal(self) -> None:
-        self.goal.setText(self.stage.goal_text())
-        self.goal.setVisible(bool(self.goal.text()))
+        self.change_view(self._first_view if self.stage.saved else "full")
 
     def _show_results(self) -> None:
-        utterances = self.session.utterances if self.session else []
-        self.dialogue.show_utterances(utterances)
-        self.scores.show_scores(utterances)
+        self.results.show_session(self.session)
+        if self.screen_use.view == "glance":
+            self.small.show_scores(self.session.utterances if self.session else [])
         if self.session and (result := self.session.result):
-            self._show_goal()
+            self.results.show_goal(self.stage.goal_text())
             if result.warnings:
                 self.notice.say("\n".join(result.warnings))
 
@@ -215,7 +227,8 @@ class LiveView(QWidget):
             (self.resume_button, state == "paused"),
             (self.stop_button, active),
             (self.skip_button, active and isinstance(source, Playback)),
-            (self.swap_button, session is not None),
+            (self.swap_button, session is not None and self.screen_use.view == "full"),
+            (self.switch, active and saved),
             (self.pin_button, active and saved),
             (self.discard_button, active and saved),
             (self.review_button, saved and not active),
@@ -225,26 +238,15 @@ class LiveView(QWidget):
             widget.setVisible(visible)
         self.swap_button.setEnabled(bool(self.dialogue.lines.utterances))
         self.picker.choices.setEnabled(not active)
-        self.picker.show_level(source.level if source else 0.0)
-        self.status.show_lag(session)
-        self.dialogue.say_when_empty(self._empty_text(active))
-        if session:
-            words = {"running": "", "paused": "Paused", "finishing": "Finishing", "finished": "Finished"}
-            self.state_text.setText(
-                f"{words[session.state]} {clock(session.recording.length)}" + " · not saved" * (not saved)
-            )
-        else:
-            self.state_text.clear()
+        self.picker.meter.show_level(source.level if source else 0.0)
+        self.call.show_state(recording=active)
+        self.status.show_lag(session, self.stage.pass_text())
+        self.results.explain_emptiness(session, isinstance(self._link.status, Loading), self._demo_waiting)
+        self.state_text.setText(session.caption if session else "")
         problem = (session and session.source.problem) or (source and source.problem) or None
-        if problem != self._problem_shown:
-            self._problem_shown = problem
-            self.notice.say(problem)
-
-    def _empty_text(self, active: bool) -> str:
-        if self._demo_waiting:
-            return "The demo, a made-up session, starts as soon as the models are ready."
-        if self.session is None or self.session.state == "finished":
-            return _INVITATION
-        if isinstance(self._link.status, Loading):
-            return "The models are still loading. Nothing is missed: the words will appear when they are ready."
-        return "Listening…" if active else "Finishing…"
+        self.problem.setText(problem or "")
+        self.problem.setVisible(bool(problem))
+        self._surroundings.hold(self.recording_now)
+        self.screen_use.follow(session if self.recording_now else None, problem, self.results.notes.text())
+        shared = self.recording_now and self.call.wanted.isChecked() and not self.screen_use.excluded
+        self.advice.setText(f"{self._surroundings.advice} {STILL_SHARED * shared}".strip())

@@ -11,7 +11,7 @@ import soxr
 from mi_observer.observer_core.audio.devices import portaudio
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.recording import Recording
-from mi_observer.observer_core.audio.samples import Samples
+from mi_observer.observer_core.audio.samples import Samples, as_one_track
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
 
@@ -65,7 +65,7 @@ class Playback:
                     return
                 if not self._hurried:
                     self.level = float(np.abs(step).max())
-                    loudspeaker.play(step)
+                    loudspeaker.play(as_one_track(step))
                     due += len(step) / SAMPLE_RATE
                     time.sleep(max(due - time.monotonic(), 0))
                 recording.append(step)

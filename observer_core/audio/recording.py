@@ -4,7 +4,7 @@ import threading
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-from mi_observer.observer_core.audio.samples import Samples, from_pcm16, to_pcm16
+from mi_observer.observer_core.audio.samples import Samples, from_pcm16, to_pcm16, tracks_of
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Gap:
 
 
 class Recording(Protocol):
-    """Every method may be called from any thread."""
+    """Every method may be called from any thread. The first sound decides whether it has one track or two."""
 
     @property
     def length(self) -> int: ...
@@ -44,14 +44,17 @@ class MemoryRecording:
         self.closed = False
         self.gaps: tuple[Gap, ...] = ()
         self._pcm = bytearray()
+        self._tracks = 1
         self._lock = threading.Lock()
 
     @property
     def length(self) -> int:
-        return len(self._pcm) // 2
+        return len(self._pcm) // (2 * self._tracks)
 
     def append(self, samples: Samples) -> None:
         with self._lock:
+            if not self._pcm:
+                self._tracks = tracks_of(samples)
             self._pcm += to_pcm16(samples)
 
     def mark_gap(self, reason: Literal["paused", "lost"]) -> None:
@@ -63,4 +66,5 @@ class MemoryRecording:
 
     def read(self, cursor: int, most: int) -> Samples:
         with self._lock:
-            return from_pcm16(self._pcm[2 * cursor : 2 * (cursor + most)])
+            frame = 2 * self._tracks
+            return from_pcm16(self._pcm[frame * cursor : frame * (cursor + most)], self._tracks)

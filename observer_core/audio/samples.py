@@ -1,4 +1,4 @@
-"""Sound inside the product: float32, mono, 16 kHz."""
+"""Sound inside the product: float32 at 16 kHz. It is (n,), or for a call (n, 2): the microphone, then the call."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,9 +15,23 @@ def to_mono(frames: Samples) -> Samples:
     return mono
 
 
+def tracks_of(samples: Samples) -> int:
+    return 1 if samples.ndim == 1 else samples.shape[1]
+
+
+def silence(length: int, tracks: int) -> Samples:
+    return np.zeros(length if tracks == 1 else (length, tracks), np.float32)
+
+
+def as_one_track(samples: Samples) -> Samples:
+    """For listening. Added and not averaged, since people mostly speak one at a time."""
+    return samples if samples.ndim == 1 else samples.sum(axis=1).clip(-1, 1)
+
+
 def to_pcm16(samples: Samples) -> bytes:
     return np.rint(np.clip(samples * 32768, -32768, 32767)).astype("<i2").tobytes()
 
 
-def from_pcm16(data: bytes | bytearray) -> Samples:
-    return np.frombuffer(data, dtype="<i2").astype(np.float32) / np.float32(32768)
+def from_pcm16(data: bytes | bytearray, tracks: int = 1) -> Samples:
+    samples = np.frombuffer(data, dtype="<i2").astype(np.float32) / np.float32(32768)
+    return samples if tracks == 1 else samples.reshape(-1, tracks)

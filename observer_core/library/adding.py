@@ -16,9 +16,13 @@ from mi_observer.observer_core.formats.preparing import Dialogue
 from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, mixed, on_recording
 from mi_observer.observer_core.library.library import Library, new_facts
 from mi_observer.observer_core.library.records import Details, encode
+from mi_observer.observer_core.library.roles import role_agreement, swapped
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.review.entries import Entry, Person
+
+_CHECK_ROLES = "The roles were swapped while this was recorded, and it has been analysed again since. Check them."
+_CLEARLY = 0.75  # of speaking time
 
 
 class Models(Protocol):
@@ -36,6 +40,7 @@ class Addition:
     details: Details
     coded_by: str = ""  # whose codes the transcript holds
     therapist: str | None = None  # among tracks
+    own_voice: bool = False  # the user says that they are its clinician
 
     @property
     def needs_hearing(self) -> bool:
@@ -72,7 +77,7 @@ def add(library: Library, addition: Addition, models: Models, progress: Progress
     def fill(session: Session) -> None:
         if files:
             session.sound.begin()
-            for block in mixed(files):
+            for block in files[0] if len(files) == 1 else mixed(files):
                 session.sound.append(block)
                 progress("Saving", min(session.sound.length / (files[0].expected_length or session.sound.length), 1))
             session.sound.close()
@@ -84,7 +89,9 @@ def add(library: Library, addition: Addition, models: Models, progress: Progress
             session.save_analysis(replace(analysis, utterances=modelled), analysed=dialogue.saved)
             session.add_entries(_coding(session, addition))
 
-    facts = new_facts(addition.details, source=source, from_transcript=dialogue is not None)
+    facts = new_facts(
+        addition.details, source=source, from_transcript=dialogue is not None, own_voice=addition.own_voice
+    )
     return Added(library.create(facts, fill), True, "Saved")
 
 
@@ -100,7 +107,7 @@ def finish(session: Session, models: Models, *, again: bool = False) -> None:
         heard = {job: name for job, name in before.models.items() if job in ("speech", "voices")}
         session.save_analysis(replace(coded, models={**coded.models, **heard}, warnings=before.warnings))
     elif again or not facts.analysed:
-        session.save_analysis(models.hear(session.sound))
+        session.save_analysis(_with_chosen_roles(models.hear(session.sound), session, models))
     if lines := lines_to_recode(session):
         session.save_recodes(recoded(lines, models.code(lines, None)))
 
@@ -114,6 +121,16 @@ def lines_to_recode(session: Session) -> list[Utterance]:
 
 def recoded(asked: Sequence[Utterance], answer: Analysis) -> list[Utterance]:
     return [new for old, new in zip(asked, answer.utterances, strict=True) if old.code is None]
+
+
+def _with_chosen_roles(heard: Analysis, session: Session, models: Models) -> Analysis:
+    """Someone who swapped the roles in the room knew who was who, so a new hearing follows them."""
+    if not session.facts.swapped_live:
+        return heard
+    agreement = role_agreement(heard.utterances, session.analysis.utterances)
+    if agreement < 0.5:
+        heard = replace(heard, utterances=models.code(swapped(heard.utterances), heard.duration).utterances)
+    return heard if max(agreement, 1 - agreement) >= _CLEARLY else heard.warned(_CHECK_ROLES)
 
 
 def _has_other_roles(session: Session, dialogue: Dialogue) -> bool:

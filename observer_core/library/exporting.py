@@ -12,6 +12,7 @@ from mi_observer.observer_core.review.moments import Moment, moments
 from mi_observer.observer_core.review.reviewed import Reviewed
 
 _EXPIRED = "This session's words have expired. Placeholders stand in for them, and the scores are unchanged."
+_LIVE_RESULTS = "These are the live results. A better pass is pending, which may change them and keeps people's edits."
 _OFF_TARGET = "About something other than the target behaviour, so counted as neutral."
 
 
@@ -21,7 +22,8 @@ def warnings_of(session: Session) -> list[str]:
     return [
         *facts.warnings,
         *session.analysis.warnings,
-        *[f"The microphone dropped out, so some sound is missing. Places: {lost}."] * bool(lost),
+        *[f"The microphone or the call dropped out, so some sound is missing. Places: {lost}."] * bool(lost),
+        *[_LIVE_RESULTS] * facts.awaits_better_pass,
         *["This is an excerpt, and the scores cover it alone."] * bool(facts.loan and facts.loan.excerpts),
     ]
 

@@ -142,10 +142,10 @@ class Library:
         with self._guard:
             return self._open.get(facts.id) or self._remember(Session(path, key))
 
-    def start_recording(self, details: Details) -> Session:
+    def start_recording(self, details: Details, *, own_voice: bool = False) -> Session:
         if not details.consent_to_record:
             raise ObserverError("Nothing is recorded without consent. Ask first, and tick the box.")
-        session = self.create(new_facts(details))
+        session = self.create(new_facts(details, own_voice=own_voice))
         session.sound.begin()
         return session
 

@@ -12,6 +12,7 @@ from mi_observer.observer_core.review.measures import Figure
 
 FORMAT = 1
 SessionKind = Literal["real", "role-play"]
+View = Literal["full", "glance", "hidden"]  # how much of a live session is on the screen
 
 
 class Details(Struct, frozen=True):
@@ -47,7 +48,9 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     details: Details
     source: str = ""  # a digest of what was imported, by which a repeat is known
     from_transcript: bool = False
+    own_voice: bool = False  # the clinician is the library's owner, so an enrolled voice applies
     analysed: bool = False
+    awaits_better_pass: bool = False  # its analysis is the one made live
     gaps: tuple[Gap, ...] = ()
     warnings: tuple[str, ...] = ()
     swapped_live: bool = False
@@ -82,6 +85,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
             (self.problem, "Cannot be opened"),
             (facts.words_expired, "Scores only"),
             (not facts.analysed, "Not analysed yet"),
+            (facts.awaits_better_pass, "Better pass pending"),
             (facts.in_inbox and facts.loan, "To review"),
             (facts.in_inbox, "Came back"),
             (facts.loan, "Sent back"),

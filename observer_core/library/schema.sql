@@ -1,6 +1,6 @@
 -- One session. Every body is JSON, except the audio key and the audio.
 CREATE TABLE parts (
-    name TEXT PRIMARY KEY,  -- facts, analysis, recodes or audio_key
+    name TEXT PRIMARY KEY,  -- facts, analysis, recodes, tracks or audio_key
     body BLOB NOT NULL
 );
 CREATE TABLE log (
@@ -10,5 +10,5 @@ CREATE TABLE log (
 CREATE TABLE audio (
     number INTEGER PRIMARY KEY,  -- chunk n starts at sample 32000 n; a missing chunk is silence
     samples INTEGER NOT NULL,
-    body BLOB NOT NULL           -- Ogg Opus, sealed with the audio key
+    body BLOB NOT NULL           -- Ogg Opus with a stream for each track, sealed with the audio key
 );

@@ -21,7 +21,6 @@ from mi_observer.observer_core.review.reviewed import Reviewed
 SUFFIX = ".session"
 _SCHEMA = Path(__file__).with_name("schema.sql")
 _NOTHING_HEARD = Analysis((), 0, {})
-_CHECK_ROLES = "The roles were swapped while this was recorded, and it has been analysed again since. Check them."
 
 
 class Session:
@@ -47,6 +46,11 @@ class Session:
     @property
     def id(self) -> str:
         return self.facts.id
+
+    @property
+    def own_call(self) -> bool:
+        """A call recorded here, whose first track is known to be the clinician's microphone."""
+        return self.sound.tracks == 2 and not self.facts.source
 
     @property
     def reviewed(self) -> Reviewed:
@@ -87,12 +91,10 @@ class Session:
             if self.facts.words_expired:
                 return
             spans = erasing.erased_spans(self.log.values())
-            if self.facts.swapped_live and not live:
-                analysis = analysis.warned(_CHECK_ROLES)
             self.analysis = replace(analysis, utterances=erasing.lines_without(analysis.utterances, spans))
             _put(connection, "analysis", self.analysis)
             self._set_recodes(())
-            self.change(analysed=analysed)
+            self.change(analysed=analysed, awaits_better_pass=live and analysed and not self.facts.audio_expired)
 
     def save_recodes(self, lines: Sequence[Utterance]) -> None:
         with self.changing():
@@ -136,7 +138,7 @@ class Session:
             with self.changing() as connection:
                 connection.execute("DELETE FROM parts WHERE name = 'audio_key'")
                 connection.execute("DELETE FROM audio")
-                self.change(audio_expired=True)
+                self.change(audio_expired=True, awaits_better_pass=False)
             self.sound.reload()
 
     def expire_words(self) -> None:

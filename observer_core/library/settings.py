@@ -8,7 +8,7 @@ from nacl.exceptions import CryptoError
 from nacl.secret import SecretBox
 
 from mi_observer.observer_core.library import disk, keys
-from mi_observer.observer_core.library.records import Copy, encode
+from mi_observer.observer_core.library.records import Copy, View, encode
 
 FILE = "settings.sealed"
 
@@ -38,6 +38,9 @@ class Settings(Struct, frozen=True):
     audio_days: int = 0
     words_days: int = 0
     recovery_key_kept: bool = False
+    real_session_view: View | None = None  # None until the user has chosen
+    out_of_screen_sharing: bool = True
+    voice: bytes = b""  # the enrolled voice, as Opus
     contacts: tuple[Contact, ...] = ()
     backups: tuple[Backup, ...] = ()
 

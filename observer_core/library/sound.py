@@ -9,11 +9,12 @@ from msgspec import Struct
 from nacl.secret import SecretBox
 
 from mi_observer.observer_core.audio.recording import Gap
-from mi_observer.observer_core.audio.samples import Samples, from_pcm16, to_pcm16
+from mi_observer.observer_core.audio.samples import Samples, from_pcm16, silence, to_pcm16, tracks_of
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import chunks, keys
 from mi_observer.observer_core.library.chunks import CHUNK
 from mi_observer.observer_core.library.database import CannotWrite, Database
+from mi_observer.observer_core.library.records import encode
 from mi_observer.observer_core.review.entries import Span
 
 _CACHED = 30  # chunks; an engine that keeps up hears the sound as it was before compression
@@ -41,9 +42,11 @@ class Sound:
     def reload(self) -> None:
         stored = self._database.rows("SELECT body FROM parts WHERE name = 'audio_key'")
         self._box = SecretBox(stored[0][0]) if stored else None
+        tracks = self._database.rows("SELECT body FROM parts WHERE name = 'tracks'")
+        self.tracks = int(tracks[0][0]) if tracks else 1
         last = self._database.rows("SELECT number, samples FROM audio ORDER BY number DESC LIMIT 1")
         self._saved: int = last[0][0] * CHUNK + last[0][1] if last else 0
-        self.length = self._saved + len(self._waiting) // 2
+        self.length = self._saved + len(self._waiting) // self._bytes(1)
         self._cache.clear()
 
     @property
@@ -59,6 +62,8 @@ class Sound:
         with self._database.lock:
             if self.closed:
                 return
+            if not self.length:
+                self.tracks = tracks_of(samples)
             self._waiting += to_pcm16(samples)
             self.length += len(samples)
             if self._failed_at and time.monotonic() - self._failed_at < _RETRY_SECONDS:
@@ -80,9 +85,9 @@ class Sound:
         """Write what is waiting. If the disk refuses, it goes on waiting."""
         with self._database.lock:
             try:
-                while len(self._waiting) >= 2 * CHUNK or (self._waiting and self.closed):
+                while len(self._waiting) >= self._bytes(CHUNK) or (self._waiting and self.closed):
                     self._saved += self._write_next()
-                    del self._waiting[: 2 * CHUNK]
+                    del self._waiting[: self._bytes(CHUNK)]
                 if everything and self._waiting:
                     self._write_next()  # written again once the chunk is full
                 if len(self.gaps) > self._gaps_saved:
@@ -95,7 +100,7 @@ class Sound:
 
     def read(self, cursor: int, most: int) -> Samples:
         end = min(cursor + most, self.length)
-        pieces = [np.zeros(0, np.float32)]
+        pieces = [silence(0, self.tracks)]
         for number in chunks.numbers_in((cursor, end), end):
             pieces.append(self._chunk(number)[max(cursor - number * CHUNK, 0) : end - number * CHUNK])
         return np.concatenate(pieces)
@@ -111,6 +116,9 @@ class Sound:
 
     def take(self, connection: Any, arrived: Sequence[Chunk], span: Span) -> None:
         """Inside a write. A chunk at an excerpt's edge keeps what an earlier excerpt gave it."""
+        if arrived:
+            self.tracks = tracks_of(chunks.expand(arrived[0].opus, arrived[0].samples))
+            self._cache.clear()
         for chunk in arrived:
             self._need_key(connection)
             if chunk.number * CHUNK < span[0] or span[1] < (chunk.number + 1) * CHUNK:
@@ -130,8 +138,11 @@ class Sound:
         self._waiting.clear()
         self._cache.clear()
 
+    def _bytes(self, frames: int) -> int:
+        return 2 * self.tracks * frames
+
     def _write_next(self) -> int:
-        samples, number = from_pcm16(self._waiting[: 2 * CHUNK]), self._saved // CHUNK
+        samples, number = from_pcm16(self._waiting[: self._bytes(CHUNK)], self.tracks), self._saved // CHUNK
         with self._database.writing() as connection:
             self._put(connection, Chunk(number, len(samples), chunks.compress(samples)))
         self._remember(number, samples)
@@ -146,6 +157,8 @@ class Sound:
         assert self._box
         sealed = bytes(self._box.encrypt(chunk.opus))
         connection.execute("REPLACE INTO audio VALUES (?, ?, ?)", [chunk.number, chunk.samples, sealed])
+        if self.tracks > 1:
+            connection.execute("INSERT OR IGNORE INTO parts VALUES ('tracks', ?)", [encode(self.tracks)])
         self._cache.pop(chunk.number, None)
 
     def _stored(self, number: int) -> Chunk:
@@ -155,11 +168,11 @@ class Sound:
     def _chunk(self, number: int) -> Samples:
         with self._database.lock:
             if self._waiting and (offset := number * CHUNK - self._saved) >= 0:
-                return from_pcm16(self._waiting[2 * offset : 2 * (offset + CHUNK)])
+                return from_pcm16(self._waiting[self._bytes(offset) : self._bytes(offset + CHUNK)], self.tracks)
             if number not in self._cache:
                 stored = self._stored(number)
-                silence = np.zeros(CHUNK, np.float32)
-                self._remember(number, chunks.expand(stored.opus, stored.samples) if stored.samples else silence)
+                missing = silence(CHUNK, self.tracks)
+                self._remember(number, chunks.expand(stored.opus, stored.samples) if stored.samples else missing)
             return self._cache[number]
 
     def _remember(self, number: int, samples: Samples) -> None:

@@ -12,7 +12,7 @@ import soxr
 
 from mi_observer.observer_core.audio.devices import portaudio
 from mi_observer.observer_core.audio.recording import Recording
-from mi_observer.observer_core.audio.samples import Samples
+from mi_observer.observer_core.audio.samples import Samples, as_one_track
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
 
@@ -28,7 +28,8 @@ def at_speed(recording: Recording, start: int, speed: float) -> Iterator[Samples
     for cursor in [*range(start, recording.length, _STEP), None]:
         frame = None
         if cursor is not None:
-            frame = av.AudioFrame.from_ndarray(recording.read(cursor, _STEP)[None], format="flt", layout="mono")
+            samples = as_one_track(recording.read(cursor, _STEP))
+            frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
             frame.sample_rate, frame.pts = SAMPLE_RATE, cursor - start
         graph.push(frame)
         while True:

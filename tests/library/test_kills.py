@@ -6,6 +6,7 @@ import threading
 import time
 from itertools import count
 
+import numpy as np
 import pytest
 from library.made_up import PASSPHRASE, SECOND, FakeModels, details, likeness, tone
 
@@ -14,6 +15,12 @@ from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.review.editor import Editor
 
 BLOCK = SECOND // 10
+
+
+def spoken(seconds, start, round_number):
+    """Every other round is a call."""
+    sound = tone(seconds, start)
+    return np.column_stack([sound, -sound]) if round_number % 2 else sound
 
 
 def work(folder, edited_id, round_number, started, captured, confirmed):
@@ -32,7 +39,7 @@ def work(folder, edited_id, round_number, started, captured, confirmed):
     started.value = 1
     while True:  # far faster than real time, so that most kills land in a write
         captured.value += BLOCK
-        sound.append(tone(0.1, sound.length))
+        sound.append(spoken(0.1, sound.length, round_number))
 
 
 @pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="50 spawned processes take too long")
@@ -61,7 +68,8 @@ def test_fifty_kills_lose_under_five_seconds_and_no_confirmed_edit(library, sess
         killed.database.check_every_page()
         worst = max(worst, captured.value - killed.sound.length)
         if length := killed.sound.length:
-            assert likeness(killed.sound.read(length - SECOND, SECOND), tone(1, length - SECOND)) > 0.95
+            last = killed.sound.read(length - SECOND, SECOND)
+            assert likeness(last.ravel(), spoken(1, length - SECOND, round_number).ravel()) > 0.95
         finish(killed, FakeModels())
         assert killed.facts.analysed and killed.analysis.duration == length
         edits |= {f"{round_number}.{number + 1}" for number in range(confirmed.value)}

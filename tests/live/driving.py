@@ -11,15 +11,21 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 
 from mi_observer import assets
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.samples import to_pcm16
 
 
-def start_recording(window):
+def start_recording(window, **choices):
+    """`choices` are by the form's field, each given as the start of an option's text."""
     window.live.record_button.click()
     if form := window.live.start_form:
+        for name, text in {"view": "Full", **choices}.items():
+            box = getattr(form, name)
+            if text:
+                box.setCurrentIndex(box.findText(text, Qt.MatchFlag.MatchStartsWith))
         form.to_record.setChecked(True)
         form.confirm.click()
 

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from mi_observer.observer_core.audio import devices, microphone
+from mi_observer.observer_core.audio import call, devices, microphone
+from mi_observer.observer_core.audio.loopback import Block
 from mi_observer.observer_core.audio.recording import MemoryRecording
 
 
@@ -84,7 +85,80 @@ def test_a_dead_microphone_is_reported(library, headset, recording, monkeypatch,
     monkeypatch.setattr(microphone, "_DEAD_SECONDS", 0)
     library.deliver(value)
     eventually(lambda: "no sound" in (headset.problem or ""))
+    eventually(lambda: recording.length)
     assert not recording.read(0, 16000).any()
+    eventually(lambda: len(library.opened) > 1)  # it is opened afresh
+    monkeypatch.setattr(microphone, "_DEAD_SECONDS", 8)
+    library.deliver()
+    eventually(lambda: headset.problem is None)
+    assert [gap.reason for gap in recording.gaps] == ["lost"]
+
+
+def test_every_failure_is_noticed_within_fifteen_seconds(library, headset, monkeypatch):
+    library.deliver()
+    eventually(lambda: headset.level)
+    later = SimpleNamespace(monotonic=lambda: time.monotonic() + 14, perf_counter=time.perf_counter)
+    monkeypatch.setattr(microphone, "time", later)
+    library.deliver(0.0)
+    eventually(lambda: "no sound" in (headset.problem or ""))
+    began = time.monotonic()
+    eventually(lambda: "stopped" in headset.problem)
+    assert time.monotonic() - began < 15
+
+
+def test_infinite_samples_among_good_ones_spoil_nothing(library, headset, recording):
+    library.deliver(np.where(np.arange(48000) % 9000 == 0, np.inf, 0.1)[:, None])
+    library.deliver()
+    eventually(lambda: recording.length > 30000)
+    assert recording.read(20000, 8000) == pytest.approx(0.1, abs=0.001)
+
+
+def test_a_microphone_that_changes_index_is_followed_by_name(library, headset):
+    library.names = ["Headset", "Built in"]
+    eventually(lambda: len(library.opened) == 2)
+    assert library.opened == [(48000, 1), (48000, 0)]
+
+
+def test_the_call_is_kept_while_the_microphone_is_away(library, headset, monkeypatch):
+    monkeypatch.setattr(call.CallSound, "_supervise", lambda _: None)
+    headset.hear_call("")
+    headset.record(recording := MemoryRecording())
+    library.names, blocks = [], 0
+    while "stopped" not in (headset.problem or ""):  # the call's blocks must not hide the stall
+        headset.call._on_block(Block(np.full(1600, 0.25, np.float32), time.perf_counter()))
+        blocks += 1
+        assert blocks < 150
+        time.sleep(0.1)
+    headset.stop()
+    eventually(lambda: recording.closed)
+    assert recording.read(0, recording.length).tolist() == [[0, 0.25]] * 1600 * blocks
+    assert [gap.reason for gap in recording.gaps] == ["lost"]
+
+
+def test_a_headset_may_give_zeros_while_the_other_person_speaks(library, headset, monkeypatch):
+    monkeypatch.setattr(call.CallSound, "_supervise", lambda _: None)
+    monkeypatch.setattr(microphone, "_DEAD_SECONDS", 0.3)
+    headset.hear_call("")
+    headset.record(recording := MemoryRecording())
+    time.sleep(0.4)
+    headset.call._take(Block(np.full(1600, 0.25, np.float32), time.perf_counter()))
+    library.deliver(0.0)
+    headset.pause()
+    eventually(lambda: recording.gaps)
+    assert headset.problem is None and [gap.reason for gap in recording.gaps] == ["paused"]
+    monkeypatch.setattr(call, "_BREATH_SECONDS", 0)
+    time.sleep(0.4)
+    library.deliver(0.0)
+    eventually(lambda: "no sound" in (headset.problem or ""))
+
+
+def test_a_call_that_stays_silent_is_reported_only_while_recording(library, headset, monkeypatch):
+    monkeypatch.setattr(call.CallSound, "_supervise", lambda _: None)
+    monkeypatch.setattr(call, "_QUIET_SECONDS", 0)
+    headset.hear_call("")
+    eventually(lambda: "from the call" in (headset.problem or ""))
+    headset.pause()
+    eventually(lambda: headset.call.problem is None)
 
 
 def test_an_unplugged_microphone_is_found_again_under_its_new_index(library, headset, recording):

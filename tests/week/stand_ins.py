@@ -2,10 +2,11 @@
 
 import threading
 import time
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from library.made_up import SECOND, FakeModels, tone
+from library.made_up import SECOND, FakeModels, coded, tone
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
@@ -16,8 +17,10 @@ from mi_observer.app.window import MainWindow
 from mi_observer.observer_core.audio import devices, microphone
 from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.engine.client import Engine
+from mi_observer.observer_core.engine.jobs import AudioJob
 from mi_observer.observer_core.engine.messages import CodeText, Feed, Ready, Update
 from mi_observer.observer_core.events import Coded
+from mi_observer.observer_core.library.roles import swapped
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.review import player
 
@@ -37,10 +40,12 @@ class SoundCard:
         self.listeners.append(callback)
         return SimpleNamespace(start=self.abort, close=lambda: self.listeners.remove(callback))
 
-    def speak(self, seconds):
+    def speak(self, seconds, loudness=1):
         for second in range(seconds):
             for callback in list(self.listeners):
-                callback(tone(1, second * SECOND)[:, None], SECOND, None, SimpleNamespace(input_overflow=False))
+                callback(
+                    (tone(1, second * SECOND) * loudness)[:, None], SECOND, None, SimpleNamespace(input_overflow=False)
+                )
 
     def OutputStream(self, **_):
         self.played = []
@@ -60,17 +65,24 @@ class SoundCard:
 
 
 class EnginePipe:
-    def __init__(self):
-        self._heard = {}
+    def __init__(self, desk):
+        self._desk, self._heard, self._swapped = desk, {}, set()
 
     def send(self, request):
         self._answer = Update()
         if isinstance(request, CodeText):
             self._answer = Update(result=FakeModels().code(request.utterances, request.duration))
         elif isinstance(request, Feed):
+            if request.job not in self._heard:
+                self._desk.first_feeds.append(request)
             self._heard.setdefault(request.job, MemoryRecording()).append(request.samples)
+            self._swapped ^= {request.job} if request.swap_roles else set()
             heard = FakeModels().hear(self._heard[request.job])
-            self._answer = Update(tuple(map(Coded, heard.utterances)), heard if request.at_end else None)
+            heard = replace(heard, models={**heard.models, "speech": "small" if request.live else "large"})
+            if request.job in self._swapped:
+                heard = replace(heard, utterances=tuple(map(coded, swapped(heard.utterances))))
+            result = heard if request.at_end else None
+            self._answer = Update(tuple(map(Coded, heard.utterances)), result, *self._desk.doubts)
 
     def recv(self):
         return self._answer
@@ -78,15 +90,18 @@ class EnginePipe:
 
 @pytest.fixture
 def desk(qapp, qtbot, monkeypatch, tmp_path):
-    """Opens windows on a person's own home. `engine_on` false leaves the models loading."""
+    """Opens windows on a person's own home. `engine_on` false leaves the models loading.
+
+    `files_on` false holds back all but live sound. `doubts` are whether roles are provisional, and the notices.
+    """
     card, windows = SoundCard(), []
     apply_theme(qapp)
 
     def run(engine, _options):
-        pipe = EnginePipe()
-        engine._on_status(Ready({"voices": "made up"}, (), "this is a test"))
+        pipe, ready = EnginePipe(state), Ready({"voices": "made up"}, (), "this is a test")
+        engine._on_status(ready)
         while not engine._closing.is_set():
-            if not (state.engine_on and engine._work(pipe)):
+            if not (state.engine_on and engine._work(pipe, ready)):
                 time.sleep(0.01)
 
     def open_window(person, **options):
@@ -106,13 +121,16 @@ def desk(qapp, qtbot, monkeypatch, tmp_path):
         monkeypatch.setattr(module, "portaudio", lambda: card)
     monkeypatch.setattr(microphone, "_STALLED_SECONDS", 600)
     monkeypatch.setattr(Engine, "_run", run)
-    state = SimpleNamespace(open=open_window, card=card, choose=choose, engine_on=True)
+    request = AudioJob.next_request
+    monkeypatch.setattr(AudioJob, "next_request", lambda job: request(job) if job.live or state.files_on else None)
+    state = SimpleNamespace(open=open_window, card=card, choose=choose, engine_on=True, files_on=True)
+    state.first_feeds, state.doubts = [], (False, ())
     yield state
     for window in windows:
         window.close()
         window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert not {thread.name for thread in threading.enumerate()} & {"microphone", "player", "playback"}
+    assert not {thread.name for thread in threading.enumerate()} & {"microphone", "player", "playback", "call"}
     assert not card.listeners
 
 

@@ -19,6 +19,7 @@ from week.stand_ins import form, named, page, pick, press, settle, tab, type_and
 
 from mi_observer import assets
 from mi_observer.app.importing.preview import PreviewDialog
+from mi_observer.observer_core.engine.messages import Failed
 from mi_observer.observer_core.library import library as storage
 from mi_observer.observer_core.library.library import new_facts
 
@@ -91,7 +92,7 @@ def test_locking_when_idle_or_on_demand_never_stops_a_recording(desk, qtbot):
     desk.card.speak(6)
     assert page(window, "Live") is window.gate
     window.stop_button.click()
-    qtbot.waitUntil(lambda: window.live.session.state == "finished", timeout=PATIENCE)
+    qtbot.waitUntil(lambda: "pass is done" in window.live.status.lag.text(), timeout=PATIENCE)
     type_and_enter(window.gate.passphrase, PASSPHRASE)
     assert [(card.state, card.duration) for card in window.keeper.library.cards()] == [("Ready", 6 * SECOND)]
 
@@ -152,11 +153,25 @@ def test_trouble_with_the_last_session_does_not_stop_the_next(desk, qtbot):
     window.live.stop_button.click()
     qtbot.waitUntil(lambda: first.recording.closed, timeout=PATIENCE)
     start_recording(window)
+    first.job.live = True  # or it would wait for the next session to end
     window.keeper.delete(first.saved.id)
     desk.engine_on = True
     qtbot.waitUntil(lambda: "deleted" in window.live.notice.message.text(), timeout=PATIENCE)
     desk.card.speak(3)
     qtbot.waitUntil(lambda: window.live.session.recording.length == 3 * SECOND, timeout=PATIENCE)
+
+
+def test_a_failed_analysis_does_not_stop_the_recording(desk, qtbot):
+    window = desk.open("tess")
+    start_recording(window)
+    session = window.live.session
+    session.job.release()
+    session.job.listener(Failed("A model could not be loaded."))
+    desk.card.speak(3)
+    qtbot.waitUntil(lambda: session.recording.length == 3 * SECOND, timeout=PATIENCE)
+    assert window.live.recording_now and "Recording goes on" in window.live.notice.message.text()
+    window.live.stop_button.click()
+    qtbot.waitUntil(lambda: states(window) == ["Ready"], timeout=PATIENCE)
 
 
 def test_every_control_has_a_name_that_a_screen_reader_can_say(desk, qtbot):

@@ -35,7 +35,7 @@ def record(window, desk, qtbot):
     window.live.pin_button.click()
     settle(window)
     window.live.stop_button.click()
-    qtbot.waitUntil(lambda: window.live.session.state == "finished", timeout=30_000)
+    qtbot.waitUntil(lambda: "pass is done" in window.live.status.lag.text(), timeout=30_000)
     settle(window)
 
 

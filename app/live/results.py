@@ -1,0 +1,58 @@
+"""A session's dialogue, scores and quiet notes, or a cover over all of them."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from mi_observer.app.live.dialogue_list import DialogueList
+from mi_observer.app.live.score_panel import ScorePanel
+from mi_observer.app.live.session import LiveSession
+from mi_observer.app.widgets import button, card, column, label, row
+
+_PROVISIONAL = "Provisional: who is who is still an early guess."
+_INVITATION = (
+    "Press Record to start a session, or add files under Sessions.\nNew here? Play the demo, a made-up session."
+)
+
+
+class Results(QStackedWidget):
+    def __init__(self, uncover: Callable[[], None]) -> None:
+        super().__init__()
+        self.dialogue, self.scores = DialogueList(), ScorePanel()
+        self.goal, self.notes = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
+        self.uncover_button = button("Show the words and scores", uncover)
+        words, shown = column(self.goal, self.dialogue, self.notes, grow=self.dialogue), QWidget()
+        shown.setLayout(row(words, self.scores, grow=words))
+        why = label("The words and scores are hidden, since a client may see this screen.", "muted")
+        self.addWidget(shown)
+        self.addWidget(card(column(None, row(None, why, None), row(None, self.uncover_button, None), None)))
+        self.show_goal("")
+        self.show_session(None)
+
+    def cover(self, covered: bool) -> None:
+        self.setCurrentIndex(int(covered))
+
+    def show_goal(self, text: str) -> None:
+        self.goal.setText(text)
+        self.goal.setVisible(bool(text))
+
+    def explain_emptiness(self, session: LiveSession | None, loading: bool, demo_waiting: bool) -> None:
+        if demo_waiting:
+            text = "The demo, a made-up session, starts as soon as the models are ready."
+        elif session is None or session.state == "finished":
+            text = _INVITATION
+        elif loading:
+            text = "The models are still loading. Nothing is missed: the words will appear when they are ready."
+        else:
+            text = "Finishing…" if session.state == "finishing" else "Listening…"
+        self.dialogue.say_when_empty(text)
+
+    def show_session(self, session: LiveSession | None) -> None:
+        utterances = session.utterances if session else []
+        provisional = bool(session and session.provisional and utterances)
+        notices = session.notices if session and not session.result else ()  # a result has its own warnings
+        self.notes.setText("\n".join([*[_PROVISIONAL] * provisional, *notices]))
+        self.notes.setVisible(bool(self.notes.text()))
+        self.dialogue.provisional = provisional
+        self.dialogue.show_utterances(utterances)
+        self.scores.show_scores(utterances, provisional=provisional)

@@ -1,0 +1,31 @@
+"""Compare the roles in two hearings of one recording, which cut its lines and name its voices differently."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from mi_observer.observer_core.codes import Role
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
+
+_OPPOSITE: dict[Role, Role] = {"therapist": "client", "client": "therapist", "other": "other"}
+_SIGN: dict[Role, int] = {"therapist": 1, "client": -1, "other": 0}
+_STEP = SAMPLE_RATE // 10
+
+
+def swapped(lines: Sequence[Utterance]) -> tuple[Utterance, ...]:
+    """They lose their codes, which belong to the old roles."""
+    return tuple(
+        replace(line, role=_OPPOSITE[line.role], code=None, probabilities={}, substantive=None, unsure=False)
+        for line in lines
+    )
+
+
+def role_agreement(one: Sequence[Utterance], other: Sequence[Utterance]) -> float:
+    """The share of the speech heard in both that has the same role; a half if there is none."""
+    signs = np.zeros((2, max((line.end for line in (*one, *other)), default=0) // _STEP))
+    for row, lines in zip(signs, (one, other), strict=True):
+        for line in lines:
+            row[line.start // _STEP : line.end // _STEP] = _SIGN[line.role]
+    both = signs.prod(axis=0)
+    return float((both[both != 0] > 0).mean()) if both.any() else 0.5
