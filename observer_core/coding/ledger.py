@@ -29,7 +29,7 @@ class Ledger:
         Only utterances whose own words or history changed go through the coder again.
         """
         pairs = enumerate(zip(self._words[since:], words, strict=False), since)
-        unchanged = next((index for index, (old, new) in pairs if old != new), since + len(words))
+        unchanged = next((index for index, (old, new) in pairs if old is not new and old != new), since + len(words))
         kept = self._untouched(min(unchanged, len(self._words)))
         self._words[since:] = words
         recut = self._cut_from(self.utterances[kept].id if kept else 0)

@@ -1,107 +1,121 @@
-"""Sort phrases into one voice or two, by comparing them with each other and not with a tuned distance."""
+"""Sort voiceprints into people, by comparing them with each other and not with a distance tuned to one model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
+from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.cluster.hierarchy import fcluster, linkage
 
-from mi_observer.observer_core.coding.cutting import ends_sentence
-from mi_observer.observer_core.speakers.phrases import Phrase
-from mi_observer.observer_core.speakers.roles import therapist_evidence
+from mi_observer.observer_core.speakers.timbre import Floats
 
-Floats = NDArray[np.float64]
-Sides = NDArray[np.bool_]
+Groups = NDArray[np.intp]  # a number for each point, from 0 up
 
-_RELIABLE_SECONDS = 1.0
-_APART = 1.2  # two people lie this many times further from each other than from themselves
-_SPEAKS_ITS_ROLE = 0.5  # mean log-odds per sentence
-# What a change of voice costs, against the evidence of about 1 that a typical second of speech gives.
-_CHANGE_BETWEEN_SENTENCES, _CHANGE_AT_A_PAUSE, _CHANGE_IN_MID_FLOW = 0.25, 0.8, 1.6
+_MOST_GROUPS = 6
+_LEAST_FOR_A_THIRD = 5  # points
+BENEFIT_OF_THE_DOUBT = 0.75  # of the usual distance, when there is another reason to think them two
 
 
-def split_voices(phrases: Sequence[Phrase], *, standardise: bool) -> Sides:
-    """For each phrase, whether it is the second voice's. All false when there is only one voice."""
-    seconds = np.array([phrase.seconds for phrase in phrases])
-    reliable = seconds >= _RELIABLE_SECONDS
-    one_voice = np.zeros(len(phrases), dtype=bool)
-    if reliable.sum() < 2:
-        return one_voice
-    prints = np.nan_to_num(np.array([phrase.voiceprint for phrase in phrases], dtype=np.float64))
-    if standardise:
-        prints = (prints - prints[reliable].mean(0)) / (prints[reliable].std(0) + 1e-6)
-    else:
-        prints /= np.linalg.norm(prints, axis=1, keepdims=True) + 1e-9
-    points = prints[reliable]
-    groups = _two_means(points, np.minimum(seconds[reliable], 3))
-    # MFCC statistics differ with what is said, and only this finds the part that differs with who says it.
-    for _ in range(8 if standardise else 0):
-        groups = _leaning(points, points, groups, whiten=True) > 0
-    sides = _smoothed(_leaning(prints, points, groups, whiten=standardise) * np.clip(2 * seconds, 1, 4), phrases)
-    # Any few points can be split in two, so few points must lie further apart.
-    sound_like_two = not standardise and _apartness(points, groups) > _APART + 2 / len(points)
-    return sides if sound_like_two or _talk_like_two(phrases, sides) else one_voice
-
-
-def _talk_like_two(phrases: Sequence[Phrase], sides: Sides) -> bool:
-    """Does one group speak as a therapist, and the other as a client? One person's halves would speak alike."""
-    said: dict[str, list[str]] = {}
-    for phrase, side in zip(phrases, sides.tolist(), strict=True):
-        said.setdefault(str(side), []).append(phrase.text)
-    evidence = therapist_evidence(said).values()
-    return max(evidence) > _SPEAKS_ITS_ROLE and min(evidence) < -_SPEAKS_ITS_ROLE
-
-
-def _leaning(prints: Floats, points: Floats, groups: Sides, *, whiten: bool) -> Floats:
-    """-1 at the centre of the first group of points, and +1 at the second's."""
-    if groups.all() or not groups.any():
-        return np.full(len(prints), -1.0)
-    first, second = points[~groups].mean(0), points[groups].mean(0)
-    axis = second - first
-    if whiten:  # Fisher's discriminant, shrunk toward the plain axis while points are few
-        spread = np.cov((points - np.where(groups[:, None], second, first)).T)
-        axis = np.linalg.solve(spread + np.eye(len(axis)) * (0.3 + len(axis) / len(points)), axis)
-    leaning: Floats = 2 * (prints - (first + second) / 2) @ axis / ((second - first) @ axis)
-    return leaning
-
-
-def _two_means(points: Floats, weights: Floats) -> Sides:
-    centred = points - np.average(points, axis=0, weights=weights)
-    main_axis = np.linalg.eigh((centred.T * weights) @ centred)[1][:, -1]
-    sides: Sides = centred @ main_axis > 0
-    for _ in range(10):
-        if sides.all() or not sides.any():
-            break
-        first, second = (np.average(points[side], axis=0, weights=weights[side]) for side in (~sides, sides))
-        sides = (points - (first + second) / 2) @ (second - first) > 0
-    return sides
-
-
-def _apartness(points: Floats, sides: Sides) -> float:
-    """Mean squared distance between the two groups' members, over that between members of one group."""
-    if sides.all() or not sides.any() or len(points) < 3:
-        return 0.0
-    first, second = points[~sides], points[sides]
-    within = 2 * (first.var(0).sum() * len(first) + second.var(0).sum() * len(second)) / (len(points) - 2)
+def apartness(first: Floats, second: Floats) -> float:
+    """How much further, in mean squared distance, points lie from the other group's than from their own: 0.3 is 30%."""
+    spreads = [float(group.var(axis=0, ddof=1).sum()) for group in (first, second) if len(group) > 1]
     between = np.square(first.mean(0) - second.mean(0)).sum() + first.var(0).sum() + second.var(0).sum()
-    return float(between / (within + 1e-9))
+    return float(between / (2 * np.mean(spreads) + 1e-9)) - 1
 
 
-def _smoothed(evidence: Floats, phrases: Sequence[Phrase]) -> Sides:
-    """The best path through two states (Viterbi), so that a doubtful scrap follows its neighbours."""
-    costs = [*map(_cost_of_change, phrases, phrases[1:]), 0.0]
-    leads, lead = [], 0.0  # by how much the best path to the second voice beats the best path to the first
-    for value, cost in zip(evidence.tolist(), costs, strict=True):
-        leads.append(lead + value)
-        lead = max(-cost, min(cost, lead + value))
-    sides, side = np.zeros(len(phrases), dtype=bool), False
-    for index in reversed(range(len(phrases))):
-        if abs(leads[index]) > costs[index]:
-            side = leads[index] > 0
-        sides[index] = side
-    return sides
+def _distinctness(first: Floats, second: Floats) -> float:
+    """Over 1 for two people. Any few points can be split in two, so few must lie further apart."""
+    return apartness(first, second) / (0.14 + 0.45 / min(len(first), len(second)))
 
 
-def _cost_of_change(before: Phrase, after: Phrase) -> float:
-    if ends_sentence(before.words[-1].text):
-        return _CHANGE_BETWEEN_SENTENCES
-    return _CHANGE_AT_A_PAUSE if after.after_pause else _CHANGE_IN_MID_FLOW
+def find_people(points: Floats, before: Groups) -> Groups:
+    """The most people that the sound bears out. `before` is the last answer, with -1 for the points added since."""
+    best = np.zeros(len(points), np.intp)
+    if len(points) < 4:
+        return best
+    for groups in (_refined(points, guess) for guess in _guesses(points)):
+        if are_people(points, groups, 1.0) and _merit(points, groups) > _merit(points, best):
+            best = groups
+    if before.max() > best.max() and are_people(points, kept := _refined(points, before), BENEFIT_OF_THE_DOUBT):
+        return kept
+    return best
+
+
+def halves(points: Floats, axis: int = 0) -> Groups:
+    """A split in two along a principal axis, whether or not they are two people."""
+    centred = points - points.mean(0)
+    axes = np.linalg.svd(centred, full_matrices=False)[2]
+    return _refined(points, (centred @ axes[axis % len(axes)] > 0).astype(np.intp))
+
+
+def whitened_halves(points: Floats, before: Groups) -> Groups:
+    """MFCC statistics differ with what is said, and only this finds the part that differs with who says it."""
+    splits = []
+    for groups in [*(halves(points, axis) for axis in range(4)), *([before] if before.max() > 0 else [])]:
+        for _ in range(8):
+            scores = discriminant(points[groups >= 0], groups[groups >= 0], points)
+            groups = _numbered(scores.argmax(axis=1))
+        leaning = scores[:, 0] - scores[:, -1]
+        splits.append((np.var(centres_of(leaning, groups)[groups]) / (leaning.var() + 1e-9), groups))
+    return max(splits, key=lambda split: split[0])[1]
+
+
+def centres_of(points: Floats, groups: Groups) -> Floats:
+    return np.array([points[groups == group].mean(0) for group in np.unique(groups[groups >= 0])])
+
+
+def discriminant(points: Floats, groups: Groups, asked: Floats) -> Floats:
+    """(asked, groups): log-likelihoods by Fisher's discriminant, shrunk toward plain distance while points are few."""
+    centres = centres_of(points, groups)
+    residue = points - centres[_numbered(groups)]
+    spread = residue.T @ residue / len(points)
+    spread += np.diag(points.var(0) + 1e-9) * (0.1 + len(spread) / len(points))
+    axes = np.linalg.solve(spread, centres.T)
+    likelihoods: Floats = asked @ axes - np.sum(centres.T * axes, axis=0) / 2
+    return likelihoods
+
+
+def _guesses(points: Floats) -> Iterator[Groups]:
+    """Split too finely, then join the most alike. Splitting in two alone would miss someone who says little."""
+    yield halves(points)
+    groups = fcluster(linkage(points, "ward"), min(len(points) // 2, _MOST_GROUPS), "maxclust")
+    found = [group for group in np.unique(groups) if np.sum(groups == group) >= _least(points)]
+    groups[~np.isin(groups, found)] = -1
+    while len(found) > 1:
+        yield groups.copy()
+        kept, joined = min(combinations(found, 2), key=lambda pair: _distinctness(*(points[groups == g] for g in pair)))
+        groups[groups == joined] = kept
+        found.remove(joined)
+
+
+def are_people(points: Floats, groups: Groups, standard: float) -> bool:
+    people = sorted((points[groups == group] for group in range(groups.max() + 1)), key=len, reverse=True)
+    if len(people) < 3:
+        return len(people) == 2 and len(people[1]) >= _least(points) and _distinctness(*people) > standard
+    # A ghost would take a real speaker's lines out of the scores, so a third must be nearly as plain as the second.
+    apart = [apartness(*pair) for pair in combinations(people, 2)]
+    return (
+        len(people[-1]) >= _LEAST_FOR_A_THIRD
+        and min(apart) > 0.45 * standard * max(apart)
+        and all(_distinctness(*pair) > 1.5 * standard for pair in combinations(people, 2))
+    )
+
+
+def _least(points: Floats) -> int:
+    """Two odd phrases are a second person in the first seconds, and later only a laugh and a cough."""
+    return min(max(len(points) // 8, 2), 4)
+
+
+def _merit(points: Floats, groups: Groups) -> tuple[int, float]:
+    return int(groups.max()), -float(np.square(points - centres_of(points, groups)[groups]).sum())
+
+
+def _refined(points: Floats, groups: Groups) -> Groups:
+    for _ in range(5):
+        centres = centres_of(points, groups)
+        groups = (points @ centres.T - np.square(centres).sum(axis=1) / 2).argmax(axis=1)
+    return _numbered(groups)
+
+
+def _numbered(groups: Groups) -> Groups:
+    return np.unique(groups, return_inverse=True)[1]

@@ -1,83 +1,116 @@
-"""Who said each word so far. Earlier guesses are revised as more is heard."""
+"""Who said each word so far. Early guesses are revised as more is heard, at a cost that does not grow."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.dialogue import Word
-from mi_observer.observer_core.speakers.clustering import split_voices
+from mi_observer.observer_core.speakers.casting import Casting
 from mi_observer.observer_core.speakers.phrases import Phrase
-from mi_observer.observer_core.speakers.roles import decide_roles, therapist_evidence
+from mi_observer.observer_core.speakers.turns import voice_of_each_word
+from mi_observer.observer_core.speakers.voice_models import Voiceprint
+from mi_observer.observer_core.speakers.voices import Voices
 from mi_observer.observer_core.speech.detection import Stretch
 
-if TYPE_CHECKING:
-    from mi_observer.observer_core.speakers.voice_models import Voiceprint
+# All in stretches, which last about four seconds.
+_LEARNED_AT_ONCE = 20
+_STILL_OPEN = 2
+_EARLY = 16
+_REVIEWS = (32, 64, 128)
+_LOOKED_BACK = 150
 
-VOICES = ("Voice 1", "Voice 2")
-_CLEAR_LEAD = 0.8  # in mean log-odds per sentence
+_ENOUGH_TO_KNOW_A_VOICE = 4  # phrases
+_NO_LONGER_EARLY = 400  # words
+
+
+@dataclass
+class _Heard:
+    start: int
+    phrases: list[Phrase]
+    words: list[Word] = field(default_factory=list)  # with their speakers
 
 
 class Speakers:
     def __init__(self, *, standardise: bool) -> None:
-        self._standardise = standardise
-        self._by_stretch: dict[int, list[Phrase]] = {}
-        self._named: dict[Phrase, list[Word]] = {}  # each phrase's words, with their speaker
-        self._chosen_therapist: str | None = None
-        self._enrolled: Sequence[Voiceprint] = ()
+        self._voices = Voices(standardise=standardise)
+        self._casting = Casting()
+        self._heard: list[_Heard] = []
+        self._unlearned: dict[int, list[Phrase]] = {}  # by the stretch's start
+        self._word_count = 0
+        self._unreported = 0  # the first stretch that may have changed since `changes`
 
-    def enrol(self, voiceprints: "Sequence[Voiceprint]") -> None:
+    def enrol(self, voiceprints: Sequence[Voiceprint]) -> None:
         """Say what the clinician sounds like."""
-        self._enrolled = voiceprints
+        self._voices.enrol(voiceprints)
+
+    def note(self, stretch: Stretch, phrases: list[Phrase]) -> None:
+        """Add a stretch's phrases, or replace them if it has been heard again."""
+        index = self._index_of(stretch.start)
+        if index == len(self._heard) or self._heard[index].start != stretch.start:
+            self._heard.insert(index, _Heard(stretch.start, []))
+        self._voices.forget(self._heard[index].phrases)
+        self._heard[index].phrases = self._unlearned[stretch.start] = phrases
+
+    def words(self) -> list[Word]:
+        self._sort()
+        return [word for heard in self._heard for word in heard.words]
+
+    def changes(self) -> tuple[int, list[Word]]:
+        """The index of the first word that may have changed since the last call, and the words from there on."""
+        self._sort()
+        words = [word for heard in self._heard[self._unreported :] for word in heard.words]
+        self._unreported = len(self._heard)
+        return self._word_count - len(words), words
+
+    def roles(self) -> dict[str, Role]:
+        self._sort()
+        return self._casting.roles(self._voices.clinician)
+
+    def swap_roles(self) -> None:
+        """The user's choice stands from now on, whatever is said later."""
+        self._casting.swap(self.roles())
+
+    def doubt(self) -> str | None:
+        """What the user should know before trusting the roles."""
+        self._sort()
+        return self._casting.doubt(self._voices.clinician)
 
     @property
     def provisional(self) -> bool:
         """Are the voices or their roles still an early guess?"""
-        return len(self._named) < 12 or self.doubt() is not None
+        self._sort()
+        known = sum(len(self._voices.examples_of(name)) >= _ENOUGH_TO_KNOW_A_VOICE for name in self._voices.names)
+        return self._word_count < _NO_LONGER_EARLY and (known < 2 or not self._casting.is_clear(self._voices.clinician))
 
-    def note(self, stretch: Stretch, phrases: list[Phrase]) -> None:
-        """Add a stretch's phrases, or replace them if it has been heard again."""
-        self._by_stretch[stretch.start] = phrases
+    def _index_of(self, start: int) -> int:
+        return bisect_left(self._heard, start, key=lambda heard: heard.start)
 
-    def words(self) -> list[Word]:
-        """Sort all phrases into voices afresh, each voice keeping the name that it had."""
-        phrases = [phrase for each in self._by_stretch.values() for phrase in each]
-        sides = dict(zip(phrases, split_voices(phrases, standardise=self._standardise).tolist(), strict=True))
-        earlier = {phrase: words[0].speaker for phrase, words in self._named.items() if phrase in sides}
-        agreement = sum(p.seconds if VOICES[sides[p]] == voice else -p.seconds for p, voice in earlier.items())
-        names = VOICES if agreement >= 0 else VOICES[::-1]
-        self._named = {
-            phrase: self._named[phrase]
-            if earlier.get(phrase) == names[side]
-            else [replace(word, speaker=names[side]) for word in phrase.words]
-            for phrase, side in sides.items()
-        }
-        return [word for words in self._named.values() for word in words]
+    def _sort(self) -> None:
+        """Learn from all that is new before naming any of it, so a file's first words gain from its last."""
+        if not self._unlearned:
+            return
+        first_new, known = self._index_of(min(self._unlearned)), set(self._voices.names)
+        new, self._unlearned = iter(self._unlearned.values()), {}
+        changed = False
+        while batch := list(islice(new, _LEARNED_AT_ONCE)):
+            changed |= self._voices.learn(phrase for phrases in batch for phrase in phrases)
+        due = first_new < _EARLY or any(first_new < review <= len(self._heard) for review in _REVIEWS)
+        first = max(first_new - (_LOOKED_BACK if changed or due else _STILL_OPEN), 0)
+        self._name_from(first)
+        if mistaken := known - set(self._voices.names):
+            using = (i for i, heard in enumerate(self._heard) if any(w.speaker in mistaken for w in heard.words))
+            self._name_from(next(using, len(self._heard)))
 
-    def roles(self) -> dict[str, Role]:
-        if self._chosen_therapist:
-            return {voice: "therapist" if voice == self._chosen_therapist else "client" for voice in VOICES}
-        return decide_roles(self._said())
-
-    def swap_roles(self) -> None:
-        """The user's choice stands from now on, whatever is said later."""
-        if roles := self.roles():
-            voice, role = next(iter(roles.items()))
-            self._chosen_therapist = voice if role == "client" else VOICES[1 - VOICES.index(voice)]
-
-    def doubt(self) -> str | None:
-        """What the user should know before trusting the roles."""
-        evidence = list(therapist_evidence(self._said()).values())
-        if not evidence:
-            return "No speech was heard."
-        if len(evidence) == 1:
-            return "Only one voice was found, so every line has the same role. If two people spoke, ignore the scores."
-        if abs(evidence[0] - evidence[1]) < _CLEAR_LEAD and not self._chosen_therapist:
-            return "It is not clear from the words who the therapist is. Check the roles before trusting the scores."
-        return None
-
-    def _said(self) -> dict[str, list[str]]:
-        said: dict[str, list[str]] = {}
-        for phrase, words in self._named.items():
-            said.setdefault(words[0].speaker, []).append(phrase.text)
-        return said
+    def _name_from(self, first: int) -> None:
+        self._unreported = min(self._unreported, first)
+        context = [phrase for heard in self._heard[max(first - 1, 0) : first] for phrase in heard.phrases]
+        phrases = [phrase for heard in self._heard[first:] for phrase in heard.phrases]
+        names = islice(voice_of_each_word(context + phrases, self._voices), sum(len(p.words) for p in context), None)
+        for heard in self._heard[first:]:
+            words = [replace(word, speaker=next(names)) for phrase in heard.phrases for word in phrase.words]
+            if words != heard.words:
+                self._casting.revise(heard.words, words)
+                self._word_count += len(words) - len(heard.words)
+                heard.words = words

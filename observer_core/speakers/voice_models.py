@@ -2,15 +2,16 @@
 
 import warnings
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torchaudio.compliance import kaldi
 
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
+
+if TYPE_CHECKING:
+    import torch
 
 Voiceprint = NDArray[np.float32]
 _SHORTEST = SAMPLE_RATE * 6 // 10  # shorter clips can give NaN, so they are looped up to this
@@ -23,7 +24,9 @@ class VoiceModel(Protocol):
     def voiceprint(self, samples: Samples) -> Voiceprint: ...
 
 
-def _waveform(samples: Samples) -> torch.Tensor:
+def _waveform(samples: Samples) -> "torch.Tensor":
+    import torch
+
     return torch.from_numpy(np.resize(samples, max(len(samples), _SHORTEST)))[None]
 
 
@@ -32,6 +35,7 @@ class PyannoteVoices:
 
     def __init__(self, onnx_file: Path, name: str, device: str) -> None:
         with warnings.catch_warnings(action="ignore"):  # about decoding files, which it is never given
+            import torch
             from pyannote.audio.pipelines.speaker_verification import ONNXWeSpeakerPretrainedSpeakerEmbedding
 
             # The class itself, because pyannote's factory picks a loader by what the path happens to contain.
@@ -51,6 +55,8 @@ class BasicVoices:
     needs_standardising = True
 
     def voiceprint(self, samples: Samples) -> Voiceprint:
+        from torchaudio.compliance import kaldi
+
         frames = kaldi.mfcc(_waveform(samples) * 32768, num_ceps=30, num_mel_bins=60)  # (frames, coefficients)
         voiced = frames[frames[:, 0] >= frames[:, 0].quantile(0.35)]
         return np.asarray(voiced.mean(0), np.float32)
@@ -71,6 +77,8 @@ class Segmentation:
 
     def activity(self, samples: Samples) -> NDArray[np.float32]:
         """(frames, voices): how likely each voice is to be speaking. The frames cover the samples evenly."""
+        import torch
+
         padded = np.pad(samples, (0, max(2 * SAMPLE_RATE - len(samples), 0)))
         with torch.inference_mode():
             scores = self._model(torch.from_numpy(padded)[None, None].to(self._device))
