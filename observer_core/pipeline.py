@@ -116,8 +116,9 @@ class Pipeline:
                 self._speakers.note(stretch, phrases)
 
     def _code(self) -> list[Event]:
-        words = self._speakers.words()
-        return self._ledger.update(words, self._speakers.roles())
+        speakers = self._speakers
+        since, words = speakers.changes() if isinstance(speakers, Speakers) else (0, speakers.words())
+        return self._ledger.update(words, speakers.roles(), since)
 
     def _shown(self, events: list[Event]) -> list[Event]:
         """Nothing is shown while most of the speech seems not to be English."""
