@@ -95,6 +95,8 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
         QProgressBar::chunk {{ background: {theme.accent}; border-radius: 4px; }}
         [kind="card"] {{ background: {theme.surface}; border: 1px solid {theme.border}; border-radius: 8px; }}
         [kind="notice"] {{ background: {theme.notice}; border-radius: 8px; }}
+        QLabel[kind="warning"] {{ background: {theme.notice}; border: 1px solid {theme.recording}; border-radius: 8px;
+                                  padding: 8px; font-weight: 600; }}
         QLabel[kind="muted"] {{ color: {theme.muted}; }}
         QLabel[kind="title"] {{ font-weight: 600; }}
         QLabel[kind="figure"] {{ font-size: 18pt; font-weight: 600; }}

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -127,6 +127,20 @@ class Meter(QProgressBar):
 
     def show_level(self, peak: float) -> None:
         self.setValue(min(round(100 * peak**0.4), 100))  # nearer to loudness than a straight line is
+
+
+class Flash(QLabel):
+    """A quiet acknowledgement that goes by itself."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("kind", "muted")
+        self._showing = QTimer(self, interval=2500, singleShot=True)
+        self._showing.timeout.connect(self.clear)
+
+    def say(self, text: str) -> None:
+        self.setText(text)
+        self._showing.start()
 
 
 class Notice(QFrame):

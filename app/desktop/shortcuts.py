@@ -4,7 +4,6 @@ Each is registered with the system, which reports that combination and no other 
 """
 
 import ctypes
-import sys
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 
@@ -78,8 +77,8 @@ class _WindowsMessages(QAbstractNativeEventFilter):
 
 
 def _on_windows(actions: Actions, held: ExitStack) -> bool:
-    assert sys.platform == "win32"
-    user32, messages, application = ctypes.windll.user32, _WindowsMessages(actions), QCoreApplication.instance()
+    user32 = ctypes.windll.user32  # type: ignore[attr-defined, unused-ignore]
+    messages, application = _WindowsMessages(actions), QCoreApplication.instance()
     control_shift_no_repeat, before_f1 = 0x0002 | 0x0004 | 0x4000, 0x6F
     assert application
     application.installNativeEventFilter(messages)

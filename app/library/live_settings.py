@@ -18,14 +18,14 @@ class LiveSettings(QWidget):
         self.view = choice("Real sessions start in", VIEWS)
         self.view.activated.connect(lambda: self._save(real_session_view=self.view.currentData()))
         self.unshared = QCheckBox("Stay out of screen sharing during a session")
-        self.unshared.setChecked(sharing.CAN_EXCLUDE and library.settings.out_of_screen_sharing)
-        self.unshared.setEnabled(sharing.CAN_EXCLUDE)
+        self.unshared.setChecked(library.settings.out_of_screen_sharing)
         self.unshared.toggled.connect(lambda wanted: self._save(out_of_screen_sharing=wanted))
         fields = QFormLayout()
         add_field(fields, "Real sessions start in", self.view)
         advice = label(sharing.SHARING_ADVICE, "muted", wrap=True)
         keys = label(KEYS if shortcuts.system_allows() else NO_KEYS, "muted", wrap=True)
         self.setLayout(column(fields, self.unshared, advice, keys))
+        self.unshared.setVisible(sharing.CAN_EXCLUDE)
 
     def showEvent(self, event: QShowEvent) -> None:
         fill(self.view, VIEWS, self._library.settings.real_session_view)  # the first session may have chosen it

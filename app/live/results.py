@@ -23,7 +23,7 @@ class Results(QStackedWidget):
         self.uncover_button = button("Show the words and scores", uncover)
         words, shown = column(self.goal, self.dialogue, self.notes, grow=self.dialogue), QWidget()
         shown.setLayout(row(words, self.scores, grow=words))
-        why = label("The words and scores are hidden, since a client may see this screen.", "muted")
+        why = label("The words and scores are kept off the screen.", "muted")
         self.addWidget(shown)
         self.addWidget(card(column(None, row(None, why, None), row(None, self.uncover_button, None), None)))
         self.show_goal("")

@@ -33,14 +33,14 @@ class Screen(QObject):
             self.small.hide()
             self.bring_back()
 
-    def follow(self, recording: LiveSession | None, problem: str | None, notes: str) -> None:
+    def follow(self, recording: LiveSession | None, problem: str | None, notes: str, cautions: str) -> None:
         """After Stop the cover stays, since the client may still be there."""
         self._exclude(self.keep_out_of_sharing and (bool(recording) or self._page.isVisible()))
         wanted, before = bool(recording) and self.view != "full", self._small_wanted
         # A warning also brings back a small window that was closed, or stands in for a minimised full view.
         warning = bool(problem) and (self.view != "full" or self._page.window().isMinimized())
         if recording and (wanted or warning):
-            self.small.show_state(recording, self.view, problem, notes)
+            self.small.show_state(recording, self.view, problem, notes, cautions)
             if (wanted and not before) or (warning and problem != self._problem):
                 self.small.showNormal()
         else:

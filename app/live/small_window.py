@@ -2,20 +2,20 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from mi_observer.app.live.session import LiveSession
 from mi_observer.app.live.view_switch import ViewSwitch
-from mi_observer.app.widgets import button, card, column, label, row
-from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.app.widgets import Flash, button, card, column, label, row
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import View
 from mi_observer.observer_core.scores.summary import summarise
 
 _MARGIN = 24  # from the screen's corner
-_FLASH_MS = 2500
+_CAUTIONS_UNTIL = 15 * SAMPLE_RATE  # after that they are among the controls
 
 
 class SmallWindow(QWidget):
@@ -28,9 +28,8 @@ class SmallWindow(QWidget):
         self.setWindowTitle("Recording")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self.sign, self.flash = label(kind="recording"), label(kind="muted")
-        self.problem, self.notes = label(kind="notice", wrap=True), label(kind="muted", wrap=True)
-        self.problem.setMargin(8)
+        self.sign, self.flash = label(kind="recording"), Flash()
+        self.problem, self.notes = label(kind="warning", wrap=True), label(kind="muted", wrap=True)
         self.pin_button, self.pause_button = button("Pin", pin, "key"), button("Pause", pause, "key")
         self.stop_button, self.switch = button("Stop", stop, "key"), ViewSwitch()
         self.more = button("⋯", lambda: None, "key")
@@ -41,8 +40,6 @@ class SmallWindow(QWidget):
         self._controls.setLayout(
             column(row(self.pin_button, self.pause_button, self.stop_button), self.switch),
         )
-        self._flashing = QTimer(self, interval=_FLASH_MS, singleShot=True)
-        self._flashing.timeout.connect(self.flash.clear)
         self._scores = card(self._score_grid())
         head = row(self.sign, None, self.flash, self.more)
         self._whole = column(head, self.problem, self._scores, self.notes, self._controls)
@@ -72,24 +69,21 @@ class SmallWindow(QWidget):
         self.share.setText("–" if share is None else f"{share:.0%}")
         self.range.setText(ratio.range_text or ratio.counts_text)
 
-    def show_state(self, session: LiveSession, view: View, problem: str | None, notes: str) -> None:
+    def show_state(self, session: LiveSession, view: View, problem: str | None, notes: str, cautions: str) -> None:
         paused, glance = session.state == "paused", view == "glance"
         self.sign.setText(f"{'Paused' if paused else '● Recording'} {clock(session.recording.length)}")
         self.pause_button.setText("Resume" if paused else "Pause")
         self.switch.show_view(view)
         self.problem.setText(problem or "")
         self.problem.setVisible(bool(problem))
-        self.notes.setText(notes)
-        self.notes.setVisible(glance and bool(notes))
+        cautioning = self.more.isChecked() or session.recording.length < _CAUTIONS_UNTIL
+        self.notes.setText(f"{notes * glance}\n{cautions * cautioning}".strip())
+        self.notes.setVisible(bool(self.notes.text()))
         self._scores.setVisible(glance)
         for figure in (self.ratio, self.share):
             figure.setEnabled(not session.provisional)
         self._controls.setVisible(self.more.isChecked())
         self.setFixedSize(self._width, max(self.heightForWidth(self._width), self._whole.minimumSize().height()))
-
-    def say_briefly(self, text: str) -> None:
-        self.flash.setText(text)
-        self._flashing.start()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.dismissed.emit()

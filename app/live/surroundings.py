@@ -18,20 +18,18 @@ class Surroundings:
         self._actions = {PIN_KEY: pin, PAUSE_KEY: pause}
         self._held = ExitStack()
         self._awake: KeepAwake | None = None
-        self._keys = ""
+        self.keys = ""
 
     @property
-    def advice(self) -> str:
-        if self._awake is None:
-            return ""
-        return f"{self._keys} {_MAY_SLEEP}" if self._awake.refused else self._keys
+    def caution(self) -> str:
+        return _MAY_SLEEP if self._awake and self._awake.refused else ""
 
     def hold(self, recording: bool) -> None:
         if recording and not self._awake:
             self._awake = KeepAwake()
             self._held.callback(self._awake.release)
             otherwise = _KEYS_TAKEN if shortcuts.system_allows() else NO_KEYS
-            self._keys = KEYS if shortcuts.register(self._actions, self._held) else otherwise
+            self.keys = KEYS if shortcuts.register(self._actions, self._held) else otherwise
         elif self._awake and not recording:
-            self._awake = None
+            self._awake, self.keys = None, ""
             self._held.close()

@@ -20,13 +20,12 @@ from mi_observer.app.live.start_form import Start, StartForm
 from mi_observer.app.live.status_line import StatusLine
 from mi_observer.app.live.surroundings import Surroundings
 from mi_observer.app.live.view_switch import ViewSwitch
-from mi_observer.app.widgets import Notice, button, column, label, lay_out_page, row
+from mi_observer.app.widgets import Flash, Notice, button, column, label, lay_out_page, row
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.audio.playback import Playback
 from mi_observer.observer_core.engine.messages import Failed, Loading, Ready
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import View
 
 
@@ -58,9 +57,8 @@ class LiveView(QWidget):
         self.pin_button = button("Pin", self._pin, shortcut="Ctrl+M")
         self.discard_button = button("Stop and discard", self.discard, "danger")
         self.review_button = button("Review", self._review)
-        self.advice = label(kind="muted", wrap=True)
-        self.problem = label(kind="notice", wrap=True)  # apart from other messages, so that none can replace it
-        self.problem.setMargin(10)
+        self.advice, self.flash = label(kind="muted", wrap=True), Flash()
+        self.problem = label(kind="warning", wrap=True)  # apart from other messages, so that none can replace it
         self.recording_sign, self.state_text = label("● Recording", "recording"), label(kind="title")
         self._lay_out()
         self.picker.failed.connect(self.notice.say)
@@ -79,7 +77,9 @@ class LiveView(QWidget):
     def _lay_out(self) -> None:
         moving = self.record_button, self.pause_button, self.resume_button, self.stop_button, self.skip_button
         others = self.review_button, self.open_button, self.demo_button, self.pin_button, self.swap_button
-        controls = row(*moving, *others, self.recording_sign, self.state_text, None, self.discard_button, self.switch)
+        state = self.recording_sign, self.state_text, self.flash
+        controls = row(*moving, *others, self.switch, *state, None, self.discard_button)
+        self.switch.setContentsMargins(12, 0, 12, 0)
         sound = row(self.picker, self.call, self.advice, grow=self.advice)
         sound.setSpacing(18)
         lay_out_page(
@@ -171,8 +171,8 @@ class LiveView(QWidget):
         if self.session and self.session.editor:
             with self.notice.catching():
                 self.session.editor.pin_at(self.session.recording.length)
-                self.notice.say(f"Pinned {clock(self.session.recording.length)}, to come back to in the review.")
-                self.small.say_briefly("Pinned")
+                self.flash.say("Pinned, to come back to in the review")
+                self.small.flash.say("Pinned")
 
     def _review(self) -> None:
         if saved := self.stage.saved:
@@ -247,6 +247,7 @@ class LiveView(QWidget):
         self.problem.setText(problem or "")
         self.problem.setVisible(bool(problem))
         self._surroundings.hold(self.recording_now)
-        self.screen_use.follow(session if self.recording_now else None, problem, self.results.notes.text())
         shared = self.recording_now and self.call.wanted.isChecked() and not self.screen_use.excluded
-        self.advice.setText(f"{self._surroundings.advice} {STILL_SHARED * shared}".strip())
+        cautions = f"{self._surroundings.caution} {STILL_SHARED * shared}".strip()
+        self.advice.setText(cautions or self._surroundings.keys)
+        self.screen_use.follow(session if self.recording_now else None, problem, self.results.notes.text(), cautions)

@@ -10,6 +10,7 @@ import sys
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -17,7 +18,8 @@ from mi_observer.observer_core.audio.samples import Samples, to_mono
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 
 USUAL_OUTPUT = ""  # whichever the system plays through, even as that changes
-_BLOCK = SAMPLE_RATE // 10
+_BLOCKS_A_SECOND = 10
+_BLOCK = SAMPLE_RATE // _BLOCKS_A_SECOND
 # To soundcard a block size is the size of a delivery on Linux, and that of the whole buffer on Windows.
 _BLOCK_SIZE = {"linux": SAMPLE_RATE // 50, "win32": SAMPLE_RATE}.get(sys.platform)
 _VIRTUAL_CABLE = re.compile("blackhole|loopback|soundflower|cable", re.IGNORECASE)
@@ -56,7 +58,7 @@ def _listen(soundcard: Any, output: Any, wanted: str, pipe: Connection) -> None:
     source = f"{output.id}.monitor" if sys.platform == "linux" else output.id
     device = {each.id: each for each in soundcard.all_microphones(include_loopback=True)}[source]
     with device.recorder(SAMPLE_RATE, blocksize=_BLOCK_SIZE) as recorder:
-        while True:
+        for number in count():
             frames, arrival = recorder.record(_BLOCK), time.perf_counter()
             # Checked before sending: PulseAudio moves a stream whose source has gone, perhaps to the microphone.
             present = [each.id for each in _outputs(soundcard)]
@@ -66,7 +68,7 @@ def _listen(soundcard: Any, output: Any, wanted: str, pipe: Connection) -> None:
             if present != known:
                 known = present
                 pipe.send(Outputs(_names(soundcard), found=True))
-            if (now := _output(soundcard, wanted)) is None or now.id != output.id:
+            if number % _BLOCKS_A_SECOND == 0 and getattr(_output(soundcard, wanted), "id", None) != output.id:
                 return
 
 

@@ -48,7 +48,7 @@ class Microphone:
 
     @property
     def problem(self) -> str | None:
-        problems = self._recording_problem, self._device_problem, self.call and self.call.problem
+        problems = self._recording_problem, self._device_problem, call.problem if (call := self.call) else None
         return "\n".join(filter(None, problems)) or None
 
     def hear_call(self, output: str | None) -> None:

@@ -22,7 +22,7 @@ surroundings = Surroundings(lambda: print("pin", flush=True), lambda: print("pau
 
 def obey():
     surroundings.hold(sys.stdin.readline() == "record\\n")
-    print(surroundings.advice or "idle", flush=True)
+    print(surroundings.keys or "idle", flush=True)
 
 notifier = QSocketNotifier(0, QSocketNotifier.Type.Read)
 notifier.activated.connect(obey)
