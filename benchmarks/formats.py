@@ -70,28 +70,36 @@ def jobs(folder: Path, turns: int) -> dict[str, Callable[[], object]]:
     }
 
 
-def cost(job: Callable[[], object]) -> tuple[float, float]:
-    """CPU seconds, and the peak of Python's memory in MB."""
-    seconds = min(timeit.repeat(job, timer=time.process_time, number=1, repeat=3))  # the first pays for imports
+def seconds(usual: Callable[[], object], long: Callable[[], object]) -> tuple[float, float]:
+    """The least CPU time of each. They take turns, for equally long, so that a busy spell falls on both."""
+    usual()  # pays for imports
+    timer = partial(timeit.timeit, timer=time.process_time)
+    times, began = [], time.monotonic()
+    while len(times) < 3 or time.monotonic() < began + 3:
+        times.append((timer(usual, number=10) / 10, timer(long, number=1)))
+    return min(each for each, _ in times), min(each for _, each in times)
+
+
+def megabytes(job: Callable[[], object]) -> float:
+    """The peak of Python's memory."""
     tracemalloc.start()
     job()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return max(seconds, 1e-3), peak / 2**20
+    return peak / 2**20
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--turns", type=int, default=300, help="in the usual transcript, of about 50 minutes")
-    turns, costs = parser.parse_args().turns, []
-    for size in (turns, 10 * turns):
-        with tempfile.TemporaryDirectory() as folder:
-            costs.append({name: cost(job) for name, job in jobs(Path(folder), size).items()})
-    worst = 0.0
-    for name, (seconds, megabytes) in costs[1].items():
-        slower, larger = seconds / costs[0][name][0], megabytes / costs[0][name][1]
-        print(f"{name:<16}{seconds:7.2f} s, {slower:4.1f} times{megabytes:9.1f} MB, {larger:4.1f} times")
-        worst = max(worst, slower, larger)
+    turns, worst = parser.parse_args().turns, 0.0
+    with tempfile.TemporaryDirectory() as first, tempfile.TemporaryDirectory() as second:
+        usual, long = jobs(Path(first), turns), jobs(Path(second), 10 * turns)
+        for name in usual:
+            (before, after), size = seconds(usual[name], long[name]), megabytes(long[name])
+            slower, larger = after / before, size / megabytes(usual[name])
+            print(f"{name:<16}{after:7.2f} s, {slower:4.1f} times{size:9.1f} MB, {larger:4.1f} times", flush=True)
+            worst = max(worst, slower, larger)
     return int(worst > ALLOWANCE)
 
 

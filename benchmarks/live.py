@@ -1,36 +1,97 @@
-"""Delay, processor time and memory of the live path, with recordings fed at their own pace. Not for Windows."""
+"""The live path beside WhisperLiveKit, both fed at real-time pace, and beside faster-whisper on the whole file.
+
+Each recording needs a reference beside it: a .txt of `D:` and `P:` turns. Run it on an idle computer, not Windows.
+"""
 
 import argparse
-import resource
-import sys
-import time
+import multiprocessing
+import tempfile
+import wave
+from collections import Counter
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
+import contenders
 import numpy as np
+from contenders import Heard, Outcome
+from scoring import pairs, tally, tokens
 
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
-from mi_observer.observer_core.analyser import Analyser
 from mi_observer.observer_core.audio.files import AudioFile
-from mi_observer.observer_core.paced import run_paced
+from mi_observer.observer_core.audio.samples import Samples, to_pcm16
+from mi_observer.observer_core.dialogue import SAMPLE_RATE
+from mi_observer.observer_core.models.downloads import CACHE
+
+
+def write_wav(path: Path, samples: Samples) -> Path:
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, SAMPLE_RATE, 0, "NONE", ""))
+        file.writeframes(to_pcm16(samples))
+    return path
+
+
+def delays(words: Sequence[Heard], ours: Sequence[Heard]) -> list[float]:
+    """From each of our utterances' last word to when the same word was shown, so that both have the same moments."""
+    matched = pairs(tokens(word.text for word in ours), tokens(word.text for word in words))
+    shown = {mine.source: words[theirs.source].shown_at for mine, theirs in matched}
+    if words is ours:
+        shown = dict(enumerate(word.shown_at for word in ours))
+    return [at - ended for index, at in shown.items() if (ended := ours[index].utterance_ended) is not None]
+
+
+def report(outcome: Outcome, ours: Outcome, references: Sequence[Path], seconds: float, excerpt: bool) -> None:
+    def counts(role: Callable[[Heard], str]) -> Counter[str]:
+        each = zip(references, outcome.words, strict=True)
+        return sum(
+            (tally(path, [(w.text, role(w)) for w in words], excerpt=excerpt) for path, words in each), Counter()
+        )
+
+    final, first = counts(lambda word: word.role), counts(lambda word: word.first_role)
+    print(f"  WER {final['errors'] / final['words']:.1%} of {final['words']} words")
+    print(f"  {outcome.cpu_seconds / seconds:.2f} CPU seconds per audio second, peak {outcome.gigabytes:.2f} GB")
+    if any(word.shown_at for words in outcome.words for word in words):
+        waits = [wait for pair in zip(outcome.words, ours.words, strict=True) for wait in delays(*pair)]
+        median, slow = np.percentile(waits, [50, 95])
+        print(f"  delay: median {median:.2f} s, 95th percentile {slow:.2f} s, over {len(waits)} utterances")
+    if outcome is ours:
+        shares = [each["right"] / each["aligned"] for each in (first, final)]
+        print(f"  words with the right role: {shares[0]:.1%} as first shown, {shares[1]:.1%} in the end")
+    for stage, spent in outcome.stage_seconds.items():
+        print(f"  {stage}: {1000 * spent / seconds:.0f} ms on the clock per audio second")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recordings", type=Path, nargs="+")
+    parser.add_argument("--seconds", type=int, help="take only this much of each recording")
+    parser.add_argument(
+        "--peer-environment", type=Path, default=CACHE / "peer", metavar="FOLDER", help="made if absent"
+    )
+    parser.add_argument("--no-peer", action="store_true")
     add_model_flags(parser)
     flags = parser.parse_args()
-    analyser = Analyser(model_options(flags))
-    for path in flags.recordings:
-        pipeline, began = analyser.pipeline(live=True), time.process_time()
-        result = run_paced(AudioFile(path), pipeline, lambda _: None).document()
-        load, lines = (time.process_time() - began) / result["duration"], result["utterances"]
-        median, slow = np.percentile([line["emitted_at"] - line["end"] for line in lines], [50, 95])
-        kept = np.mean([line["first_role"] == line["role"] for line in lines])
-        print(f"{path.name}: {result['duration']:.0f} s, {len(lines)} utterances, {result['models']}")
-        print(f"  last word to code: median {median:.2f} s, 95th percentile {slow:.2f} s")
-        print(f"  CPU seconds per audio second: {load:.2f}; roles final when first shown: {kept:.1%}")
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-    print(f"Peak memory: {peak:.2f} GB")
+    options = replace(model_options(flags), whisper=flags.whisper or "base.en")
+    runs: dict[str, Callable[[Sequence[Path]], Outcome]] = {
+        "MI Observer": partial(contenders.observer, options=options),
+        "faster-whisper on the whole file": partial(contenders.whole_file, options=options),
+    }
+    if not flags.no_peer:
+        runs[contenders.PEER] = partial(contenders.peer, options=options, environment=flags.peer_environment)
+    sounds = [np.concatenate(list(AudioFile(path))) for path in flags.recordings]
+    sounds = [sound[: flags.seconds and flags.seconds * SAMPLE_RATE] for sound in sounds]
+    seconds, references = sum(map(len, sounds)) / SAMPLE_RATE, [path.with_suffix(".txt") for path in flags.recordings]
+    outcomes = []
+    with tempfile.TemporaryDirectory() as folder:
+        copies = [write_wav(Path(folder, f"{number}.wav"), sound) for number, sound in enumerate(sounds)]
+        write_wav(Path(folder, "0-start.wav"), sounds[0][: 10 * SAMPLE_RATE])
+        for name, run in runs.items():
+            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+                outcomes.append(process.submit(run, copies).result())
+            print(f"{name}, Whisper {options.whisper}, {seconds:.0f} s", flush=True)
+            report(outcomes[-1], outcomes[0], references, seconds, bool(flags.seconds))
 
 
 if __name__ == "__main__":

@@ -22,17 +22,14 @@ _LEAST_FRAMES, _MARGIN_FRAMES = 4, 6
 Floats = NDArray[np.float64]
 
 
-def without_echo(heard: Samples, other: Samples, strongest: float = np.inf) -> Samples | None:
-    """None if there is no echo. `strongest` caps the echo's power, as a share of its source's.
-
-    `other` begins `LATEST` samples before `heard`, and ends `EARLIEST` after it.
-    """
+def without_echo(heard: Samples, other: Samples) -> Samples | None:
+    """None if there is no echo. `other` begins `LATEST` samples before `heard`, and ends `EARLIEST` after it."""
     start = _where_it_lines_up(heard, other)
     if start is None:
         return None
     own, source = _spectra(heard), _spectra(other[start : start + len(heard)])
     power = _in_bands(np.abs(own) ** 2)
-    left = (power - _HEADROOM * _echo_power(own, source, strongest)).clip(0).sum(1)
+    left = (power - _HEADROOM * _echo_power(own, source)).clip(0).sum(1)
     total = power.sum(1)
     speaks = (left > 0.4 * total) & (left > max(0.01 * np.percentile(total, 95), 4 * np.percentile(total, 5)))
     sustained = ndimage.convolve1d(speaks.astype(int), np.ones(2 * _LEAST_FRAMES - 1, int), mode="constant")
@@ -49,7 +46,7 @@ def _where_it_lines_up(heard: Samples, other: Samples) -> int | None:
     return int(likeness.argmax()) if likeness.max() > _CLEAR_PEAK * np.sqrt(np.square(likeness).mean()) else None
 
 
-def _echo_power(own: NDArray[np.complex128], source: NDArray[np.complex128], strongest: float) -> Floats:
+def _echo_power(own: NDArray[np.complex128], source: NDArray[np.complex128]) -> Floats:
     """(frames, bands): the echo to expect."""
     played = _in_bands(np.abs(source) ** 2)
     ringing = ndimage.maximum_filter1d(played, 3, axis=0)
@@ -60,7 +57,7 @@ def _echo_power(own: NDArray[np.complex128], source: NDArray[np.complex128], str
     # Talking over the other person inflates that, but not the part that keeps in phase with the source.
     energy = (np.abs(source) ** 2).sum(0) + 1e-12
     in_phase = _in_bands(np.abs((own * source.conj()).sum(0)) ** 2 / energy) / _in_bands(energy)
-    expected: Floats = ringing * np.minimum(np.minimum(usual, 6 * in_phase), strongest)
+    expected: Floats = ringing * np.minimum(usual, 6 * in_phase)
     return expected
 
 

@@ -10,7 +10,6 @@ from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
 
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.coded import utterance_from
@@ -18,6 +17,7 @@ from mi_observer.observer_core.coding.cutting import cut_utterances
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance, Word, text_of
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import track_speaker
+from mi_observer.observer_core.formats.matching import matching_runs
 from mi_observer.observer_core.formats.preparing import Choices, Dialogue, settle_roles
 from mi_observer.observer_core.formats.transcript import Row, Transcript
 
@@ -37,13 +37,11 @@ def aligned(dialogue: Dialogue, heard: Analysis) -> Dialogue:
     # In the order of the page, which for a sentence around a listener's "mm-hm" is not that of the utterances.
     written = sorted((word for line in dialogue.utterances for word in line.words), key=lambda word: word.start)
     spoken = _words_of(heard)
-    keys: dict[str, int] = {}
-    wrote, said = ([keys.setdefault(_key(word), len(keys)) for word in words] for words in (written, spoken))
     pairs = [
-        (block.a + step, spoken[block.b + step])
-        for block in Levenshtein.editops(wrote, said).as_matching_blocks()
-        if block.size > 1 or len(written) < 4  # single words match by chance
-        for step in range(block.size)
+        (wrote + step, spoken[said + step])
+        for wrote, said, size in matching_runs([*map(_key, written)], [*map(_key, spoken)])
+        if size > 1 or len(written) < 4  # single words match by chance
+        for step in range(size)
     ]
     if len(pairs) <= _ANOTHER_SESSION * len(written):
         raise ObserverError("The transcript's words are not those of the recording. Import them one at a time.")

@@ -20,6 +20,11 @@ def _ready_made(name: str) -> HubModel:
     return HubModel(f"{owner}/faster-whisper-{name}", [*files, "vocabulary.json", "preprocessor_config.json"])
 
 
+def original_whisper(name: str) -> HubModel:
+    files = ["config.json", "generation_config.json", "tokenizer_config.json", "model.safetensors", *_COPIED]
+    return HubModel(f"openai/whisper-{name}", files)
+
+
 def _converted(name: str) -> Path:
     return CACHE / f"whisper-{name}"
 
@@ -40,8 +45,7 @@ def fetch_whisper(name: str, progress: Progress) -> Path:
 
 
 def _convert(name: str, progress: Progress) -> Path:
-    files = ["config.json", "generation_config.json", "tokenizer_config.json", "model.safetensors", *_COPIED]
-    original = HubModel(f"openai/whisper-{name}", files).fetch(progress)
+    original = original_whisper(name).fetch(progress)
     progress(f"Preparing Whisper {name} (only once)", None)
     from ctranslate2.converters import TransformersConverter
     from transformers.utils import logging

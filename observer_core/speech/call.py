@@ -10,8 +10,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.speech.detection import Cuts, SpeechDetector, Stretch
 
 _REMEMBERED = 18 * SAMPLE_RATE  # more than the longest stretch and its echo's delay
-# The microphone may hear the call at any strength. The call gets at most a faint leak, and is never taken for an echo.
-_STRONGEST_ECHO = (np.inf, 0.01)
+_FAINT = 0.1  # of the other channel's amplitude
 
 
 class CallDetector:
@@ -46,7 +45,9 @@ class CallDetector:
     def _outside_the_echo(self, stretch: Stretch, channel: int) -> list[Stretch]:
         first = _REMEMBERED - (self._length - stretch.start) - LATEST
         other = np.pad(self._recent[first:, 1 - channel], (0, EARLIEST))[: LATEST + len(stretch.samples) + EARLIEST]
-        own = without_echo(stretch.samples, other, _STRONGEST_ECHO[channel])
+        # A sound lines up with its own echo too. The call gets at most a faint leak, so anything more is a source.
+        is_source = channel == 1 and np.abs(stretch.samples).max() > _FAINT * np.abs(other).max()
+        own = None if is_source else without_echo(stretch.samples, other)
         if own is None:
             return [stretch]
         detector = SpeechDetector()

@@ -10,6 +10,7 @@ from mi_observer.observer_core.coding.coded import utterances_from_turns
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import find_imports
+from mi_observer.observer_core.formats.matching import matching_runs
 from mi_observer.observer_core.formats.with_sound import mixed
 
 
@@ -93,3 +94,11 @@ def test_a_file_for_each_person_gives_the_speakers(talk, fake_coder, monkeypatch
 def test_tracks_of_different_lengths_are_mixed():
     long, short = [np.full(2, 0.5, np.float32)] * 2, [np.full(1, 0.75, np.float32)]
     assert np.concatenate(list(mixed([long, short]))).tolist() == [1, 0.5, 0.5, 0.5]
+
+
+def test_words_are_matched_past_a_long_untranscribed_opening_and_a_chance_likeness():
+    said = [f"w{number}" for number in range(5000)]
+    written = [*said[4990:4995], *said[3000:4000], "misheard", *said[4001:4900]]
+    runs = list(matching_runs(written, said))
+    matched = {a + step: b + step for a, b, size in runs for step in range(size)}
+    assert matched == {place: place + 2995 for place in range(5, len(written)) if written[place] != "misheard"}

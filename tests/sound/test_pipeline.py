@@ -14,18 +14,9 @@ from mi_observer.app.cli import main
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.events import apply_events
-from mi_observer.observer_core.models.loading import load_models
-from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.pipeline import Pipeline
 from mi_observer.observer_core.result import to_document
 from mi_observer.observer_core.speakers.voice_models import BasicVoices
-
-OPTIONS = ModelOptions(whisper="base.en", device="cpu")
-
-
-@pytest.fixture(scope="module")
-def models(voice_folder):
-    return load_models(OPTIONS, live=True)
 
 
 def analyse(models, samples):
