@@ -77,7 +77,7 @@ def peer(recordings: Sequence[Path], options: ModelOptions, environment: Path) -
     python, result = environment / "bin" / "python", recordings[0].with_suffix(".json")
     if not python.exists():
         venv.create(environment, with_pip=True)
-    subprocess.run([python, "-m", "pip", "install", "--quiet", PEER], check=True)
+    subprocess.run([python, "-m", "pip", "install", "--quiet", PEER, "safetensors"], check=True)
     device = device_for(options.device)
     name = options.whisper_for(device, live=True)
     folders = fetch_whisper(name, no_progress), original_whisper(name).fetch()

@@ -73,7 +73,7 @@ def main() -> None:
     parser.add_argument("--no-peer", action="store_true")
     add_model_flags(parser)
     flags = parser.parse_args()
-    options = replace(model_options(flags), whisper=flags.whisper or "base.en")
+    options = replace(model_options(flags), whisper=getattr(flags, "whisper", "base.en"))
     runs: dict[str, Callable[[Sequence[Path]], Outcome]] = {
         "MI Observer": partial(contenders.observer, options=options),
         "faster-whisper on the whole file": partial(contenders.whole_file, options=options),

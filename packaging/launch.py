@@ -29,6 +29,8 @@ def install_system_packages(testing: bool) -> None:
     )
     if testing and not (shutil.which("pulseaudio") and any(Path("/usr").glob("lib*/**/libasound_module_pcm_pulse.so"))):
         missing += ["pulseaudio", "pulseaudio-utils", "libasound2-plugins"]  # for the virtual microphone
+    if testing and not shutil.which("espeak-ng"):
+        missing.append("espeak-ng")  # for speech that is not English
     if testing and not any(Path("/usr/share/fonts").rglob("*.ttf")):
         missing.append("fonts-dejavu-core")
     if missing and os.geteuid() == 0 and shutil.which("apt-get"):
