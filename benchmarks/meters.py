@@ -19,7 +19,7 @@ _STAGES = [
     ("segmentation", Segmentation, "activity"),
     ("voiceprints", PyannoteVoices, "voiceprint"),
     ("voiceprints", BasicVoices, "voiceprint"),
-    ("sorting voices", Speakers, "words"),
+    ("sorting voices", Speakers, "changes"),
     ("coder", Coder, "code"),
 ]
 

@@ -7,7 +7,8 @@ One synchronous object serves the microphone, files, tests and benchmarks.
 """
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 from mi_observer.observer_core.audio.samples import Samples
@@ -20,11 +21,11 @@ from mi_observer.observer_core.setting import Setting
 from mi_observer.observer_core.speakers import channels
 from mi_observer.observer_core.speakers.channels import ChannelSpeakers
 from mi_observer.observer_core.speakers.enrolment import voiceprints_of
-from mi_observer.observer_core.speakers.phrases import find_phrases
+from mi_observer.observer_core.speakers.phrases import find_phrases, listen_ahead
 from mi_observer.observer_core.speakers.speakers import Speakers
 from mi_observer.observer_core.speech.batches import BatchHearing
 from mi_observer.observer_core.speech.call import CallDetector
-from mi_observer.observer_core.speech.detection import PATIENT, PROMPT, SpeechDetector
+from mi_observer.observer_core.speech.detection import PATIENT, PROMPT, SpeechDetector, Stretch
 from mi_observer.observer_core.speech.hearing import Heard, Hearing
 from mi_observer.observer_core.speech.language import LanguageCheck
 from mi_observer.observer_core.speech.pace import Pace
@@ -39,7 +40,10 @@ class Pipeline:
         self._detector: SpeechDetector | CallDetector = SpeechDetector(self._cuts)
         self._language = LanguageCheck(models.multilingual)
         self._pace = Pace([models.speech, *models.smaller_speech])
-        self._hearing = Hearing(models.speech) if live else BatchHearing(models.speech, models.device)
+        # One for each channel, so that no word can slip from one person to the other.
+        self._hearings = [
+            Hearing(models.speech) if live else BatchHearing(models.speech, models.device) for _ in range(2)
+        ]
         self._speakers: Speakers | ChannelSpeakers = self._voices_in_a_room()
         self._ledger = Ledger(models.coder)
         self._length = 0
@@ -61,12 +65,11 @@ class Pipeline:
         if not stretches or len(samples) > len(stretches[0].samples):  # nobody waits on it, or it would never run
             self._language.check()
         self._language.note(stretches)
-        self._note(self._hearing.hear(stretches))
+        self._note(self._hear(stretches))
         if not self._live:
             return []
         events = self._shown(self._code() if stretches else [])
         self._pace.note(len(samples), time.perf_counter() - began)
-        self._hearing.whisper = self._pace.whisper
         return events
 
     def finish(self) -> list[Event]:
@@ -74,7 +77,7 @@ class Pipeline:
         stretches = self._detector.finish()
         self._language.note(stretches)
         self._language.finish()
-        self._note(self._hearing.hear(stretches) + self._hearing.finish())
+        self._note(self._hear(stretches) + [heard for hearing in self._hearings for heard in hearing.finish()])
         return self._shown(self._code())
 
     def swap_roles(self) -> list[Event]:
@@ -107,6 +110,17 @@ class Pipeline:
                 speakers.enrol(voiceprints_of(self._setting.enrolled, self._models.voices))
         return speakers
 
+    def _hear(self, stretches: Sequence[Stretch]) -> list[Heard]:
+        heard = []
+        with ThreadPoolExecutor(1) as meanwhile:
+            if self._live and isinstance(self._speakers, Speakers):
+                for stretch in stretches:
+                    meanwhile.submit(listen_ahead, stretch, self._models.voices, self._models.segmentation)
+            for channel, hearing in enumerate(self._hearings):
+                hearing.whisper = self._pace.whisper
+                heard += hearing.hear([stretch for stretch in stretches if stretch.channel == channel])
+        return heard
+
     def _note(self, heard: Iterable[Heard]) -> None:
         for stretch, words in heard:
             if isinstance(self._speakers, ChannelSpeakers):
@@ -116,9 +130,8 @@ class Pipeline:
                 self._speakers.note(stretch, phrases)
 
     def _code(self) -> list[Event]:
-        speakers = self._speakers
-        since, words = speakers.changes() if isinstance(speakers, Speakers) else (0, speakers.words())
-        return self._ledger.update(words, speakers.roles(), since)
+        since, words = self._speakers.changes()
+        return self._ledger.update(words, self._speakers.roles(), since)
 
     def _shown(self, events: list[Event]) -> list[Event]:
         """Nothing is shown while most of the speech seems not to be English."""

@@ -34,7 +34,7 @@ def without_echo(heard: Samples, other: Samples) -> Samples | None:
     speaks = (left > 0.4 * total) & (left > max(0.01 * np.percentile(total, 95), 4 * np.percentile(total, 5)))
     sustained = ndimage.convolve1d(speaks.astype(int), np.ones(2 * _LEAST_FRAMES - 1, int), mode="constant")
     kept = ndimage.binary_dilation(speaks & (sustained >= _LEAST_FRAMES), iterations=_MARGIN_FRAMES)
-    return heard * np.pad(kept.repeat(_FRAME), (0, len(heard) % _FRAME), "edge")
+    return np.where(np.pad(kept.repeat(_FRAME), (0, len(heard) % _FRAME), "edge"), heard, np.float32(0))
 
 
 def _where_it_lines_up(heard: Samples, other: Samples) -> int | None:

@@ -1,6 +1,6 @@
 """Who said each word of a call, where each person has a channel."""
 
-from bisect import insort
+from bisect import bisect_left, bisect_right
 from dataclasses import replace
 
 from mi_observer.observer_core.codes import Role
@@ -22,19 +22,24 @@ class ChannelSpeakers:
         self._by_start: dict[tuple[int, int], list[list[Word]]] = {}
         self._sentences: list[list[Word]] = []  # by their starts, so that talking over each other chops none
         self._odds, self._counts = [0.0, 0.0], [0, 0]
+        self._word_count = 0
+        self._unreported = 0  # the first sentence that may have changed since `changes`
 
     def note(self, stretch: Stretch, words: list[Word]) -> None:
         channel, sentences = stretch.channel, _sentences(words, _CHANNELS[stretch.channel])
         for sentence in self._by_start.get((channel, stretch.start), []):
-            self._sentences.remove(sentence)
-            self._count(sentence, channel, -1)
+            place = self._sentences.index(sentence, bisect_left(self._sentences, _start(sentence), key=_start))
+            self._count(self._sentences.pop(place), place, channel, -1)
         for sentence in sentences:
-            insort(self._sentences, sentence, key=lambda each: each[0].start)
-            self._count(sentence, channel, 1)
+            place = bisect_right(self._sentences, _start(sentence), key=_start)
+            self._sentences.insert(place, sentence)
+            self._count(sentence, place, channel, 1)
         self._by_start[channel, stretch.start] = sentences
 
-    def words(self) -> list[Word]:
-        return [word for sentence in self._sentences for word in sentence]
+    def changes(self) -> tuple[int, list[Word]]:
+        words = [word for sentence in self._sentences[self._unreported :] for word in sentence]
+        self._unreported = len(self._sentences)
+        return self._word_count - len(words), words
 
     def roles(self) -> dict[str, Role]:
         therapist = int(self._lead < 0) if self._therapist is None else self._therapist
@@ -61,9 +66,15 @@ class ChannelSpeakers:
         """How much more the first channel talks like a therapist than the second."""
         return self._odds[0] / (self._counts[0] + 1) - self._odds[1] / (self._counts[1] + 1)
 
-    def _count(self, sentence: list[Word], channel: int, times: int) -> None:
+    def _count(self, sentence: list[Word], place: int, channel: int, times: int) -> None:
+        self._unreported = min(self._unreported, place)
+        self._word_count += times * len(sentence)
         self._odds[channel] += times * therapist_log_odds(text_of(sentence))
         self._counts[channel] += times
+
+
+def _start(sentence: list[Word]) -> int:
+    return sentence[0].start
 
 
 def _sentences(words: list[Word], speaker: str) -> list[list[Word]]:
