@@ -3,6 +3,7 @@
 import signal
 import sys
 
+from mi_observer import assets
 from mi_observer.app.display import why_no_window
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import ModelOptions
@@ -11,6 +12,7 @@ from mi_observer.observer_core.models.options import ModelOptions
 def open_window(options: ModelOptions, *, demo: bool = False) -> int:
     if reason := why_no_window():
         raise ObserverError(reason)
+    from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
     from mi_observer.app.theme import apply_theme
@@ -18,6 +20,7 @@ def open_window(options: ModelOptions, *, demo: bool = False) -> int:
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("MI Observer")
+    application.setWindowIcon(QIcon(str(assets.ICON)))
     apply_theme(application)
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
     window = MainWindow(options, demo=demo)

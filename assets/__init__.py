@@ -4,3 +4,4 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 DEMO = FOLDER / "demo" / "session.ogg"
+ICON = FOLDER / "icon.svg"

@@ -15,31 +15,51 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
-PROGRAMS = ENVIRONMENT / ("Scripts" if sys.platform == "win32" else "bin")
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+
+_display = runpy.run_path(str(ROOT / "app" / "display.py"))  # the app is not installed yet
+missing_packages = _display["missing_packages"]
+SYSTEM_LIBRARIES = _display["window_libraries"](x11=True) | {
+    "libportaudio.so.2": "libportaudio2",
+    "libpulse.so.0": "libpulse0",  # to record a call
+}
+# A file that shows each of the tests' Debian packages to be there.
+_FOR_TESTS = {
+    "bin/pulseaudio": "pulseaudio",
+    "bin/pactl": "pulseaudio-utils",
+    "lib*/**/libasound_module_pcm_pulse.so": "libasound2-plugins",
+    "bin/espeak-ng": "espeak-ng",
+    "bin/Xvfb": "xvfb",
+    "bin/xauth": "xauth",
+    "bin/xdotool": "xdotool",
+    "bin/dbus-daemon": "dbus",
+    "share/fonts/**/*.ttf": "fonts-dejavu-core",
+}
+
+
+def programs(environment: Path) -> Path:
+    return environment / ("Scripts" if sys.platform == "win32" else "bin")
+
+
+def install_debian_packages(packages: list[str]) -> bool:
+    """As root they are installed. Anyone else is given the command, and the answer is False."""
+    if packages and os.geteuid() == 0 and shutil.which("apt-get"):
+        unattended = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(["apt-get", "update", "-qq"], check=True)
+        subprocess.run(["apt-get", "install", "-qq", "--no-install-recommends", *packages], check=True, env=unattended)
+    elif packages:
+        command = f"sudo apt-get install {' '.join(packages)}"
+        print(f"Some system libraries are missing. On Debian or Ubuntu, run:\n  {command}", file=sys.stderr)
+        return False
+    return True
 
 
 def install_system_packages(testing: bool) -> None:
-    """Only Linux needs any. As root they are installed; anyone else is given the command."""
-    if sys.platform != "linux":
-        return
-    display = runpy.run_path(str(ROOT / "app" / "display.py"))
-    missing = display["missing_packages"](
-        {**display["window_libraries"](x11=True), "libportaudio.so.2": "libportaudio2"}
-    )
-    if testing and not (shutil.which("pulseaudio") and any(Path("/usr").glob("lib*/**/libasound_module_pcm_pulse.so"))):
-        missing += ["pulseaudio", "pulseaudio-utils", "libasound2-plugins"]  # for the virtual microphone
-    if testing and not shutil.which("espeak-ng"):
-        missing.append("espeak-ng")  # for speech that is not English
-    if testing and not any(Path("/usr/share/fonts").rglob("*.ttf")):
-        missing.append("fonts-dejavu-core")
-    if missing and os.geteuid() == 0 and shutil.which("apt-get"):
-        unattended = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-        subprocess.run(["apt-get", "update", "-qq"], check=True)
-        subprocess.run(["apt-get", "install", "-qq", "--no-install-recommends", *missing], check=True, env=unattended)
-    elif missing:
-        command = f"sudo apt-get install {' '.join(missing)}"
-        print(f"Some system libraries are missing. On Debian or Ubuntu, run:\n  {command}", file=sys.stderr)
+    """Only Linux needs any."""
+    missing = missing_packages(SYSTEM_LIBRARIES)
+    if testing and sys.platform == "linux":
+        missing += [package for sign, package in _FOR_TESTS.items() if not any(Path("/usr").glob(sign))]
+    install_debian_packages(missing)
 
 
 def install_python_packages(testing: bool) -> None:
@@ -49,11 +69,13 @@ def install_python_packages(testing: bool) -> None:
     if done.exists():
         return
     print("Installing into .venv. The first time, this downloads several gigabytes.", file=sys.stderr)
-    if not shutil.which("pip", path=PROGRAMS):
+    if not shutil.which("pip", path=programs(ENVIRONMENT)):
         venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
     project = f".[{extras}]" if extras else "."
     subprocess.run(
-        [PROGRAMS / "python", "-m", "pip", "install", "-c", CONSTRAINTS, "-e", project], check=True, cwd=ROOT
+        [programs(ENVIRONMENT) / "python", "-m", "pip", "install", "-c", CONSTRAINTS, "-e", project],
+        check=True,
+        cwd=ROOT,
     )
     done.touch()
 
@@ -75,8 +97,8 @@ def main() -> int:
     if flags.set_up_only:
         return 0
     if flags.test:
-        return subprocess.call([PROGRAMS / "pytest", *passed_on], cwd=ROOT)
-    return subprocess.call([PROGRAMS / "observer", *passed_on])
+        return subprocess.call([programs(ENVIRONMENT) / "pytest", *passed_on], cwd=ROOT)
+    return subprocess.call([programs(ENVIRONMENT) / "observer", *passed_on])
 
 
 if __name__ == "__main__":
