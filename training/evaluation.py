@@ -80,6 +80,19 @@ def f1_by_code(confusion: NDArray[np.float64], codes: Sequence[Code]) -> NDArray
     return f1[..., [CODES.index(code) for code in codes]]
 
 
+def resampled_sums(by_session: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(sessions, ...) → (draws, ...). The draws are always the same, so two results on one set of sessions pair up."""
+    count = len(by_session)
+    return np.tensordot(np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), 2000), by_session, 1)
+
+
+def mean_with_interval(values: NDArray[np.float64], sessions: Sequence[str]) -> dict[str, float]:
+    _, index = np.unique(sessions, return_inverse=True)
+    sums = resampled_sums(np.stack([np.bincount(index, values), np.bincount(index)], -1))
+    low, high = np.percentile(sums[:, 0] / sums[:, 1], [2.5, 97.5])
+    return {"mean": round(float(values.mean()), 4), "low": round(float(low), 4), "high": round(float(high), 4)}
+
+
 def calibration_error(confidence: Sequence[float], right: Sequence[bool]) -> float:
     """Expected calibration error of the chosen code, over ten equal-width bins."""
     bins = np.minimum(np.multiply(confidence, 10).astype(int), 9)
@@ -91,9 +104,8 @@ def _score(rows: Sequence[Row], codings: Sequence[Coding], codes: Sequence[Code]
     confusions = np.zeros((len(sessions), len(CODES), len(CODES)))
     for row, coding in zip(rows, codings, strict=True):
         confusions[sessions[row.session.id], CODES.index(row.truth), CODES.index(coding.code)] += 1
-    draws = np.random.default_rng(0).multinomial(len(sessions), np.full(len(sessions), 1 / len(sessions)), 2000)
     total = confusions.sum(0)
-    measured, resampled = f1_by_code(total, codes), f1_by_code(np.tensordot(draws, confusions, 1), codes)
+    measured, resampled = f1_by_code(total, codes), f1_by_code(resampled_sums(confusions), codes)
     return {
         "sessions": len(sessions),
         "macro": _with_interval(measured.mean(), resampled.mean(-1)),
@@ -112,6 +124,7 @@ def _confidence(rows: Sequence[Row], codings: Sequence[Coding]) -> dict[str, Any
     confidence = [coding.probabilities[coding.code] for coding in codings]
     return {
         "rows": len(rows),
+        "percent right": _percent([right for _, right in judged]),
         "calibration error": round(calibration_error(confidence, [right for _, right in judged]), 3),
         "percent unsure": _percent([coding.unsure for coding in codings]),
         "percent right when sure": _percent([right for coding, right in judged if not coding.unsure]),

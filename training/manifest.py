@@ -8,27 +8,40 @@ from pathlib import Path
 import msgspec
 
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.training.corpora import annomi, automisc, forum, hlqc, made_up, mts_dialog, primock
+from mi_observer.training.corpora import (
+    aci_bench,
+    annomi,
+    automisc,
+    dailydialog,
+    forum,
+    hlqc,
+    made_up,
+    mts_dialog,
+    primock,
+)
 from mi_observer.training.labelling.labels import read_labels
 from mi_observer.training.labelling.reconcile import relabelled
 from mi_observer.training.sessions import Session
 
 RECIPES = {
+    "aci": aci_bench.read,
     "annomi": annomi.read,
     "automisc": automisc.read,
+    "dailydialog": dailydialog.read,
     "forum": forum.read,
     "hlqc": hlqc.read,
     "made_up": made_up.read,
     "mts": mts_dialog.read,
     "primock": primock.read,
 }
+_OPTIONAL = {"aci", "dailydialog", "forum"}  # the shipped weights are not trained on these
 
 
 def read_corpus(name: str, corpora: Path) -> list[Session]:
     try:
         return list(RECIPES[name](corpora))
     except FileNotFoundError as error:
-        if name == "forum":  # nothing is trained on it
+        if name in _OPTIONAL:
             return []
         raise ObserverError(f"{error.filename} is missing. docs/training.md says where to get the corpora.") from error
 

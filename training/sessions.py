@@ -1,12 +1,14 @@
 """The one shape that every corpus recipe ends in."""
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
 from mi_observer.observer_core.coding.cutting import cut_utterances
+from mi_observer.observer_core.coding.encoding import Said
 from mi_observer.observer_core.dialogue import Turn, Word, words_by_turn
 
 
@@ -51,6 +53,10 @@ class Session:
     def cut(self) -> list[list[Word]]:
         """The session's utterances, cut as the product cuts them."""
         return cut_utterances([word for line in self.words_by_line() for word in line], timed=False)
+
+
+def said(lines: Sequence[Line]) -> list[Said]:
+    return [(line.role, line.text) for line in lines]
 
 
 def read_rows(path: Path) -> list[dict[str, str]]:

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from mi_observer.observer_core.codes import CODES, ROLE_CODES, Code, Role
-from mi_observer.observer_core.coding.encoding import Context, Encoding
+from mi_observer.observer_core.codes import CODES, ROLE_CODES, THERAPIST_CODES, Code, Role
+from mi_observer.observer_core.coding.encoding import Context
 from mi_observer.observer_core.coding.folder import SETTINGS, SHIPPED, WEIGHTS, CoderSettings, fingerprint
 from mi_observer.observer_core.coding.runtimes import float_runtime, int8_runtime
+from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress, no_progress
 
 MASKED = -10_000.0  # the logit of the other role's codes
@@ -27,7 +28,11 @@ class Coding:
 class Coder:
     def __init__(self, folder: Path = SHIPPED, device: str = "cpu", progress: Progress = no_progress) -> None:
         self.settings = CoderSettings.load(folder)
-        self._encoding = Encoding(self.settings.backbone_files.fetch(progress) / "tokenizer.json")
+        if not self.settings.serves_the_app:
+            raise ObserverError(
+                f"{folder} is only for experiments. The app needs a transformer that categorises both roles' lines."
+            )
+        self._encoding = self.settings.load_encoding(progress)
         if device == "cpu":
             self._run, precision = int8_runtime(folder, self._encoding, progress), "int8"
         else:
@@ -40,6 +45,16 @@ class Coder:
 
     def code(self, context: Context) -> Coding:
         return decide(self.logits(context), context[-1][0], self.settings)
+
+    def forecast(self, context: Context) -> dict[Code, float] | None:
+        """How often therapists give each code next, after these lines. None if this coder cannot say."""
+        return foresee(self.logits(context), self.settings) if self.settings.forecasts else None
+
+
+def foresee(logits: NDArray[np.float32], settings: CoderSettings) -> dict[Code, float]:
+    calibrated = logits[SUBSTANTIVE + 1 :].astype(float) / settings.forecast_temperature
+    weights = np.exp(calibrated - calibrated.max())
+    return dict(zip(THERAPIST_CODES, (weights / weights.sum()).tolist(), strict=True))
 
 
 def decide(logits: NDArray[np.float32], role: Role, settings: CoderSettings) -> Coding:

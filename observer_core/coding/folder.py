@@ -1,35 +1,71 @@
-"""A coder on disk: `coder.json` names the backbone and holds the calibration; `weights.safetensors` is the adapter."""
+"""A coder on disk: `coder.json` names its parts and holds the calibration; `weights.safetensors` is what it learnt."""
 
 import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal
+
+import msgspec
 
 from mi_observer import assets
+from mi_observer.observer_core.coding.backbone import Backbone, tokenizer_file
+from mi_observer.observer_core.coding.encoding import DEFAULT_SCHEME, HISTORY, MOST_TOKENS, SCHEMES, Encoding
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.downloads import HubModel
+from mi_observer.observer_core.progress import Progress, no_progress
 
 SHIPPED = assets.FOLDER / "coder"
 SETTINGS, WEIGHTS = "coder.json", "weights.safetensors"
 _FORMAT = 1
+
+Reading = Literal["span", "first", "separator", "gru"]
+Roles = Literal["both", "therapist", "client"]
+Objective = Literal["mlm", "speaker-mlm", "turn-shift", "order", "intruder"]
+Task = Literal["categorise", "forecast", Objective]
 
 
 @dataclass(frozen=True)
 class CoderSettings:
     backbone: str
     revision: str | None
-    layers: int  # how many of the backbone's layers are kept, from the bottom
-    adapter_rank: int
+    layers: int | None  # how many of the backbone's layers are kept, from the bottom; None is all
+    adapter_rank: int  # with 0 there are no adapters, and the whole backbone is trained
     forecasts: bool = False  # it has a head for the therapist's next code
     temperature: float = 1.0
     unsure_below: float = 0.5
     min_likely_from: float = 0.7  # a false accusation costs more than a miss
-    encoding: str = "SPEAKER-SPAN-SEP"
+    encoding: str = DEFAULT_SCHEME
     format: int = _FORMAT
+    forecast_temperature: float = 1.0
+    history: int = HISTORY
+    most_tokens: int = MOST_TOKENS
+    reading: Reading = "span"
+    roles: Roles = "both"  # a unified model, or one of a separate pair
+    task: Task = "categorise"  # what the main head was trained for
+
+    def __post_init__(self) -> None:
+        problems = {
+            f"the encoding must be one of {', '.join(SCHEMES)}": self.encoding not in SCHEMES,
+            f"the history must be 0 to {HISTORY} utterances": not 0 <= self.history <= HISTORY,
+            "the limit on tokens must be 16 to 512": not 16 <= self.most_tokens <= 512,
+            "it needs a layer, and a rank of 0 or more": self.adapter_rank < 0 or (self.layers or 1) < 1,
+            "CONCAT has no separators to read": (self.encoding, self.reading) == ("CONCAT", "separator"),
+            "the GRU has no forecast head": self.reading == "gru" and self.forecasts,
+        }
+        for problem in filter(problems.get, problems):
+            raise ObserverError(f"A coder cannot be made like this: {problem}.")
 
     @property
-    def backbone_files(self) -> HubModel:
-        return HubModel(self.backbone, ["config.json", "tokenizer.json", "model.safetensors"], self.revision)
+    def backbone_files(self) -> Backbone:
+        return Backbone(self.backbone, self.revision)
+
+    @property
+    def serves_the_app(self) -> bool:
+        return (self.task, self.roles) == ("categorise", "both") and self.reading != "gru"
+
+    def load_encoding(self, progress: Progress = no_progress) -> Encoding:
+        words = tokenizer_file(self.backbone_files.fetch(progress))
+        return Encoding(words, self.encoding, self.history, self.most_tokens)
 
     def save(self, folder: Path) -> None:
         (folder / SETTINGS).write_text(json.dumps(asdict(self), indent=2) + "\n", encoding="utf-8")
@@ -41,8 +77,8 @@ class CoderSettings:
             if stored["format"] > _FORMAT:
                 raise ObserverError(f"The coder in {folder} was made by a newer MI Observer. Update this one.")
             (folder / WEIGHTS).stat()
-            return cls(**stored)
-        except (OSError, ValueError, TypeError, KeyError) as error:
+            return msgspec.convert(stored, cls)
+        except (OSError, ValueError, TypeError, KeyError, msgspec.ValidationError) as error:
             raise ObserverError(
                 f"{folder} is not a coder: it needs the {SETTINGS} and {WEIGHTS} that `observer-train export` writes."
             ) from error

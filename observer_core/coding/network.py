@@ -1,24 +1,30 @@
-"""The coder's network, in float: a frozen backbone with low-rank adapters, six markers and a head.
+"""The coder's network, in float: a backbone, with low-rank adapters or trained whole, six markers and a head.
 
-Each utterance attends to itself and to earlier ones only, and is read from the mean of its own tokens. So one
-training window teaches every utterance in it, each seeing just what it would see live.
+How it reads an utterance is one of its parts:
+- span: each utterance attends to itself and to earlier ones only, and is read from the mean of its own tokens. So one
+  training window teaches every utterance in it, each seeing just what it would see live.
+- first: full attention, and the anchor alone is read, from the first token (Sunkaraneni 2020).
+- separator: full attention, and every utterance is read from its separator (Min et al. 2023).
 """
 
+import inspect
 from pathlib import Path
+from typing import Any, Self
 
 import torch
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
-from transformers import AutoModel
+from transformers import MODEL_MAPPING, AutoConfig
 from transformers.utils import logging
 
 from mi_observer.observer_core.codes import CODES, THERAPIST_CODES
-from mi_observer.observer_core.coding.encoding import HISTORY, MARKERS, Encoding
+from mi_observer.observer_core.coding.encoding import HISTORY, MARKERS, NOBODY, Encoding
 from mi_observer.observer_core.coding.folder import WEIGHTS, CoderSettings
 from mi_observer.observer_core.errors import ObserverError
 
 PADDING_AGE = -1
+_HIDDEN = -10_000.0  # added to an attention score
 
 
 class Adapted(nn.Module):
@@ -43,46 +49,29 @@ def _mean(states: Tensor, chosen: Tensor) -> Tensor:
     return chosen.to(states.dtype) @ states / chosen.sum(-1, keepdim=True).clamp(min=1)
 
 
-def _small_head(inputs: int, outputs: int) -> nn.Module:
+def small_head(inputs: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, 256), nn.GELU(), nn.Linear(256, outputs))
 
 
-class Network(nn.Module):
-    def __init__(self, settings: CoderSettings, backbone_folder: Path, encoding: Encoding) -> None:
-        super().__init__()
-        logging.disable_progress_bar()
-        self.backbone = AutoModel.from_pretrained(
-            backbone_folder,
-            num_hidden_layers=settings.layers,
-            add_pooling_layer=False,
-            # Dropout takes a fifth of a CPU's training time, and the adapters are too small to need it.
-            hidden_dropout_prob=0.0,
-            attention_probs_dropout_prob=0.0,
-        ).requires_grad_(False)
-        for name, module in list(self.backbone.named_modules()):
-            if isinstance(module, nn.Linear):
-                self.backbone.set_submodule(name, Adapted(module, settings.adapter_rank))
-        separator = self.backbone.get_input_embeddings().weight[encoding.separator]
-        self.markers = nn.Parameter(separator.repeat(len(MARKERS), 1))
-        self.first_marker = encoding.first_marker
-        width = len(separator)
-        self.head = _small_head(width, len(CODES) + 1)
-        self.forecast = _small_head(2 * width, len(THERAPIST_CODES)) if settings.forecasts else None
+def load_backbone(folder: Path, layers: int | None, *, dropout: bool = False) -> Any:
+    logging.disable_progress_bar()
+    try:
+        config = AutoConfig.from_pretrained(folder)
+        kind = MODEL_MAPPING[type(config)]
+        config.num_hidden_layers = min(layers or config.num_hidden_layers, config.num_hidden_layers)
+        if not dropout:  # it takes a fifth of a CPU's training time, and adapters are too small to need it
+            config.update({name: 0.0 for name, value in config.to_dict().items() if "dropout" in name and value})
+        unpooled = {"add_pooling_layer": False} if "add_pooling_layer" in inspect.signature(kind).parameters else {}
+        return kind.from_pretrained(folder, config=config, dtype=torch.float32, **unpooled)
+    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        raise ObserverError(f"The model in {folder} is damaged or not like BERT. Choose another backbone.") from error
 
-    def forward(self, tokens: Tensor, ages: Tensor) -> Tensor:
-        """(batch, tokens) twice → (batch, age, logits): the eleven codes, substantive MIA, then any forecast."""
-        is_marker = (tokens >= self.first_marker)[..., None]
-        words = self.backbone.get_input_embeddings()(tokens.clamp(max=self.first_marker - 1))
-        embedded = torch.where(is_marker, self.markers[(tokens - self.first_marker).clamp(min=0)], words)
-        visible = ages[:, None, None, :] >= ages[:, None, :, None]  # (batch, 1, query, key)
-        states = self.backbone(inputs_embeds=embedded, attention_mask=visible).last_hidden_state
-        each_age = torch.arange(HISTORY + 1, device=ages.device)[:, None]
-        own = _mean(states, ages[:, None, :] == each_age)
-        logits: Tensor = self.head(own)
-        if self.forecast is None:
-            return logits
-        so_far = _mean(states, ages[:, None, :] >= each_age)
-        return torch.cat([logits, self.forecast(torch.cat([own, so_far], -1))], -1)
+
+class Trained(nn.Module):
+    """Called with tokens, ages and speakers, each (batch, tokens), it gives (batch, age, logits).
+
+    The logits are the eleven codes, substantive MIA, then any forecast. Only what is trained is saved.
+    """
 
     def trained_parameters(self) -> dict[str, nn.Parameter]:
         return {name: parameter for name, parameter in self.named_parameters() if parameter.requires_grad}
@@ -91,7 +80,7 @@ class Network(nn.Module):
         weights = {name: parameter.detach().half().cpu() for name, parameter in self.trained_parameters().items()}
         save_file(weights, folder / WEIGHTS)
 
-    def load_weights(self, folder: Path, new: tuple[str, ...] = ()) -> "Network":
+    def load_weights(self, folder: Path, new: tuple[str, ...] = ()) -> Self:
         """`new` names the heads that the folder's coder does not have."""
         try:
             weights = load_file(folder / WEIGHTS)
@@ -101,8 +90,66 @@ class Network(nn.Module):
             raise ObserverError(f"The weights in {folder} are damaged or another coder's. Export it again.") from error
         return self
 
-    def merge_adapters(self) -> "Network":
-        for name, module in list(self.backbone.named_modules()):
+    def merge_adapters(self) -> Self:
+        for name, module in list(self.named_modules()):
             if isinstance(module, Adapted):
-                self.backbone.set_submodule(name, module.merged())
+                self.set_submodule(name, module.merged())
         return self.requires_grad_(False).eval()
+
+
+class Network(Trained):
+    def __init__(
+        self, settings: CoderSettings, backbone_folder: Path, encoding: Encoding, *, dropout: bool = False
+    ) -> None:
+        super().__init__()
+        self.reading, self.first_marker = settings.reading, encoding.first_marker
+        self.backbone = load_backbone(backbone_folder, settings.layers, dropout=dropout)
+        if settings.adapter_rank:
+            for name, module in list(self.backbone.requires_grad_(False).named_modules()):
+                if isinstance(module, nn.Linear):
+                    self.backbone.set_submodule(name, Adapted(module, settings.adapter_rank))
+        words = self.backbone.get_input_embeddings().weight.detach()
+        markers = words[encoding.separator].repeat(len(MARKERS), 1)
+        self.markers = nn.Parameter(markers if encoding.scheme.markers_copy_separator else markers.normal_(0, 0.02))
+        self.width: int = self.backbone.config.hidden_size
+        self.head = small_head(self.width, len(CODES) + 1)
+        self.forecast = small_head(2 * self.width, len(THERAPIST_CODES)) if settings.forecasts else None
+        # Every token keeps the backbone's first segment embedding, so these take the place of a choice of segment.
+        joint = encoding.scheme.speakers == "embeddings"
+        self.speakers = nn.Parameter(0.02 * torch.randn(NOBODY + 1, words.shape[1])) if joint else None
+
+    def forward(self, tokens: Tensor, ages: Tensor, speakers: Tensor) -> Tensor:
+        return self.logits(self.attend(self.embed(tokens, speakers), ages).last_hidden_state, ages)
+
+    def embed(self, tokens: Tensor, speakers: Tensor) -> Tensor:
+        is_marker = (tokens >= self.first_marker)[..., None]
+        words = self.backbone.get_input_embeddings()(tokens.clamp(max=self.first_marker - 1))
+        embedded = torch.where(is_marker, self.markers[(tokens - self.first_marker).clamp(min=0)], words)
+        return embedded if self.speakers is None else embedded + self.speakers[speakers]
+
+    def attend(self, embedded: Tensor, ages: Tensor, **wanted: bool) -> Any:
+        """The backbone's own output."""
+        lowest = ages if self.reading == "span" else torch.zeros_like(ages)
+        visible = ages[:, None, None, :] >= lowest[:, None, :, None]  # (batch, 1, query, key)
+        return self.backbone(inputs_embeds=embedded, attention_mask=torch.where(visible, 0.0, _HIDDEN), **wanted)
+
+    def read(self, states: Tensor, ages: Tensor) -> Tensor:
+        """(batch, tokens, width) → (batch, age, width)."""
+        if self.reading == "first":
+            return states[:, :1].expand(-1, HISTORY + 1, -1)
+        own = ages[:, None, :] == _each_age(ages)
+        if self.reading == "separator":  # an utterance's last token
+            own = own & (own.long().cumsum(-1) == own.long().sum(-1, keepdim=True))
+        return _mean(states, own)
+
+    def logits(self, states: Tensor, ages: Tensor) -> Tensor:
+        own = self.read(states, ages)
+        logits: Tensor = self.head(own)
+        if self.forecast is None:
+            return logits
+        so_far = _mean(states, ages[:, None, :] >= _each_age(ages))
+        return torch.cat([logits, self.forecast(torch.cat([own, so_far], -1))], -1)
+
+
+def _each_age(ages: Tensor) -> Tensor:
+    return torch.arange(HISTORY + 1, device=ages.device)[:, None]

@@ -23,7 +23,7 @@ Runtime = Callable[[Encoded], NDArray[np.float32]]
 """Gives the anchor's logits."""
 
 
-def _merged_network(folder: Path, encoding: Encoding) -> "Network":
+def merged_network(folder: Path, encoding: Encoding) -> "Network":
     from mi_observer.observer_core.coding.network import Network
 
     settings = CoderSettings.load(folder)
@@ -33,11 +33,10 @@ def _merged_network(folder: Path, encoding: Encoding) -> "Network":
 def float_runtime(folder: Path, encoding: Encoding, device: str) -> Runtime:
     import torch
 
-    network = _merged_network(folder, encoding).to(device)
+    network = merged_network(folder, encoding).to(device)
 
     def run(encoded: Encoded) -> NDArray[np.float32]:
-        tokens, ages = torch.tensor(encoded, device=device)[:, None]
-        return np.asarray(network(tokens, ages)[0, 0].cpu())
+        return np.asarray(network(*torch.tensor(encoded, device=device)[:, None])[0, 0].cpu())
 
     return run
 
@@ -48,15 +47,16 @@ def int8_runtime(folder: Path, encoding: Encoding, progress: Progress) -> Runtim
         from mi_observer.observer_core.coding.smoothing import smooth
 
         progress("Preparing the coder (only once)", None)
-        _quantise(smooth(_merged_network(folder, encoding), encoding), quantised)
+        _quantise(smooth(merged_network(folder, encoding), encoding), quantised)
     options = onnxruntime.SessionOptions()
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # Whisper needs those cores
     session = onnxruntime.InferenceSession(quantised, options, providers=["CPUExecutionProvider"])
+    inputs = [each.name for each in session.get_inputs()]  # the export drops those that the network does not use
 
     # One at a time: a batch shares its quantisation range, which would let a later line change an earlier code.
     def run(encoded: Encoded) -> NDArray[np.float32]:
-        tokens, ages = np.array(encoded, dtype=np.int64)[:, None]
-        return np.asarray(session.run(None, {"tokens": tokens, "ages": ages})[0][0, 0])
+        given = {name: np.array([getattr(encoded, name)], dtype=np.int64) for name in inputs}
+        return np.asarray(session.run(None, given)[0][0, 0])
 
     return run
 
@@ -68,13 +68,12 @@ def _quantise(network: "Network", target: Path) -> None:
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch, warnings.catch_warnings(action="ignore"):
         exported, quantised = Path(scratch) / "float.onnx", Path(scratch) / "int8.onnx"
-        example = torch.zeros(1, 9, dtype=torch.int64)
         torch.onnx.export(
             network,
-            (example, example.clone()),
+            tuple(torch.zeros(1, 9, dtype=torch.int64) for _ in Encoded._fields),
             exported,
-            input_names=["tokens", "ages"],
-            dynamic_axes={"tokens": {1: "length"}, "ages": {1: "length"}},
+            input_names=list(Encoded._fields),
+            dynamic_axes={name: {1: "length"} for name in Encoded._fields},
             dynamo=False,
         )
         logging.disable(logging.WARNING)  # the quantiser advises programmers through the root logger

@@ -1,0 +1,83 @@
+"""What the coder says only when asked: a forecast, and the evidence for a code. The live path never calls these."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from mi_observer.observer_core.codes import Code
+from mi_observer.observer_core.coding.coded import CodesUtterances, with_contexts
+from mi_observer.observer_core.coding.encoding import HISTORY, Context
+from mi_observer.observer_core.coding.evidence import evidence_for
+from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.errors import ObserverError
+
+Forecast = dict[Code, float]
+NO_FORECAST = (
+    "This coder was trained without a forecast. Use another, or add one with `observer-train train --forecasts`."
+)
+
+
+class Forecasts(CodesUtterances, Protocol):
+    def forecast(self, context: Context) -> Forecast | None: ...
+
+
+@dataclass(frozen=True)
+class Evidence:
+    utterance: int  # an index in the list of utterances
+    offset: int  # in that utterance's text, in characters
+    word: str
+    weight: float  # how far the code's probability falls when this word is deleted
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """The engine's answer about one line."""
+
+    forecast: Forecast | None = None
+    code: Code | None = None
+    probability: float = 0.0
+    evidence: list[Evidence] = field(default_factory=list)
+
+
+def rows_in_context(utterances: Sequence[Utterance], row: int) -> list[int]:
+    """What the coder sees of the lines up to `row`: a third voice is no part of it."""
+    rows: list[int] = []
+    for earlier in range(row, -1, -1):
+        if len(rows) > HISTORY:
+            break
+        if utterances[earlier].role != "other":
+            rows.insert(0, earlier)
+    return rows
+
+
+def forecasts(utterances: Sequence[Utterance], coder: Forecasts) -> Iterator[Forecast]:
+    """One for each utterance, from it and earlier ones. A third voice leaves the forecast as it stood."""
+    latest = None
+    for _, context in with_contexts(utterances):
+        if context or not latest:
+            latest = coder.forecast(context or [("client", "")])
+        if latest is None:
+            raise ObserverError(NO_FORECAST)
+        yield latest
+
+
+def explain(utterances: Sequence[Utterance], row: int, coder: CodesUtterances) -> list[Evidence]:
+    """The evidence for the code that the line carries."""
+    code = utterances[row].code
+    return _evidence(code, utterances, row, coder) if code else []
+
+
+def opinion_on_last(utterances: Sequence[Utterance], coder: Forecasts, *, explained: bool) -> Opinion:
+    """Either the coder's own code with its evidence, or the forecast."""
+    context = [(line.role, line.text) for line in utterances]
+    if not explained:
+        return Opinion(coder.forecast(context))
+    coding = coder.code(context)
+    evidence = _evidence(coding.code, utterances, len(utterances) - 1, coder)
+    return Opinion(None, coding.code, coding.probabilities[coding.code], evidence)
+
+
+def _evidence(code: Code, utterances: Sequence[Utterance], row: int, coder: CodesUtterances) -> list[Evidence]:
+    rows = rows_in_context(utterances, row)
+    weights = evidence_for(code, [(utterances[each].role, utterances[each].text) for each in rows], coder)
+    return [Evidence(rows[-1 - age], offset, word, weight) for (age, offset, word), weight in weights.items()]

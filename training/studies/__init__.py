@@ -1,0 +1,1 @@
+"""Named grids of runs, and their tables and plots beside the papers' figures."""
