@@ -78,6 +78,12 @@ class Speakers:
         return self._casting.doubt(self._voices.clinician)
 
     @property
+    def clinician(self) -> str | None:
+        """The voice that matches the enrolled one."""
+        self._sort()
+        return self._voices.clinician
+
+    @property
     def provisional(self) -> bool:
         """Are the voices or their roles still an early guess?"""
         self._sort()
