@@ -1,5 +1,6 @@
 """A study's table and plot, from its runs' own records. Intervals are 95%, from a bootstrap over sessions."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -9,7 +10,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from mi_observer.observer_core.codes import CODES, ROLE_CODES
+from mi_observer.observer_core.codes import CLIENT_CODES, CODES, ROLE_CODES, THERAPIST_CODES
+from mi_observer.observer_core.coding.folder import Task
 from mi_observer.training.evaluation import STANDARD_SCORES, f1_by_code, resampled_sums
 from mi_observer.training.studies.grids import Entry, Trial
 
@@ -83,12 +85,17 @@ def _result(entry: Entry, records: Sequence[dict[str, Any] | None]) -> Result:
         return Result(entry, {})
     judged = [row for record in found for row in record["session, truth, guess"]]
     where = found[0]["split"] if found[0]["fold"] is None else "the five folds"
-    commonest = _confusions(judged).sum((0, 2)).max() / len(judged)
     note = f"On {where}: {len(judged):,} lines in {len({row[0] for row in judged})} sessions."
-    floor = (
-        f" Always giving the commonest code scores {100 * commonest:.1f}." if len(entry.paper) == 1 else " Macro-F1."
-    )
-    return Result(entry, scores_of(judged, entry.paper), note + floor)
+    measure = _floor(judged, entry.trials[0][-1].coder.task) if len(entry.paper) == 1 else "Macro-F1."
+    return Result(entry, scores_of(judged, entry.paper), f"{note} {measure}")
+
+
+def _floor(judged: Sequence[Sequence[str]], task: Task) -> str:
+    """Categorising knows who spoke, and forecasting does not."""
+    counts = Counter(truth for _, truth, _ in judged)
+    groups, whose = ([CODES], "the") if task == "forecast" else ([THERAPIST_CODES, CLIENT_CODES], "each role's")
+    right = sum(max(counts[code] for code in codes) for codes in groups)
+    return f"Always giving {whose} commonest code scores {100 * right / len(judged):.1f}."
 
 
 def _tables(results: Sequence[Result]) -> list[str]:
