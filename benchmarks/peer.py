@@ -5,6 +5,7 @@ python peer.py RESULT.json NAME CTRANSLATE2_FOLDER PYTORCH_FOLDER RECORDING.wav.
 
 import asyncio
 import json
+import logging
 import resource
 import sys
 import time
@@ -38,6 +39,7 @@ async def listen(path: str, settings: dict[str, Any]) -> dict[str, Any]:
 
 
 def main() -> None:
+    logging.disable(logging.INFO)
     result, name, converted, original, *recordings = sys.argv[1:]
     settings = {
         "model_size": name,
