@@ -5,7 +5,7 @@ import multiprocessing
 import sys
 from collections.abc import Sequence
 
-from mi_observer.app.commands import add, analyze, delete, demo, doctor, export, sessions
+from mi_observer.app.commands import add, analyze, delete, demo, doctor, export, models, sessions
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
 from mi_observer.observer_core.errors import exit_status
 
@@ -18,7 +18,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add_model_flags(parser)
     parser.set_defaults(run=_open_app)
     commands = parser.add_subparsers(title="commands")
-    for command in (demo, analyze, add, sessions, export, delete, doctor):
+    for command in (demo, analyze, add, sessions, export, delete, models, doctor):
         command.register(commands)
     flags = parser.parse_args(arguments)
     return exit_status(lambda: flags.run(flags))

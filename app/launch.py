@@ -15,6 +15,7 @@ def open_window(options: ModelOptions, *, demo: bool = False) -> int:
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
+    from mi_observer.app.first_run.place import step_due
     from mi_observer.app.theme import apply_theme
     from mi_observer.app.window import MainWindow
 
@@ -25,6 +26,8 @@ def open_window(options: ModelOptions, *, demo: bool = False) -> int:
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
     window = MainWindow(options, demo=demo)
     signal.signal(signal.SIGINT, lambda *_: window.close())
+    if not demo and (step := step_due()):
+        window.open_set_up(step)
     window.show()
     if demo:
         window.live.play_demo()

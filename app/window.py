@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from mi_observer.app.engine_link import EngineLink
+from mi_observer.app.first_run.banner import ModelsBanner
+from mi_observer.app.first_run.model_work import ModelWork
 from mi_observer.app.form import ask
 from mi_observer.app.importing.dropping import DropTarget
 from mi_observer.app.library.gate import Gate
@@ -17,6 +19,7 @@ from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.view import LiveView
 from mi_observer.app.widgets import Notice, button, column, label, row
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.library.cloud import cloud_warning
 from mi_observer.observer_core.library.records import View
 from mi_observer.observer_core.models.options import ModelOptions
 
@@ -40,6 +43,8 @@ class MainWindow(QMainWindow):
         self.link = EngineLink(options)
         self.keeper = Keeper(self.link.engine)
         self.live, self.gate, self.notice = LiveView(self.link, self.keeper), Gate(self.keeper), Notice()
+        self.model_work = ModelWork(options, self.link, for_demo=demo)
+        self.banner = ModelsBanner(self.model_work, partial(self.open_help, "Models"))
         self.pages: dict[str, Any] = {}
         self.review: ReviewView | None = None
         self.tabs = {
@@ -49,6 +54,8 @@ class MainWindow(QMainWindow):
         self.lock_button = button("Lock", self.lock, "tab", "Ctrl+L")
         self.recording_sign = label(kind="recording")
         self.stop_button = button("Stop recording", self.live.stop_button.click, "link")
+        self.help_button = button("Help", lambda: None, "tab")
+        self._options = options
         self._closing = False
         self._problem: str | None = None
         self._lay_out()
@@ -71,12 +78,17 @@ class MainWindow(QMainWindow):
     def _lay_out(self) -> None:
         bar, page, self.stack = QFrame(), QWidget(), QStackedWidget()
         bar.setProperty("kind", "bar")
-        bar.setLayout(row(*self.tabs.values(), None, self.recording_sign, self.stop_button, self.lock_button))
+        bar.setLayout(
+            row(*self.tabs.values(), None, self.recording_sign, self.stop_button, self.help_button, self.lock_button)
+        )
+        self.help_button.setMenu(menu := QMenu(self))
+        for name in ("Set-up", "Models", "Check this computer"):
+            menu.addAction(name, partial(self.open_help, name))
         for tab in self.tabs.values():
             tab.setCheckable(True)
         self.stack.addWidget(self.live)
         self.stack.addWidget(self.gate)
-        whole = column(bar, self.notice, self.stack, grow=self.stack)
+        whole = column(bar, self.banner, self.notice, self.stack, grow=self.stack)
         whole.setSpacing(0)
         page.setLayout(whole)
         self.setCentralWidget(page)
@@ -87,6 +99,28 @@ class MainWindow(QMainWindow):
             self._show(self.live, name)
         else:
             self.keeper.when_unlocked(lambda: self._show(self.live if name == "Live" else self._page(name), name))
+
+    def open_help(self, name: str) -> None:
+        """These pages show nothing of any session, so they need no key."""
+        if name != "Check this computer":
+            self.open_set_up("Models" if name == "Models" else "Privacy")
+            return
+        from mi_observer.app.diagnostics.view import DiagnosticsView
+
+        self.pages[name] = self.pages.get(name) or DiagnosticsView(self.keeper, self._options)
+        self.keeper.next_step = None
+        self._show(self.pages[name], "")
+        self.pages[name].check()
+
+    def open_set_up(self, step: str) -> None:
+        from mi_observer.app.first_run.view import FirstRun
+
+        if "Set-up" not in self.pages:
+            self.pages["Set-up"] = FirstRun(self.keeper, self.model_work)
+            self.pages["Set-up"].finished.connect(self._leave_set_up)
+        self.keeper.next_step = None
+        self._show(self.pages["Set-up"], "")
+        self.pages["Set-up"].go(step)
 
     def add_files(self, paths: list[Path]) -> None:
         def add() -> None:
@@ -133,7 +167,8 @@ class MainWindow(QMainWindow):
             ask(self, "Some sound is not saved yet", _UNSAVED, "Close and lose it", self._close_anyway)
             return
         self._ticker.stop()
-        self._close_review()
+        self._show(self.gate, "")  # the page on show lets go of the microphone, or stops its checks
+        self.model_work.shut_down()
         self.live.shut_down()
         self.keeper.queue.close()
         self.link.engine.close()
@@ -163,7 +198,14 @@ class MainWindow(QMainWindow):
         # Someone in a session is not touching the computer, but is still using the live view.
         self.lock(keep_live_view=self.live.recording_now and self.stack.currentWidget() is self.live)
 
+    def _leave_set_up(self, demo: bool) -> None:
+        self.go("Live")
+        if demo and not self.live.recording_now:
+            self.live.play_demo()
+
     def _unlocked(self) -> None:
+        if warning := cloud_warning(self.keeper.folder):
+            self.notice.say(warning)
         if self.stack.currentWidget() is self.gate:
             self._show(self.live, "Live")
 
@@ -175,6 +217,8 @@ class MainWindow(QMainWindow):
         if name not in self.pages:
             module, kind = _PAGES[name]
             self.pages[name] = getattr(import_module(f"mi_observer.app.{module}"), kind)(self.keeper)
+            if name == "Settings":
+                self.pages[name].computer.help_wanted.connect(self.open_help)
         page: QWidget = self.pages[name]
         return page
 
@@ -208,6 +252,7 @@ class MainWindow(QMainWindow):
         if problem or self.notice.message.text() == self._problem:
             self.notice.say(problem)
         self._problem = problem
+        self.banner.show_state(wanted=self.stack.currentWidget() is not self.pages.get("Set-up"))
         self.recording_sign.setVisible(unseen)
         self.stop_button.setVisible(unseen)
         self.lock_button.setVisible(self.keeper.opened and self.stack.currentWidget() is not self.gate)

@@ -7,6 +7,7 @@ from getpass import getpass
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import keys
+from mi_observer.observer_core.library.cloud import cloud_warning
 from mi_observer.observer_core.library.expiry import expire
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.vault import given_passphrase, has_keyring, library_folder
@@ -23,7 +24,7 @@ def unlocked_library(*, create: bool = False) -> Iterator[Library]:
             print(f"Made a library. Keep its recovery key somewhere safe: {library.recovery_key}", file=sys.stderr)
         else:
             raise ObserverError("There is no library yet, so no such session. Add one with `observer add FILE`.")
-        for problem in filter(None, [library.warning, *expire(library)]):
+        for problem in filter(None, [library.warning, cloud_warning(library.folder), *expire(library)]):
             print(problem, file=sys.stderr)
         yield library
 

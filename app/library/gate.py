@@ -10,12 +10,18 @@ from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.widgets import Notice, button, card, column, label, row
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import keys
+from mi_observer.observer_core.library.cloud import cloud_warning
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.vault import Vault, has_keyring
 
 Mode = Literal["set up", "passphrase", "keyring", "recover"]
 _WORDS: dict[Mode, tuple[str, str, str]] = {
-    "set up": ("Set up your library", "Sessions are kept encrypted on this computer. This is done once.", "Set up"),
+    "set up": (
+        "Set up your library",
+        "Your sessions are kept here, encrypted. Choose the passphrase that will open them: "
+        "a few unrelated words make a good one.",
+        "Set up",
+    ),
     "passphrase": ("The library is locked", "Enter your passphrase to open it.", "Unlock"),
     "keyring": (
         "The library is locked",
@@ -28,7 +34,7 @@ _WORDS: dict[Mode, tuple[str, str, str]] = {
 
 
 class Gate(QWidget):
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, keeper: Keeper, *, framed: bool = True) -> None:
         super().__init__()
         self._keeper = keeper
         self._mode: Mode = "set up"
@@ -45,12 +51,18 @@ class Gate(QWidget):
             add_field(self._fields, name, field)
             field.returnPressed.connect(self._submit)
         self._fields.addRow(self.keyring)
-        inside = column(self.title, self.text, self._fields, self.notice, row(self.other_way, None, self.confirm))
-        box = card(inside)
-        inside.setContentsMargins(24, 20, 24, 20)
+        self.cloud = label(kind="notice", wrap=True)
+        self.cloud.setMargin(8)
+        buttons = row(self.other_way, None, self.confirm)
+        inside = column(self.title, self.text, self.cloud, self._fields, self.notice, buttons)
         inside.setSpacing(12)
-        box.setFixedWidth(540)
-        self.setLayout(column(None, row(None, box, None), None))
+        if framed:
+            box = card(inside)
+            inside.setContentsMargins(24, 20, 24, 20)
+            box.setFixedWidth(540)
+            self.setLayout(column(None, row(None, box, None), None))
+        else:
+            self.setLayout(column(inside, None))
 
     def prepare(self, *, recover: bool = False) -> None:
         self.notice.say(self._keeper.problem)
@@ -65,6 +77,8 @@ class Gate(QWidget):
         self.title.setText(title)
         self.text.setText(text)
         self.confirm.setText(verb)
+        self.cloud.setText((self._mode == "set up" and cloud_warning(self._keeper.folder)) or "")
+        self.cloud.setVisible(bool(self.cloud.text()))
         self.other_way.setText("Back" if self._mode == "recover" else "I have a recovery key")
         self._show_fields()
         first = {"set up": self.name, "recover": self.recovery_key, "passphrase": self.passphrase}

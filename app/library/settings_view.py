@@ -1,4 +1,4 @@
-"""Live sessions, your voice, your name, the people you have paired with, locking, expiry and backups."""
+"""Live sessions, your voice, your name, the people you have paired with, locking, expiry, backups and this computer."""
 
 from datetime import date
 from pathlib import Path
@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QFrame, QLineEdit, QListWidget, QSpinBox, QWidget
 
 from mi_observer.app.form import Form, add_field, ask, secret_field
+from mi_observer.app.library.computer_settings import ComputerSettings
 from mi_observer.app.library.enrolment import Enrolment
 from mi_observer.app.library.gate import show_recovery_key
 from mi_observer.app.library.keeper import Keeper
@@ -27,7 +28,9 @@ class SettingsView(QWidget):
         self.notice = Notice()
         self.live, self.enrolment = LiveSettings(self._library, self.notice), Enrolment(keeper)
         live = card(column(label("Live sessions", "title"), self.live))
-        left = column(card(column(label("Your voice", "title"), self.enrolment)), self._pairing(), None)
+        self.computer = ComputerSettings(self._library, self.notice)
+        voice = card(column(label("Your voice", "title"), self.enrolment))
+        left = column(voice, self._pairing(), card(column(label("This computer", "title"), self.computer)), None)
         both = row(left, column(live, self._locking(), self._expiry(), self._backups(), None))
         both.setStretch(0, 1)
         both.setStretch(1, 1)

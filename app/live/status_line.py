@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 from mi_observer.app.engine_link import EngineLink
 from mi_observer.app.live.session import LiveSession
 from mi_observer.app.widgets import button, label
-from mi_observer.observer_core.engine.messages import Failed, Loading, Ready
+from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels, Ready
 
 
 class StatusLine(QWidget):
@@ -43,6 +43,8 @@ class StatusLine(QWidget):
             case Loading(doing, fraction):
                 self.engine_text.setText(f"{doing}… You can already record.")
                 self.progress.setValue(round(100 * (fraction or 0)))
+            case NoModels():
+                self.engine_text.setText("Waiting for the models.")
             case Failed():
                 self.engine_text.setText("The engine is not running.")
             case Ready(models, _, why_not_gpu):

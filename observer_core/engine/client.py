@@ -11,6 +11,7 @@ from multiprocessing.process import BaseProcess
 from mi_observer.observer_core.engine.jobs import AudioJob, Job
 from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, Ready, Request, Status, Update
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.models.downloads import forbid_downloads
 from mi_observer.observer_core.models.options import ModelOptions
 
 _MOST_DEATHS = 3
@@ -18,6 +19,7 @@ _IDLE_SECONDS = 0.05
 
 
 def _serve(pipe: Connection, options: ModelOptions) -> None:
+    forbid_downloads()
     import_module("mi_observer.observer_core.engine.process").serve(pipe, options)
 
 
@@ -36,6 +38,18 @@ class Engine:
         if self._thread is None or not self._thread.is_alive():
             self._thread = threading.Thread(target=self._supervise, name="engine", daemon=True)
             self._thread.start()
+
+    @property
+    def idle(self) -> bool:
+        return not self._jobs
+
+    def restart(self) -> None:
+        """To take up new models. Its jobs begin again."""
+        self.close()
+        for job in list(self._jobs):
+            job.start_again()
+        self._closing.clear()
+        self.start()
 
     def submit(self, job: Job) -> None:
         self._jobs.append(job)

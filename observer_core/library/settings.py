@@ -41,6 +41,7 @@ class Settings(Struct, frozen=True):
     real_session_view: View | None = None  # None until the user has chosen
     out_of_screen_sharing: bool = True
     voice: bytes = b""  # the enrolled voice, as Opus
+    hub_token: str = ""  # from Hugging Face, for the one model that needs it
     contacts: tuple[Contact, ...] = ()
     backups: tuple[Backup, ...] = ()
 

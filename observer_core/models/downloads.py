@@ -1,23 +1,50 @@
-"""Model files from the Hugging Face hub. A cached model causes no network traffic."""
+"""Where models are kept, and when one may be downloaded. A model that is here causes no network traffic."""
 
-import io
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import platformdirs
-from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
-from tqdm import tqdm
 
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.progress import Progress, no_progress
 
-CACHE = platformdirs.user_cache_path("mi-observer", appauthor=False)  # models converted on this computer
+CACHE = platformdirs.user_cache_path("mi-observer", appauthor=False)  # a folder for each model
+UNFINISHED = ".part"
+HOW_TO_GET = "choose Help, then Models, in the app, or run `observer models download`"
+_OFFLINE = "HF_HUB_OFFLINE"
 
 
 class DownloadError(ObserverError):
     pass
+
+
+class NotDownloaded(DownloadError):
+    """Nothing was tried, because this process may not download."""
+
+
+class Refused(DownloadError):
+    """The hub, or something in front of it, answered with an error."""
+
+
+class NoSuchFile(Refused):
+    pass
+
+
+def forbid_downloads() -> None:
+    """For the rest of this process. The switch is the hub's own, so it binds the model libraries too."""
+    os.environ[_OFFLINE] = "1"
+
+
+def downloads_forbidden() -> bool:
+    return os.environ.get(_OFFLINE, "").upper() in ("1", "ON", "YES", "TRUE")
+
+
+def not_downloaded(name: str) -> NotDownloaded:
+    return NotDownloaded(f"The model {name} is not on this computer, and {_OFFLINE} forbids downloading it. Unset it.")
 
 
 @dataclass(frozen=True)
@@ -26,34 +53,62 @@ class HubModel:
     files: Sequence[str]
     revision: str | None = None
 
+    @property
+    def folder(self) -> Path:
+        return CACHE / "--".join(filter(None, [self.repository, (self.revision or "")[:12]])).replace("/", "--")
+
     def cached(self) -> Path | None:
-        paths = [try_to_load_from_cache(self.repository, file, revision=self.revision) for file in self.files]
-        return Path(str(paths[0])).parent if all(isinstance(path, str) for path in paths) else None
+        return None if self._lacking() else self.folder
 
-    def fetch(self, progress: Progress = no_progress) -> Path:
+    def fetch(self, progress: Progress = no_progress, token: str | None = None) -> Path:
         """Return the folder that holds the files, downloading them if this is their first use."""
-        if folder := self.cached():
-            return folder
-        bar = _reporting_bar(f"Downloading {self.repository}", progress)
-        try:
-            # This fails at once when offline, where the download itself would retry for half a minute.
-            get_hf_file_metadata(hf_hub_url(self.repository, self.files[0], revision=self.revision), timeout=30)
-            paths = [hf_hub_download(self.repository, f, revision=self.revision, tqdm_class=bar) for f in self.files]
-        except Exception as error:  # the hub, its HTTP client and the disk each raise their own kinds
-            raise DownloadError(
-                f"Could not download the model {self.repository} ({type(error).__name__}). "
-                "Check the internet connection and the free disk space, then try again. It is needed only once."
-            ) from error
-        return Path(paths[0]).parent
+        if self._lacking():
+            if downloads_forbidden():
+                raise not_downloaded(self.repository)
+            from mi_observer.observer_core.models.transfer import download
+
+            with alone_with(self.folder):
+                if names := self._lacking():
+                    download(self, names, progress, token)
+        return self.folder
+
+    def _lacking(self) -> list[str]:
+        return [name for name in self.files if not (self.folder / name).is_file()]
 
 
-def _reporting_bar(doing: str, progress: Progress) -> Any:
-    class Bar(tqdm):
-        def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **{**options, "file": io.StringIO(), "disable": False})
+@contextmanager
+def alone_with(folder: Path) -> Iterator[None]:
+    """Waits for any other copy of the program that is writing this model."""
+    from filelock import FileLock
 
-        def display(self, *_args: Any, **_options: Any) -> None:
-            if self.total and self.total > 5e6:  # the small files would only make the bar flicker
-                progress(f"{doing} ({self.total / 1e6:.0f} MB)", self.n / self.total)
+    with making_room(CACHE / "locks", 0), FileLock(CACHE / "locks" / folder.name):
+        yield
 
-    return Bar
+
+def is_interrupted() -> bool:
+    return any(CACHE.glob(f"*/*{UNFINISHED}"))
+
+
+def give_up(folder: Path) -> None:
+    """A model that the app can do without is asked for once, and after that only when the user says so."""
+    _mark(folder).parent.mkdir(parents=True, exist_ok=True)
+    _mark(folder).touch()
+
+
+def is_given_up(folder: Path) -> bool:
+    return _mark(folder).exists()
+
+
+@contextmanager
+def giving_up_on_failure(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except DownloadError as error:
+        if not isinstance(error, NotDownloaded):
+            give_up(folder)
+        raise
+    _mark(folder).unlink(missing_ok=True)
+
+
+def _mark(folder: Path) -> Path:
+    return CACHE / "given-up" / folder.name

@@ -9,7 +9,10 @@ from pathlib import Path
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import Device
 
-CUBLAS_HINT = "If cuBLAS is missing, run: python -m pip install nvidia-cublas-cu12"
+CUBLAS_HINT = "If cuBLAS is missing, install NVIDIA's CUDA 12 Toolkit" + (
+    "." if getattr(sys, "frozen", False) else ", or run: python -m pip install nvidia-cublas-cu12"
+)
+ASK_THE_DOCTOR = "In the app, choose Help, then Check this computer; or run `observer doctor`."
 
 
 def reason_for_cpu(asked: Device, failure: str | None = None) -> str | None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from mi_observer.observer_core.models.downloads import DownloadError
 from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
-from mi_observer.observer_core.models.whisper_files import fetch_whisper
+from mi_observer.observer_core.models.whisper_files import fetch_whisper, is_given_up
 from mi_observer.observer_core.progress import Progress
 from mi_observer.observer_core.speech.whisper import Whisper
 
@@ -25,9 +25,9 @@ class Whispers:
         if self._options.whisper:
             return [self._load(usual)]
         if not live:
-            return self._available(usual) or [self._load(self._options.whisper_for(self._device, live=True))]
+            return self._available(usual) or [self._load(self._options.whisper_for("cpu", live=True))]
         if self._device == "cuda":
-            return [self._load(usual), *self._available(self._options.whisper_for("cpu", live=True))]
+            return [*self._available(usual), self._load(self._options.whisper_for("cpu", live=True))]
         seconds = min(self._load(usual).seconds_to_encode() for _ in range(2))
         larger = self._available(self._options.whisper_for("cpu", live=False)) if seconds < _QUICK else []
         ladder = [*larger, self._load(usual), *self._available(LANGUAGE_MODEL)]
@@ -38,7 +38,7 @@ class Whispers:
 
     def _available(self, name: str) -> list[Whisper]:
         with suppress(DownloadError):
-            return [self._load(name)]
+            return [] if is_given_up(name) else [self._load(name)]
         return []
 
     def _load(self, name: str) -> Whisper:

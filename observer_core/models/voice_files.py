@@ -3,10 +3,8 @@
 import os
 from pathlib import Path
 
-from huggingface_hub import get_token
-
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.downloads import DownloadError, HubModel
+from mi_observer.observer_core.models.downloads import DownloadError, HubModel, giving_up_on_failure, is_given_up
 from mi_observer.observer_core.progress import Progress
 
 SETTING = "OBSERVER_VOICE_MODELS"
@@ -32,11 +30,22 @@ def file_at_hand(model: HubModel) -> Path | None:
     return own_file(model) or (cached and cached / model.files[0])
 
 
+def given_token() -> str | None:
+    return os.environ.get("HF_TOKEN") or None
+
+
+def download_voice_model(model: HubModel, progress: Progress, token: str | None) -> Path:
+    """The token goes only with the request that needs it."""
+    with giving_up_on_failure(model.folder):
+        return model.fetch(progress, token if model == SEGMENTATION else None) / model.files[0]
+
+
 def fetch_voice_model(model: HubModel, progress: Progress) -> Path | None:
     """None when it cannot be had. Someone who names their own folder has asked for no download."""
-    if (path := file_at_hand(model)) or os.environ.get(SETTING) or (model is SEGMENTATION and not get_token()):
+    unwanted = os.environ.get(SETTING) or is_given_up(model.folder) or (model == SEGMENTATION and not given_token())
+    if (path := file_at_hand(model)) or unwanted:
         return path
     try:
-        return model.fetch(progress) / model.files[0]
+        return download_voice_model(model, progress, given_token())
     except DownloadError:
         return None

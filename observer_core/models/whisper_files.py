@@ -1,23 +1,27 @@
 """A Whisper model in CTranslate2's format: ready-made, or converted once from OpenAI's weights."""
 
-import tempfile
+import shutil
 from pathlib import Path
 
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.downloads import CACHE, DownloadError, HubModel
+from mi_observer.observer_core.models import checksums, downloads
+from mi_observer.observer_core.models.downloads import HubModel, Refused
+from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.progress import Progress
 
-_SIZES = ("tiny", "base", "small", "medium")
-WHISPER_NAMES = (*_SIZES, *(f"{size}.en" for size in _SIZES), "large-v3", "large-v3-turbo")
+_SIZES = {"tiny": 78, "base": 148, "small": 486, "medium": 1530}
+MEGABYTES = _SIZES | {f"{name}.en": size for name, size in _SIZES.items()} | {"large-v3": 3090, "large-v3-turbo": 1620}
+WHISPER_NAMES = tuple(MEGABYTES)
+NEEDED_FILES = ("model.bin", "config.json", "tokenizer.json")
+OTHER_FILES = ("vocabulary.txt", "vocabulary.json", "preprocessor_config.json")
 _COPIED = ["tokenizer.json", "preprocessor_config.json"]
 
 
 def _ready_made(name: str) -> HubModel:
-    files = ["model.bin", "config.json", "tokenizer.json"]
     if not name.startswith("large"):
-        return HubModel(f"Systran/faster-whisper-{name}", [*files, "vocabulary.txt"])
+        return HubModel(f"Systran/faster-whisper-{name}", [*NEEDED_FILES, "vocabulary.txt"])
     owner = "mobiuslabsgmbh" if name.endswith("turbo") else "Systran"
-    return HubModel(f"{owner}/faster-whisper-{name}", [*files, "vocabulary.json", "preprocessor_config.json"])
+    return HubModel(f"{owner}/faster-whisper-{name}", [*NEEDED_FILES, "vocabulary.json", "preprocessor_config.json"])
 
 
 def original_whisper(name: str) -> HubModel:
@@ -25,12 +29,19 @@ def original_whisper(name: str) -> HubModel:
     return HubModel(f"openai/whisper-{name}", files)
 
 
-def _converted(name: str) -> Path:
-    return CACHE / f"whisper-{name}"
+def whisper_folder(name: str) -> Path:
+    return downloads.CACHE / f"whisper-{name}"
 
 
 def cached_whisper(name: str) -> Path | None:
-    return _converted(name) if _converted(name).is_dir() else _ready_made(name).cached()
+    folder = whisper_folder(name)
+    return folder if all((folder / file).is_file() for file in NEEDED_FILES) else None
+
+
+def is_given_up(name: str) -> bool:
+    """Never while there is no Whisper at all to use in its place."""
+    failed = downloads.is_given_up(whisper_folder(name)) and not cached_whisper(name)
+    return failed and any(map(cached_whisper, WHISPER_NAMES))
 
 
 def fetch_whisper(name: str, progress: Progress) -> Path:
@@ -38,10 +49,26 @@ def fetch_whisper(name: str, progress: Progress) -> Path:
         if (Path(name) / "model.bin").is_file():
             return Path(name)
         raise ObserverError(f"There is no Whisper model '{name}'. Choose one of: {', '.join(WHISPER_NAMES)}.")
+    folder = whisper_folder(name)
+    if not cached_whisper(name):
+        if downloads.downloads_forbidden():  # and so it must not wait for the process that is downloading
+            raise downloads.not_downloaded(f"Whisper {name}")
+        with downloads.alone_with(folder), downloads.giving_up_on_failure(folder):
+            if not cached_whisper(name):
+                _make(name, progress)
+    return folder
+
+
+def _make(name: str, progress: Progress) -> None:
+    """Built aside and then renamed, so that an interruption leaves no half-made model."""
     try:
-        return cached_whisper(name) or _ready_made(name).fetch(progress)
-    except DownloadError:
-        return _convert(name, progress)
+        built = _ready_made(name).fetch(progress)
+    except Refused:
+        built = _convert(name, progress)
+    shutil.rmtree(whisper_folder(name), ignore_errors=True)
+    built.rename(whisper_folder(name))
+    for source in (_ready_made(name), original_whisper(name)):
+        shutil.rmtree(source.folder, ignore_errors=True)
 
 
 def _convert(name: str, progress: Progress) -> Path:
@@ -51,12 +78,9 @@ def _convert(name: str, progress: Progress) -> Path:
     from transformers.utils import logging
 
     logging.disable_progress_bar()
-    target = _converted(name)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # Built aside and then renamed, so that an interruption leaves no half-made model.
-    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
-        built = Path(scratch) / "model"
-        TransformersConverter(str(original), copy_files=_COPIED).convert(str(built), quantization="float16")
-        if not target.exists():
-            built.rename(target)
-    return target
+    built = original / "converted"
+    with making_room(built, MEGABYTES[name] * 10**6):
+        TransformersConverter(str(original), copy_files=_COPIED).convert(str(built), quantization="float16", force=True)
+        for file in list(built.iterdir()):
+            checksums.note(file)
+    return built

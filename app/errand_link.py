@@ -1,0 +1,50 @@
+"""An errand, with its reports brought to the window's thread."""
+
+import threading
+
+from PySide6.QtCore import QObject, Signal
+
+from mi_observer.observer_core.engine.errand import Errand, Work
+from mi_observer.observer_core.errors import ObserverError
+
+
+class ErrandLink(QObject):
+    reported = Signal(object)
+    ended = Signal(object)  # the error, or None
+    _over = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cancelled = False
+        self._running: tuple[Errand, threading.Thread] | None = None
+        self._over.connect(self._end)
+
+    @property
+    def running(self) -> bool:
+        return self._running is not None
+
+    def start(self, work: Work) -> None:
+        errand = Errand(work)
+        thread = threading.Thread(target=self._follow, args=(errand,), name="errand", daemon=True)
+        self._running, self.cancelled = (errand, thread), False
+        thread.start()
+
+    def cancel(self) -> None:
+        if self._running:
+            self.cancelled = True
+            errand, thread = self._running
+            errand.cancel()
+            thread.join()
+
+    def _follow(self, errand: Errand) -> None:
+        try:
+            for report in errand.reports():
+                self.reported.emit(report)
+        except ObserverError as error:
+            self._over.emit(error)
+        else:
+            self._over.emit(None)
+
+    def _end(self, error: ObserverError | None) -> None:
+        self._running = None
+        self.ended.emit(error)

@@ -1,0 +1,96 @@
+"""Downloading, importing and saving the models. It goes on whichever page is shown, and behind the lock."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from mi_observer.app.engine_link import EngineLink
+from mi_observer.app.errand_link import ErrandLink
+from mi_observer.app.first_run import errands
+from mi_observer.app.first_run.errands import Step
+from mi_observer.observer_core.engine.errand import Work
+from mi_observer.observer_core.engine.messages import NoModels, Ready
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.models.catalogue import Model, needed_models
+from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.progress import Progress, TerminalProgress, no_progress
+
+
+class ModelWork(QObject):
+    changed = Signal()
+
+    def __init__(self, options: ModelOptions, link: EngineLink, *, for_demo: bool) -> None:
+        """Someone who ran `observer demo` has asked for what it needs, and is told of it on the terminal."""
+        super().__init__()
+        self.step: Step | None = None  # None while nothing is being done
+        self.outcome = ""
+        self.problems: list[str] = []
+        self._options, self._link, self._demo_due = options, link, for_demo
+        self._device, self._success, self._brings_models = "cpu", "", False
+        self._echo: Progress = no_progress
+        self._errand = ErrandLink()
+        self._errand.reported.connect(self._note)
+        self._errand.ended.connect(self._end)
+        link.changed.connect(self._follow_engine)
+
+    @property
+    def lacking(self) -> bool:
+        return isinstance(self._link.status, NoModels)
+
+    def models(self, token: str | None, *, files: bool = True) -> list[Model]:
+        return needed_models(self._options, self._device, token, files=files)
+
+    def download(self, token: str | None, *, files: bool = True) -> None:
+        self._start(partial(errands.download, self.models(token, files=files), self._options, self._device))
+
+    def take(self, path: Path) -> None:
+        self._start(partial(errands.take, path, self._options, self._device))
+
+    def save(self, path: Path) -> None:
+        self._start(partial(errands.save, path, self._options))
+        self._success, self._brings_models = f"Saved {path.name}. Copy it to the other computer.", False
+
+    def cancel(self) -> None:
+        self._errand.cancel()
+
+    def shut_down(self) -> None:
+        self._brings_models = self._demo_due = False
+        self.cancel()
+
+    def _start(self, work: Work) -> None:
+        self.step, self.outcome, self.problems = Step("Starting"), "", []
+        self._success, self._brings_models = "The models are ready.", True
+        self._errand.start(work)
+        self.changed.emit()
+
+    def _follow_engine(self) -> None:
+        match self._link.status:
+            case NoModels(device):
+                self._device = device
+                if self._demo_due and not self.step:
+                    self._demo_due, self._echo = False, TerminalProgress()
+                    self.download(None, files=False)
+            case Ready(models):
+                self._device = models.get("device", self._device)
+        self.changed.emit()
+
+    def _note(self, report: Step | str) -> None:
+        if isinstance(report, str):
+            self.problems.append(report)
+        else:
+            self.step = report
+            self._echo(report.doing, report.fraction)
+        self.changed.emit()
+
+    def _end(self, error: ObserverError | None) -> None:
+        self.problems += [str(error)] if error else []
+        self.step, self.outcome = None, "Stopped." if error or self._errand.cancelled else self._success
+        for problem in self.problems:
+            self._echo(problem, None)
+        self._echo = no_progress
+        if self._brings_models and isinstance(self._link.status, Ready) and not self._link.engine.idle:
+            self.outcome += " A session is open, so new voice models will be used from the next start."
+        elif self._brings_models:
+            self._link.engine.restart()
+        self.changed.emit()

@@ -1,0 +1,117 @@
+"""The models, their sizes and their progress. Nothing is downloaded until the user presses the button."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFileDialog, QGridLayout, QLabel, QProgressBar, QWidget
+
+from mi_observer.app.first_run.model_work import ModelWork
+from mi_observer.app.library.keeper import Keeper
+from mi_observer.app.widgets import button, column, label, row
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.models import bundle, downloads
+from mi_observer.observer_core.models.catalogue import Model
+from mi_observer.observer_core.models.room import size_words
+from mi_observer.observer_core.models.voice_files import given_token
+
+_ABOUT = (
+    "MI Observer needs these to hear and to code. They come once from huggingface.co, with no account, "
+    "and nothing about your sessions is sent."
+)
+_FILTER = f"MI Observer models (*{bundle.SUFFIX})"
+
+
+class ModelsPanel(QWidget):
+    def __init__(self, work: ModelWork, keeper: Keeper) -> None:
+        super().__init__()
+        self._work, self._keeper = work, keeper
+        self.states: dict[str, QLabel] = {}
+        self._table = QGridLayout()
+        self._table.setHorizontalSpacing(18)
+        self._table.setVerticalSpacing(8)
+        self._table.setColumnStretch(1, 1)
+        self._table.setColumnMinimumWidth(3, 110)
+        self.doing, self.problem = label(wrap=True), label(kind="notice", wrap=True)
+        self.problem.setMargin(8)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress with the models")
+        self.download_button = button("", lambda: work.download(self._token), "primary")
+        self.repair_button = button("Check and repair", lambda: work.download(self._token))
+        self.retry_button = button("Ask again for the rest", lambda: work.download(self._token))
+        self.cancel_button = button("Stop", work.cancel)
+        self.take_button = button("No internet? Use a model file…", self._take, "link")
+        self.save_button = button("Save for another computer…", self._save, "link")
+        self._actions = self.download_button, self.retry_button, self.repair_button, self.cancel_button
+        actions = row(*self._actions, None, self.save_button, self.take_button)
+        actions.setSpacing(14)
+        page = column(label(_ABOUT, wrap=True), self._table, actions, self.progress, self.doing, self.problem)
+        page.setSpacing(12)
+        self.setLayout(page)
+        work.changed.connect(self._show_state)
+        self._show_state()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_state()  # a token may have been given meanwhile
+
+    @property
+    def _token(self) -> str | None:
+        return ("" if self._keeper.locked else self._keeper.library.settings.hub_token) or given_token()
+
+    def _take(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Choose a model file", "", _FILTER)[0]:
+            self._work.take(Path(name))
+
+    def _save(self) -> None:
+        if name := QFileDialog.getSaveFileName(self, "Save the models", f"MI Observer{bundle.SUFFIX}", _FILTER)[0]:
+            self._work.save(Path(name.removesuffix(bundle.SUFFIX) + bundle.SUFFIX))
+
+    def _show_state(self) -> None:
+        step, problems = self._work.step, self._work.problems
+        try:
+            models = self._work.models(self._token)
+        except ObserverError as error:  # a mistyped --coder
+            models, problems = [], [str(error)]
+        if list(self.states) != [model.name for model in models]:
+            self._list(models)
+        for model in models:
+            self.states[model.name].setText(self._state_of(model))
+        missing = [model for model in models if not model.cached()]
+        interrupted = downloads.is_interrupted()
+        due = bool(missing) and (interrupted or not all(map(_is_done_without, missing)))
+        size = size_words(1e6 * sum(model.megabytes or 0 for model in missing))
+        self.download_button.setText("Carry on downloading" if interrupted else f"Download about {size}")
+        offered = self.download_button if due else self.retry_button if missing else self.repair_button
+        for action in self._actions:
+            action.setVisible(action is (self.cancel_button if step else offered))
+        self.take_button.setVisible(not step)
+        self.save_button.setVisible(not step and all(model.without for model in missing))
+        self.progress.setVisible(bool(step))
+        self.progress.setMaximum(0 if step and step.fraction is None else 1000)
+        self.progress.setValue(round(1000 * ((step and step.fraction) or 0)))
+        self.doing.setText(f"{step.doing}… You can continue meanwhile." if step else self._work.outcome)
+        self.doing.setVisible(bool(self.doing.text()))
+        self.problem.setText("\n".join(problems))
+        self.problem.setVisible(bool(problems))
+
+    def _state_of(self, model: Model) -> str:
+        step = self._work.step
+        if step and step.model == model.name:
+            return "Working…" if step.fraction is None else f"{step.fraction:.0%}"
+        return "✓ Ready" if model.cached() else "Not available" if _is_done_without(model) else "Not here yet"
+
+    def _list(self, models: list[Model]) -> None:
+        while (item := self._table.takeAt(0)) and (cell := item.widget()):
+            cell.hide()
+            cell.deleteLater()
+        self.states = {model.name: label() for model in models}
+        for place, model in enumerate(models):
+            size = label(size_words(1e6 * model.megabytes) if model.megabytes else "", "muted")
+            size.setAlignment(Qt.AlignmentFlag.AlignRight)
+            cells = label(model.purpose), label(model.name.rpartition("/")[2], "muted"), size, self.states[model.name]
+            for across, cell in enumerate(cells):
+                self._table.addWidget(cell, place, across)
+
+
+def _is_done_without(model: Model) -> bool:
+    return model.without is not None and downloads.is_given_up(model.folder)

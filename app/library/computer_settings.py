@@ -1,0 +1,55 @@
+"""The ways back to the set-up and the checks, and the optional Hugging Face token."""
+
+import re
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from mi_observer.app.form import secret_field
+from mi_observer.app.widgets import Notice, button, column, label, row
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.library import Library
+from mi_observer.observer_core.models.voice_files import SEGMENTATION
+
+_WHAT_IT_ADDS = (
+    "No account is needed. A free Hugging Face token adds one small model, which notices a change of speaker in "
+    f"mid-sentence. Accept its terms at huggingface.co/{SEGMENTATION.repository}, make a read token, and paste it "
+    "here. It is kept in your encrypted library, and used only to download that model."
+)
+
+
+class ComputerSettings(QWidget):
+    help_wanted = Signal(str)  # an entry of the Help menu
+
+    def __init__(self, library: Library, notice: Notice) -> None:
+        super().__init__()
+        self._library, self._notice = library, notice
+        self.token = secret_field()
+        self.token.setAccessibleName("Hugging Face token")
+        self.token.returnPressed.connect(self._save)
+        self.save_button, self.forget_button = button("Save", self._save), button("Forget", self._forget, "danger")
+        self.set_up = button("Set up again…", lambda: self.help_wanted.emit("Set-up"))
+        models = button("Models…", lambda: self.help_wanted.emit("Models"))
+        check = button("Check this computer…", lambda: self.help_wanted.emit("Check this computer"))
+        token = row(label("Token"), self.token, self.save_button, self.forget_button, grow=self.token)
+        self.setLayout(column(row(self.set_up, models, check, None), label(_WHAT_IT_ADDS, "muted", wrap=True), token))
+        self._show_state()
+
+    def _save(self) -> None:
+        with self._notice.catching():
+            if not re.fullmatch(r"hf_[!-~]+", token := self.token.text().strip()):
+                raise ObserverError("That is not a Hugging Face token, which begins with hf_. Copy it again.")
+            self._library.configure(hub_token=token)
+            self._show_state()
+            self.help_wanted.emit("Models")
+
+    def _forget(self) -> None:
+        with self._notice.catching():
+            self._library.configure(hub_token="")
+        self._show_state()
+
+    def _show_state(self) -> None:
+        saved = bool(self._library.settings.hub_token)
+        self.token.setText("")
+        self.token.setPlaceholderText("A token is saved" if saved else "Optional")
+        self.forget_button.setVisible(saved)

@@ -1,0 +1,63 @@
+"""Get the models that the user asked for, and do their one-time preparation. Not for the window's process."""
+
+import shutil
+import time
+from pathlib import Path
+
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.models import checksums, downloads
+from mi_observer.observer_core.models.bundle import import_bundle
+from mi_observer.observer_core.models.catalogue import Model, needed_models
+from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.models.room import making_room
+from mi_observer.observer_core.progress import Progress
+
+_ABANDONED_SECONDS = 3600
+_TO_PREPARE_THE_CODER = 600_000_000  # bytes, while it is being quantised
+
+
+def download(model: Model, progress: Progress) -> str | None:
+    """Also replaces a damaged one. For a refused model that the app can do without, returns what the user loses."""
+    if model.folder.exists():
+        progress(f"Checking {model.name}", None)
+        if checksums.is_damaged(model.folder):
+            shutil.rmtree(model.folder)
+    try:
+        model.fetch(progress)
+    except downloads.Refused:
+        if model.without is None:
+            raise
+        return f"{model.name} was refused, and will not be asked for again until you say so. {model.without}"
+    return None
+
+
+def prepare_coder(options: ModelOptions, device: str, progress: Progress) -> None:
+    from mi_observer.observer_core.coding.coder import Coder
+
+    for scratch in downloads.CACHE.glob("tmp*"):  # left by a preparation that was killed
+        if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
+            shutil.rmtree(scratch, ignore_errors=True)
+    if device == "cuda":  # it runs there as it is
+        return
+    progress("Trying the coder", None)
+    prepared = list(downloads.CACHE.glob("coder-*.onnx"))
+    with making_room(downloads.CACHE, 0 if prepared else _TO_PREPARE_THE_CODER):
+        try:
+            Coder(options.coder, device, progress)
+        except (ObserverError, OSError):
+            raise
+        except Exception:  # ONNX Runtime's errors share no narrower base
+            for damaged in prepared:
+                damaged.unlink()
+            Coder(options.coder, device, progress)
+
+
+def take_bundle(path: Path, options: ModelOptions, device: str, progress: Progress) -> None:
+    import_bundle(path, options, progress)
+    for model in needed_models(options, device):
+        if model.cached():
+            continue
+        if model.without is None:
+            raise ObserverError(f"{path.name} lacks {model.name}. Download that on the other computer, and save again.")
+        downloads.give_up(model.folder)  # this computer may have no internet, so no command should go looking
+    prepare_coder(options, device, progress)
