@@ -84,11 +84,14 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--test", action="store_true", help="run the tests")
     parser.add_argument("--set-up-only", action="store_true", help="install, and start nothing")
+    parser.add_argument("--system-only", action="store_true", help="install Linux's packages alone, as with sudo")
     flags, passed_on = parser.parse_known_args()
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("MI Observer needs Python 3.11 or newer. Install it from python.org and run this again.")
     try:
         install_system_packages(flags.test)
+        if flags.system_only:
+            return 0
         install_python_packages(flags.test)
     except subprocess.CalledProcessError:
         sys.exit(
