@@ -4,7 +4,10 @@ from pathlib import Path
 import pytest
 import voice_models
 
+from mi_observer.observer_core.models.catalogue import needed_models
 from mi_observer.observer_core.models.downloads import CACHE
+from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.progress import no_progress
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -25,8 +28,10 @@ def test_data():
 
 @pytest.fixture(scope="session")
 def voice_folder():
-    """Real voice models, named to the product for the rest of the run."""
+    """Real voice models, named to the product for the rest of the run. The others too, as the engine downloads none."""
     with pytest.MonkeyPatch.context() as patch:
         folder = voice_models.build(CACHE / "test-voice-models")
         patch.setenv("OBSERVER_VOICE_MODELS", str(folder))
+        for model in needed_models(ModelOptions(), "cpu"):
+            model.fetch(no_progress)
         yield folder

@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 
-from bs4 import UnicodeDammit
-
 from mi_observer.observer_core.errors import ObserverError
 
 MOST_MEGABYTES = 20
@@ -34,6 +32,8 @@ def read_bytes(path: Path) -> bytes:
 def read_text(path: Path) -> str:
     """With plain line ends."""
     # A byte-order mark decides, or else the first of these that fits. Detectors that guess garble valid UTF-8.
+    from bs4 import UnicodeDammit  # here, because it would add a tenth to the time that the window takes to open
+
     text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
     if text is None or "\0" in text:
         raise ObserverError(f"{path.name} is not text. Export the transcript again, as text, Word, VTT or a table.")

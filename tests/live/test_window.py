@@ -140,17 +140,16 @@ def test_a_file_that_is_not_sound_is_explained(no_engine, open_window, tmp_path)
     assert "notes.mp3 is not a recording" in window.live.notice.message.text()
 
 
-def test_a_failed_download_is_explained_and_can_be_retried(open_window, qtbot, monkeypatch, tmp_path):
-    for name, value in {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": tmp_path, "XDG_CACHE_HOME": tmp_path}.items():
-        monkeypatch.setenv(name, str(value))
-    window = open_window(whisper="medium")
+def test_an_engine_that_fails_is_explained_and_can_be_retried(open_window, qtbot):
+    window = open_window(whisper="enormous")
     qtbot.waitUntil(lambda: isinstance(window.link.status, Failed), timeout=PATIENCE)
-    assert "Check the internet connection" in window.live.notice.message.text()
+    assert "no Whisper model 'enormous'" in window.live.notice.message.text()
     assert window.live.status.retry.isVisible()
 
 
 def test_the_windows_process_imports_no_model_library():
-    code = "import sys, mi_observer.app.cli, mi_observer.app.window; print(*sys.modules)"
+    code = "import sys, mi_observer.app.cli, mi_observer.app.window; "
+    code += "import mi_observer.app.first_run.view, mi_observer.app.diagnostics.view; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "PySide6" in loaded
     assert not {"torch", "transformers", "faster_whisper", "ctranslate2", "pyannote", "onnxruntime"} & set(loaded)
