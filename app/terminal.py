@@ -1,33 +1,20 @@
-"""Results and progress on the terminal."""
+"""Results on the terminal."""
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from mi_observer.app.wording import ROLE_NAMES, code_words, levels_words
+from mi_observer.app.wording import ROLE_NAMES, code_words, levels_words, tendency_words
 from mi_observer.observer_core.codes import Code, Role
+from mi_observer.observer_core.coding.opinions import Evidence, Forecast, telling
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.formats.transcript import Label
 from mi_observer.observer_core.review.agreement import Agreement
 from mi_observer.observer_core.scores.summary import summarise
-
-
-class TerminalProgress:
-    """One line on standard error for each step, with its percentage updated in place on a real terminal."""
-
-    def __init__(self) -> None:
-        self._doing = ""
-
-    def __call__(self, doing: str, fraction: float | None) -> None:
-        if doing != self._doing:
-            print(doing, file=sys.stderr, flush=True)
-        elif fraction is not None and sys.stderr.isatty():
-            print(f"{fraction:4.0%}", end="\r", file=sys.stderr, flush=True)
-        self._doing = doing
 
 
 def printable(text: str) -> str:
@@ -44,6 +31,25 @@ def utterance_line(utterance: Utterance, *, timed: bool = True, live: bool = Fal
 
 def print_live(utterance: Utterance) -> None:
     print(utterance_line(utterance, live=True), flush=True)
+
+
+def print_dialogue(analysis: Analysis, forecasts: Sequence[Forecast], evidence: Sequence[Sequence[Evidence]]) -> None:
+    margin = " " * (20 if analysis.timed else 11)
+    if evidence:
+        print("After 'why' are the words that mattered, each with the points that the code loses without it.")
+    for row, line in enumerate(analysis.utterances):
+        print(utterance_line(line, timed=analysis.timed))
+        if evidence and line.code:
+            words = ", ".join(_weighed(word, row) for word in telling(evidence[row]))
+            print(f"{margin}why: {printable(words) or 'no one word'}")
+        if forecasts:
+            print(f"{margin}therapists tend to go on with: {tendency_words(forecasts[row])}")
+
+
+def _weighed(word: Evidence, row: int) -> str:
+    back = row - word.utterance
+    where = f", {back} line{'s' * (back > 1)} up" if back else ""
+    return f'"{word.word}" ({100 * word.weight:.0f}{where})'
 
 
 def print_scores(analysis: Analysis) -> None:

@@ -1,6 +1,8 @@
 """How results are put into words, in the window and on the terminal alike."""
 
-from mi_observer.observer_core.codes import CODE_NAMES, Role
+from collections.abc import Mapping
+
+from mi_observer.observer_core.codes import CODE_NAMES, Code, Role
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.scores.summary import Score
 
@@ -14,6 +16,11 @@ def code_words(utterance: Utterance, *, live: bool = False) -> str:
         return "Unsure"
     name = "Procedural" if utterance.substantive is False else CODE_NAMES[utterance.code]
     return f"{name} (unsure)" if utterance.unsure else name
+
+
+def tendency_words(forecast: Mapping[Code, float]) -> str:
+    likeliest = sorted(forecast, key=forecast.__getitem__, reverse=True)[:3]
+    return ", ".join(f"{CODE_NAMES[code]} {forecast[code]:.0%}" for code in likeliest)
 
 
 def levels_words(score: Score) -> str:

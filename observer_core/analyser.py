@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.coder import Coder
+from mi_observer.observer_core.coding.opinions import Evidence, Forecast, Forecasts, explain, forecasts
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
@@ -88,8 +89,20 @@ class Analyser:
             dialogue = on_recording(dialogue, sum(map(len, files[0])))
         return self.dialogue(dialogue).warned(*(file.warning for file in files)), dialogue.coding
 
+    def forecasts(self, analysis: Analysis) -> list[Forecast]:
+        return list(forecasts(analysis.utterances, self._coder[0]))
+
+    def evidence(self, analysis: Analysis, row: int) -> list[Evidence]:
+        return explain(analysis.utterances, row, self._coder[0])
+
+    @property
+    def coder_name(self) -> str:
+        return self._coder[0].name
+
     @cached_property
-    def _coder(self) -> tuple[Coder, str]:
+    def _coder(self) -> tuple[Forecasts, str]:
+        if loaded := next(iter(self._models.values()), None):
+            return loaded.coder, loaded.device
         with _loading():
             device = gpu.device_for(self._options.device)
             return Coder(self._options.coder, device, self._progress), device

@@ -9,6 +9,7 @@ import numpy as np
 from mi_observer.observer_core.analyser import Analyser
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.folder import SHIPPED
+from mi_observer.observer_core.coding.opinions import Evidence, Forecast
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.events import Coded, Event, Retracted
@@ -28,6 +29,7 @@ __all__ = [
     "Analysis",
     "Coded",
     "Details",
+    "Evidence",
     "Note",
     "Observer",
     "ObserverError",
@@ -77,6 +79,14 @@ class Observer:
         return self._analyser.dialogue(
             prepare(Transcript("the dialogue", rows), Choices(therapist, keep_rows=keep_rows))
         )
+
+    def forecast(self, analysis: Analysis) -> list[Forecast]:
+        """For each utterance, how often therapists give each code next, judging by it and the lines before it."""
+        return self._analyser.forecasts(analysis)
+
+    def explain(self, analysis: Analysis, index: int) -> list[Evidence]:
+        """The words that the code of `analysis.utterances[index]` rests on, strongest first."""
+        return self._analyser.evidence(analysis, range(len(analysis.utterances))[index])
 
     def stream(self, blocks: Iterable[Samples]) -> Iterator[Event]:
         """Code 16 kHz mono sound, between -1 and 1, as it arrives. A later event may revise or retract an utterance."""

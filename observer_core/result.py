@@ -1,7 +1,10 @@
 """An analysis as the JSON document that docs/formats.md describes."""
 
+from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
+from mi_observer.observer_core.coding.opinions import Evidence, Forecast
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.scores.summary import Summary, summarise
 
@@ -18,6 +21,17 @@ def to_document(analysis: Analysis) -> dict[str, Any]:
         "utterances": [_utterance(utterance, analysis.timed) for utterance in analysis.utterances],
         "summary": {**_summary(summaries["utterance"]), "by_volley": _summary(summaries["volley"])},
     }
+
+
+def with_opinions(
+    document: dict[str, Any], forecasts: Sequence[Forecast], evidence: Sequence[Sequence[Evidence]]
+) -> dict[str, Any]:
+    """Each has an entry for every utterance, or is empty."""
+    for entry, forecast in zip(document["utterances"], forecasts, strict=False):
+        entry["forecast"] = {code: round(chance, 5) for code, chance in forecast.items()}
+    for entry, words in zip(document["utterances"], evidence, strict=False):
+        entry["evidence"] = [asdict(word) | {"weight": float(f"{word.weight:.4g}")} for word in words]
+    return document
 
 
 def seconds(samples: int) -> float:

@@ -4,17 +4,30 @@ import argparse
 import sys
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mi_observer.app import terminal
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
+from mi_observer.observer_core.coding.folder import CoderSettings
+from mi_observer.observer_core.coding.opinions import NO_FORECAST, Evidence, Forecast
+from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Found, Import, find_imports
 from mi_observer.observer_core.formats.preparing import Choices
 from mi_observer.observer_core.formats.saved import saved_document
+from mi_observer.observer_core.progress import TerminalProgress
+from mi_observer.observer_core.result import with_opinions
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.analyser import Analyser
+
+
+class Extras(NamedTuple):
+    forecast: bool = False
+    explain: bool = False
+
+
+_NO_EXTRAS = Extras()
 
 
 def register(commands: Commands) -> None:
@@ -25,6 +38,8 @@ def register(commands: Commands) -> None:
     output.add_argument("--out", metavar="DIR", type=Path, help="write DIR/<stem>.json for each file")
     parser.add_argument("--live", action="store_true", help="feed audio at real-time pace through the live path")
     parser.add_argument("--recording", metavar="FILE", type=Path, help="the recording that goes with one transcript")
+    parser.add_argument("--forecast", action="store_true", help="after each line, what therapists tend to do next")
+    parser.add_argument("--explain", action="store_true", help="the words that each code rests on; this is slow")
     add_transcript_flags(parser)
     add_model_flags(parser)
     parser.set_defaults(run=run)
@@ -47,12 +62,15 @@ def transcript_choices(flags: argparse.Namespace) -> Choices:
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.observer_core.analyser import Analyser, ModelsUnavailable
 
+    options, extras = model_options(flags), Extras(flags.forecast, flags.explain)
+    if extras.forecast and not CoderSettings.load(options.coder).forecasts:
+        raise ObserverError(NO_FORECAST)
     found = _find(flags)
     for problem in found.problems:
         print(problem, file=sys.stderr)
     if found.skipped:
         print(f"Skipped: {', '.join(terminal.printable(path.name) for path in found.skipped)}", file=sys.stderr)
-    analyser, failed = Analyser(model_options(flags), terminal.TerminalProgress()), bool(found.problems)
+    analyser, failed = Analyser(options, TerminalProgress()), bool(found.problems)
     choices = transcript_choices(flags)
     for item, target in zip(found.imports, _targets(found.imports, flags), strict=True):
         try:
@@ -61,9 +79,9 @@ def run(flags: argparse.Namespace) -> int:
                     f"--live takes a single recording, which {item.files[0].name} is not. Leave it out."
                 )
             if flags.live:
-                analyse_live(item.sounds[0], analyser, target)
+                analyse_live(item.sounds[0], analyser, target, extras)
             else:
-                _analyse_session(item, analyser, target, choices, flags.columns)
+                _analyse_session(item, analyser, target, choices, flags.columns, extras)
         except (ModelsUnavailable, BrokenPipeError):
             raise
         except (ObserverError, OSError) as error:
@@ -72,34 +90,45 @@ def run(flags: argparse.Namespace) -> int:
     return int(failed)
 
 
-def analyse_live(path: Path, analyser: "Analyser", target: str | Path | None) -> None:
+def analyse_live(path: Path, analyser: "Analyser", target: str | Path | None, extras: Extras = _NO_EXTRAS) -> None:
+    """The extras are worked out once the sound has ended, so that they delay no code."""
     from mi_observer.observer_core.audio.files import AudioFile
 
     paced = analyser.paced(AudioFile(path), terminal.print_live if target != "-" else lambda _: None)
+    opinions = _opinions(paced.analysis, analyser, extras)
     if target:
-        terminal.write_json(saved_document(paced.analysis, paced.document()), target)
+        terminal.write_json(with_opinions(saved_document(paced.analysis, paced.document()), *opinions), target)
     terminal.print_warnings(paced.analysis)
     if target != "-":
         print(f"\n{terminal.printable(path.name)}")
+        if any(extras):
+            terminal.print_dialogue(paced.analysis, *opinions)
         terminal.print_scores(paced.analysis)
 
 
 def _analyse_session(
-    item: Import,
-    analyser: "Analyser",
-    target: str | Path | None,
-    choices: Choices,
-    columns: str | None,
+    item: Import, analyser: "Analyser", target: str | Path | None, choices: Choices, columns: str | None, extras: Extras
 ) -> None:
     analysis, coding = analyser.session(item, choices, columns)
+    if any(extras) and analysis.models.get("coder") != analyser.coder_name:
+        analysis = analysis.warned(f"The codes came with the file. What was added is from {analyser.coder_name}.")
+    opinions = _opinions(analysis, analyser, extras)
     if target:
-        terminal.write_json(saved_document(analysis, coding=coding), target)
+        terminal.write_json(with_opinions(saved_document(analysis, coding=coding), *opinions), target)
     terminal.print_warnings(analysis)
     if target != "-":
         print(f"\n{terminal.printable(item.files[0].name if len(item.files) == 1 else item.name)}")
-        print("\n".join(terminal.utterance_line(line, timed=analysis.timed) for line in analysis.utterances))
+        terminal.print_dialogue(analysis, *opinions)
         terminal.print_scores(analysis)
         terminal.print_agreement(analysis, coding)
+
+
+def _opinions(analysis: Analysis, analyser: "Analyser", extras: Extras) -> tuple[list[Forecast], list[list[Evidence]]]:
+    progress, evidence = TerminalProgress(), []
+    for row in range(len(analysis.utterances)) if extras.explain else ():
+        progress("Explaining the codes", row / len(analysis.utterances))
+        evidence.append(analyser.evidence(analysis, row))
+    return analyser.forecasts(analysis) if extras.forecast else [], evidence
 
 
 def _find(flags: argparse.Namespace) -> Found:

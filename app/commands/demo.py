@@ -7,6 +7,7 @@ from mi_observer.app import terminal
 from mi_observer.app.commands.analyze import analyse_live
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.app.display import has_display
+from mi_observer.observer_core.progress import TerminalProgress
 
 
 def register(commands: Commands) -> None:
@@ -25,5 +26,5 @@ def run(flags: argparse.Namespace) -> int:
 
     if flags.json:
         terminal.check_writable(flags.json)
-    analyse_live(assets.DEMO, Analyser(model_options(flags), terminal.TerminalProgress()), flags.json)
+    analyse_live(assets.DEMO, Analyser(model_options(flags), TerminalProgress()), flags.json)
     return 0

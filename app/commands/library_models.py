@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from mi_observer.app.terminal import TerminalProgress
 from mi_observer.observer_core.analyser import Analyser
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.progress import TerminalProgress
 
 
 class LocalModels:

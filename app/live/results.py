@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from mi_observer.app.live.dialogue_list import DialogueList
 from mi_observer.app.live.score_panel import ScorePanel
 from mi_observer.app.live.session import LiveSession
+from mi_observer.app.live.tendency import Tendency
 from mi_observer.app.widgets import button, card, column, label, row
 
 _PROVISIONAL = "Provisional: who is who is still an early guess."
@@ -16,12 +17,12 @@ _INVITATION = (
 
 
 class Results(QStackedWidget):
-    def __init__(self, uncover: Callable[[], None]) -> None:
+    def __init__(self, uncover: Callable[[], None], tendency: Tendency) -> None:
         super().__init__()
-        self.dialogue, self.scores = DialogueList(), ScorePanel()
+        self.dialogue, self.scores, self.tendency = DialogueList(), ScorePanel(), tendency
         self.goal, self.notes = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
         self.uncover_button = button("Show the words and scores", uncover)
-        words, shown = column(self.goal, self.dialogue, self.notes, grow=self.dialogue), QWidget()
+        words, shown = column(self.goal, self.dialogue, self.notes, tendency, grow=self.dialogue), QWidget()
         shown.setLayout(row(words, self.scores, grow=words))
         why = label("The words and scores are kept off the screen.", "muted")
         self.addWidget(shown)
@@ -42,7 +43,7 @@ class Results(QStackedWidget):
         elif session is None or session.state == "finished":
             text = _INVITATION
         elif loading:
-            text = "The models are still loading. Nothing is missed: the words will appear when they are ready."
+            text = "The models are not ready yet. Nothing is missed: the words will appear when they are."
         else:
             text = "Finishing…" if session.state == "finishing" else "Listening…"
         self.dialogue.say_when_empty(text)
@@ -55,4 +56,5 @@ class Results(QStackedWidget):
         self.notes.setVisible(bool(self.notes.text()))
         self.dialogue.provisional = provisional
         self.dialogue.show_utterances(utterances)
+        self.tendency.follow(utterances, len(utterances) - 1)
         self.scores.show_scores(utterances, provisional=provisional)

@@ -13,6 +13,7 @@ from mi_observer.app.review.feedback_panel import FeedbackPanel
 from mi_observer.app.review.line_tools import LineTools
 from mi_observer.app.review.list_panels import CheckPanel, CommentsPanel, MomentsPanel
 from mi_observer.app.review.panel import Panel
+from mi_observer.app.review.practice_tools import PracticeTools
 from mi_observer.app.review.recoder import Recoder
 from mi_observer.app.review.scores_panel import ScoresPanel
 from mi_observer.app.review.transcript import Transcript
@@ -39,6 +40,7 @@ class ReviewView(QWidget):
         editor.blind = blind
         self.notice, self.transcript, self.transport = Notice(), Transcript(), Transport(session)
         self.tools = LineTools(editor, self.transcript, self.transport, self.notice)
+        self.practice = PracticeTools(keeper, editor, self.transcript, self.transport, self.notice)
         goal = standing_goal(keeper.cards(), session.facts.details.clinician, session.facts)
         self.scores = ScoresPanel(editor, self.notice, self._playhead)
         self.check, self.moments = CheckPanel(editor, self.notice), MomentsPanel(editor, self.notice)
@@ -87,7 +89,7 @@ class ReviewView(QWidget):
         }.items():
             self.menu.addAction(text).triggered.connect(lambda _=False, work=work: self._do(work))
         back = button("‹ Sessions", self.closed.emit, "link")
-        left = column(self.transcript, self.tools, grow=self.transcript)
+        left = column(self.transcript, self.tools, self.practice, grow=self.transcript)
         body = row(left, self._side, grow=left)
         head = row(back, self.title, self.send, self.export, more, grow=self.title)
         lay_out_page(self, column(head, self.notice, body, self.transport, grow=body))
@@ -113,6 +115,7 @@ class ReviewView(QWidget):
         blind_for = self.editor.author.id if blind else None
         self.transcript.show_lines(self.session.reviewed, blind_for, wordless=facts.words_expired)
         self.tools.show_keys()
+        self.practice.refresh()
         self.export.setVisible(not blind)
         self._side.setCurrentWidget(self._blind_card if blind else self.tabs)
         if (warnings := warnings_of(self.session)) != self._warned:
@@ -123,6 +126,7 @@ class ReviewView(QWidget):
     def shut_down(self) -> None:
         self._rest.stop()
         self._keeper.sessions_changed.disconnect(self.refresh)
+        self.practice.shut_down()
         self.transport.shut_down()
         self.feedback.save()
         if self.feedback.unsaved:

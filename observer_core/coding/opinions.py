@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Protocol
 
 from mi_observer.observer_core.codes import Code
@@ -12,6 +13,7 @@ from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.errors import ObserverError
 
 Forecast = dict[Code, float]
+_LEAST_WEIGHT = 0.01
 NO_FORECAST = (
     "This coder was trained without a forecast. Use another, or add one with `observer-train train --forecasts`."
 )
@@ -41,13 +43,12 @@ class Opinion:
 
 def rows_in_context(utterances: Sequence[Utterance], row: int) -> list[int]:
     """What the coder sees of the lines up to `row`: a third voice is no part of it."""
-    rows: list[int] = []
-    for earlier in range(row, -1, -1):
-        if len(rows) > HISTORY:
-            break
-        if utterances[earlier].role != "other":
-            rows.insert(0, earlier)
-    return rows
+    heard = (earlier for earlier in range(row, -1, -1) if utterances[earlier].role != "other")
+    return sorted(islice(heard, HISTORY + 1))
+
+
+def lines_in_context(utterances: Sequence[Utterance], row: int) -> list[Utterance]:
+    return [utterances[each] for each in rows_in_context(utterances, row)]
 
 
 def forecasts(utterances: Sequence[Utterance], coder: Forecasts) -> Iterator[Forecast]:
@@ -65,6 +66,11 @@ def explain(utterances: Sequence[Utterance], row: int, coder: CodesUtterances) -
     """The evidence for the code that the line carries."""
     code = utterances[row].code
     return _evidence(code, utterances, row, coder) if code else []
+
+
+def telling(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """What is worth showing to a person. A smaller fall than this may be no more than the coder's rounding."""
+    return [word for word in evidence if word.weight >= _LEAST_WEIGHT]
 
 
 def opinion_on_last(utterances: Sequence[Utterance], coder: Forecasts, *, explained: bool) -> Opinion:

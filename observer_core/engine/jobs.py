@@ -7,7 +7,7 @@ from itertools import count
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
-from mi_observer.observer_core.engine.messages import CodeText, Failed, Feed, Request, Update
+from mi_observer.observer_core.engine.messages import CodeText, Consult, Failed, Feed, Request, Update
 from mi_observer.observer_core.events import Retracted, apply_events
 from mi_observer.observer_core.setting import Setting
 
@@ -43,12 +43,10 @@ class Job:
         """The engine was restarted, and remembers nothing."""
 
 
-class TextJob(Job):
-    """Codes utterances that already have their words and roles."""
-
-    def __init__(self, utterances: Sequence[Utterance], duration: int | None, listener: Listener) -> None:
+class _OneRequest(Job):
+    def __init__(self, request: Request, listener: Listener) -> None:
         super().__init__(listener)
-        self._request = CodeText(tuple(utterances), duration)
+        self._request = request
 
     def next_request(self) -> Request | None:
         return self._request
@@ -56,6 +54,20 @@ class TextJob(Job):
     def answered(self, request: Request, update: Update) -> None:
         self.release()
         self.listener(update)
+
+
+class TextJob(_OneRequest):
+    """Codes utterances that already have their words and roles."""
+
+    def __init__(self, utterances: Sequence[Utterance], duration: int | None, listener: Listener) -> None:
+        super().__init__(CodeText(tuple(utterances), duration), listener)
+
+
+class OpinionJob(_OneRequest):
+    """Explains the last utterance's code, or forecasts what follows it."""
+
+    def __init__(self, utterances: Sequence[Utterance], listener: Listener, *, explained: bool) -> None:
+        super().__init__(Consult(tuple(utterances), explained), listener)
 
 
 class AudioJob(Job):

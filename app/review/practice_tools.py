@@ -1,0 +1,72 @@
+"""Ways to learn from a line that change nothing: why its code, another try at it, and what tends to follow it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QWidget
+
+from mi_observer.app.form import Form
+from mi_observer.app.library.keeper import Keeper
+from mi_observer.app.live.tendency import Tendency
+from mi_observer.app.review.say_again import SayAgain, turn_at
+from mi_observer.app.review.transcript import Transcript
+from mi_observer.app.review.transport import Transport
+from mi_observer.app.review.why import Why
+from mi_observer.app.widgets import Notice, button, column, row
+from mi_observer.observer_core.audio.recording import MemoryRecording
+from mi_observer.observer_core.coding.opinions import lines_in_context
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.review.editor import Editor
+
+
+class PracticeTools(QWidget):
+    def __init__(
+        self, keeper: Keeper, editor: Editor, transcript: Transcript, transport: Transport, notice: Notice
+    ) -> None:
+        super().__init__()
+        self._keeper, self._editor, self._notice = keeper, editor, notice
+        self._transcript, self._transport = transcript, transport
+        self.tendency, keys = Tendency(keeper.engine), []
+        for text, key, dialog in [("Why this code?", "W", self._why), ("Say it again", "R", self._say_again)]:
+            action = QAction(text, self, shortcut=QKeySequence(key), shortcutVisibleInContextMenu=True)
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action.triggered.connect(partial(self._open, dialog))
+            transcript.addAction(action)
+            keys.append(button(f"{key}  {text}", action.trigger, "key"))
+            keys[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        line = row(*keys, self.tendency.wanted, None)
+        line.setSpacing(4)
+        line.insertSpacing(len(keys), 10)
+        self.setLayout(column(line, self.tendency))
+        transcript.selectionModel().currentChanged.connect(self._follow)
+
+    def refresh(self) -> None:
+        """All three would give the model's view away to someone who is coding blind."""
+        self.setVisible(not (self._editor.blind or self._editor.session.facts.words_expired))
+        self._follow()
+
+    def shut_down(self) -> None:
+        for dialog in self.findChildren(Form):
+            dialog.reject()
+
+    def _follow(self) -> None:
+        self.tendency.follow(self._transcript.lines.utterances, self._transcript.row)
+
+    def _open(self, dialog_for: Callable[[int], Form], _checked: bool = False) -> None:
+        if self.isVisible() and 0 <= self._transcript.row < len(self._transcript.lines.utterances):
+            with self._notice.catching():
+                dialog_for(self._transcript.row).open()
+
+    def _why(self, chosen: int) -> Form:
+        lines = self._transcript.lines.utterances
+        if lines[chosen].role == "other":
+            raise ObserverError("Only the therapist's and the client's lines are coded. Choose one of theirs.")
+        return Why(self, self._keeper.engine, lines_in_context(lines, chosen))
+
+    def _say_again(self, chosen: int) -> Form:
+        lines, session = self._transcript.lines.utterances, self._editor.session
+        turn = turn_at(lines, chosen)
+        self._transport.player.pause()
+        return SayAgain(self, self._keeper, lines, turn, session.sound if session.reviewed.timed else MemoryRecording())

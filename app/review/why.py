@@ -1,0 +1,55 @@
+"""Why this code? A line and its history, with the words that mattered to the model."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from mi_observer.app.asker import Asker
+from mi_observer.app.form import Form
+from mi_observer.app.review.passage import Passage
+from mi_observer.app.widgets import label
+from mi_observer.observer_core.codes import CODE_NAMES
+from mi_observer.observer_core.coding.opinions import telling
+from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.engine.client import Engine
+from mi_observer.observer_core.engine.jobs import OpinionJob
+from mi_observer.observer_core.engine.messages import Update
+
+_HOW = "Found by leaving words out, one at a time. It shows what moved the model, and not that the code is right."
+_NO_ONE_WORD = "No one word stands out: the model is about as sure without any of those that it tried."
+
+
+class Why(Form):
+    def __init__(self, parent: QWidget, engine: Engine, lines: Sequence[Utterance]) -> None:
+        """The last of `lines` is explained."""
+        super().__init__(parent, "Why this code?", "Close", lambda: None)
+        self._lines, self._asker = lines, Asker(self, engine)
+        self.verdict, self.words = label("Waiting for the model…", "title", wrap=True), label(wrap=True)
+        self.passage = Passage("The line and those before it")
+        for part in (self.verdict, self.passage, self.words):
+            self.fields.addRow(part)
+        self.explain(_HOW, "muted")
+        self.cancel.hide()
+        self.resize(760, 520)
+        self.passage.show_lines(lines)
+        self.finished.connect(self._asker.withdraw)
+        self._asker.failed.connect(self.verdict.setText)
+        self._asker.answered.connect(self._show)
+        self._asker.ask(partial(OpinionJob, lines, explained=True))
+
+    def _show(self, update: Update) -> None:
+        opinion, line = update.opinion, self._lines[-1]
+        assert opinion and opinion.code
+        verdict = f"The model reads the last line as {CODE_NAMES[opinion.code]}, and is {opinion.probability:.0%} sure."
+        if line.code and line.code != opinion.code:
+            verdict += f" {'A person chose' if line.reviewed else 'Earlier it gave'} {CODE_NAMES[line.code]}."
+        evidence = telling(opinion.evidence)
+        falls = [
+            f"Without “{word.word}”{' in an earlier line' * (word.utterance < len(self._lines) - 1)}, "
+            f"it would be {opinion.probability - word.weight:.0%} sure."
+            for word in evidence
+        ]
+        self.verdict.setText(verdict)
+        self.words.setText("\n".join(falls) or _NO_ONE_WORD)
+        self.passage.show_lines(self._lines, evidence)

@@ -1,0 +1,145 @@
+"""Why this code, Say it again and the forecast, in the real window."""
+
+import numpy as np
+import pytest
+from library.made_up import PASSPHRASE, SCRIPT, SECOND, analysis, record
+from live.driving import start_recording
+from PySide6.QtGui import QFont
+from week import stand_ins
+from week.stand_ins import form, press, settle, type_and_enter
+
+from mi_observer.app.review.say_again import turn_at
+from mi_observer.observer_core.coding.coder import Coding
+from mi_observer.observer_core.coding.opinions import opinion_on_last
+from mi_observer.observer_core.engine.messages import CodeText, Consult, Update
+from mi_observer.observer_core.errors import ObserverError
+
+PATIENCE = 20_000
+
+
+class Consultant:
+    def code(self, context):
+        words = " ".join(text for _, text in context)
+        return Coding("REC", {"REC": 0.2 + 0.4 * ("matters" in words) + 0.3 * ("breakfast" in words)}, None, False)
+
+    def forecast(self, context):
+        return {"QUO": 0.1, "REC": 0.9} if context[-1][0] == "client" else {"QUO": 0.7, "REC": 0.3}
+
+
+@pytest.fixture
+def requests(monkeypatch):
+    sent, send = [], stand_ins.EnginePipe.send
+
+    def consulting(pipe, request):
+        sent.append(request)
+        send(pipe, request)
+        if isinstance(request, Consult):
+            pipe._answer = Update(
+                opinion=opinion_on_last(request.utterances, Consultant(), explained=request.explained)
+            )
+
+    monkeypatch.setattr(stand_ins.EnginePipe, "send", consulting)
+    return sent
+
+
+@pytest.fixture
+def window(desk, requests, monkeypatch):
+    monkeypatch.setenv("OBSERVER_PASSPHRASE", PASSPHRASE)
+    return desk.open("tess")
+
+
+@pytest.fixture
+def review(window):
+    window.keeper.unlock_if_no_prompt(create=True)
+    window.open_review(record(window.keeper.library).id)
+    settle(window)
+    return window.review
+
+
+def marked_in(passage):
+    document = passage.document()
+    blocks = map(document.findBlockByNumber, range(document.blockCount()))
+    return [
+        block.text()[part.start : part.start + part.length]
+        for block in blocks
+        for part in block.textFormats()
+        if part.format.fontWeight() > QFont.Weight.Normal.value
+    ]
+
+
+def test_why_marks_words_in_the_line_and_its_history_and_does_not_hold_the_window(desk, window, review, qtbot):
+    desk.engine_on = False
+    press(window, 7, "W")
+    why = form(window)
+    assert why.verdict.text().startswith("Waiting") and not marked_in(why.passage)
+    desk.engine_on = True
+    qtbot.waitUntil(lambda: "Complex reflection, and is 90% sure" in why.verdict.text(), timeout=PATIENCE)
+    assert marked_in(why.passage) == ["breakfast.", "matters"]
+    assert why.words.text().splitlines()[1] == "Without “breakfast.” in an earlier line, it would be 60% sure."
+
+
+def test_a_turn_is_the_therapists_run_of_lines_or_the_next_one():
+    lines = analysis().utterances
+    assert [turn_at(lines, row) for row in (0, 3, 4, 5)] == [range(1), *[range(4, 6)] * 3]
+    with pytest.raises(ObserverError, match="nothing after"):
+        turn_at(lines[:-1], 10)
+
+
+def test_say_it_again_stops_before_the_turn_codes_in_context_and_changes_nothing(desk, window, review, requests, qtbot):
+    lines, stored = review.session.reviewed.scored(), review.session.database.path
+    before = {path: path.read_bytes() for path in stored.parent.glob(f"{stored.name}*")}
+    press(window, 2, "R")
+    again = form(window)
+    qtbot.waitUntil(lambda: not again.player.playing, timeout=PATIENCE)
+    assert len(np.concatenate(desk.card.played)) == pytest.approx(lines[2].start, abs=SECOND // 10)
+    assert SCRIPT[2][2] not in again.passage.toPlainText() + again.first.text.toPlainText()
+
+    type_and_enter(again.field, "  ")
+    assert again.state.text().startswith("Type a response first")
+    type_and_enter(again.field, f"It helps you <b>rest</b>. {SCRIPT[0][2]}")
+    qtbot.waitUntil(lambda: bool(again.second.text.toPlainText()), timeout=PATIENCE)
+    assert again.first.text.toPlainText() == f"{SCRIPT[2][2]}\nClosed question"
+    assert again.second.text.toPlainText() == f"It helps you <b>rest</b>.\nFacilitate\n\n{SCRIPT[0][2]}\nOpen question"
+    (asked,) = [request for request in requests if isinstance(request, CodeText)]
+    assert asked.utterances[:2] == tuple(lines[:2]) and [u.role for u in asked.utterances[2:]] == ["therapist"] * 2
+
+    again.speak_button.click()
+    desk.card.speak(3)
+    again.speak_button.click()
+    spoken = f"{SCRIPT[0][2]}\nOpen question"
+    qtbot.waitUntil(lambda: again.second.text.toPlainText() == spoken, timeout=PATIENCE)
+    assert not desk.card.listeners
+    assert review.session.reviewed.scored() == lines
+    assert before and before == {path: path.read_bytes() for path in before}
+
+    again.speak_button.click()
+    assert desk.card.listeners
+    window.lock()
+    assert not desk.card.listeners
+
+
+def test_review_forecasts_for_the_chosen_line_and_blind_coding_gets_no_help(window, review, requests, qtbot):
+    tendency = review.practice.tendency
+    tendency.wanted.click()
+    for row, likeliest in [(1, "Complex reflection 90%"), (2, "Open question 70%")]:
+        press(window, row)
+        qtbot.waitUntil(lambda words=likeliest: f"with: {words}" in tendency.text.text(), timeout=PATIENCE)
+        assert [r for r in requests if isinstance(r, Consult)][-1].utterances[-1].text == SCRIPT[row][2]
+    review.editor.blind = True
+    review.refresh()
+    requests.clear()
+    press(window, 7, "W", "R")
+    assert not tendency.isVisible() and not any(isinstance(request, Consult | CodeText) for request in requests)
+
+
+def test_the_live_forecast_asks_nothing_until_it_is_switched_on(desk, window, requests, qtbot):
+    tendency = window.live.results.tendency
+    start_recording(window)
+    desk.card.speak(25)
+    qtbot.waitUntil(lambda: len(window.live.dialogue.lines.utterances) == 12, timeout=PATIENCE)
+    settle(window)
+    assert tendency.wanted.isVisible() and not tendency.text.isVisible()
+    assert not any(isinstance(request, Consult) for request in requests)
+    tendency.wanted.click()
+    qtbot.waitUntil(lambda: "tend to go on with: Open question 70%" in tendency.text.text(), timeout=PATIENCE)
+    settle(window)
