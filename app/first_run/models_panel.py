@@ -17,7 +17,7 @@ from mi_observer.observer_core.models.voice_files import given_token
 
 _ABOUT = (
     "MI Observer needs these to hear and to code. They come once from huggingface.co, with no account, "
-    "and nothing about your sessions is sent."
+    "and nothing about your sessions is sent. On some networks a download is twice the size shown."
 )
 _FILTER = f"MI Observer models (*{bundle.SUFFIX})"
 

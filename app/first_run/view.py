@@ -80,7 +80,7 @@ class FirstRun(QWidget):
         inside.setContentsMargins(32, 12, 32, 20)
         inside.setSpacing(16)
         box.setFixedWidth(780)
-        box.setMinimumHeight(560)
+        box.setMinimumHeight(480)
         self.setLayout(column(None, row(None, box, None), None))
 
     def go(self, step: str) -> None:

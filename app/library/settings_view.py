@@ -48,6 +48,7 @@ class SettingsView(QWidget):
         self.own_code.setAccessibleName("Your pairing code")
         self.their_code.setAccessibleName("Their pairing code")
         self.contacts.setAccessibleName("People you have paired with")
+        self.contacts.setMaximumHeight(100)
         self.pair_button = button("Pair", self._pair, "primary")
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self.own_code.text()))
         fields = QFormLayout()
