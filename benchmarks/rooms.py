@@ -6,8 +6,9 @@ Every .wav in its other folders that has an .rttm beside it is measured too.
 
 import argparse
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -30,6 +31,14 @@ from mi_observer.observer_core.speech.detection import PATIENT, PROMPT, SpeechDe
 from mi_observer.observer_core.speech.hearing import Heard, Hearing
 
 _ENROLMENT = 12  # seconds at the start of each reading, which no conversation uses
+_HARD_CASES: dict[str, tuple[int, Callable[..., Speech]]] = {  # each with how many people it takes
+    "One 20 dB quieter": (2, partial(room_sound.quick_exchange, quieter_by=20)),
+    "A 90/10 talk share": (2, room_sound.ninety_ten),
+    "Words over the other's speech": (2, room_sound.interjections),
+    "A return after silence": (2, room_sound.late_return),
+    "A third voice": (3, room_sound.visit),
+    "One voice": (1, room_sound.alone),
+}
 
 
 @dataclass(frozen=True)
@@ -41,11 +50,9 @@ class Case:
 
 
 def simulated(folder: Path, models: Models, seed: int) -> Iterator[Case]:
-    def words_in(samples: Samples) -> list[Word]:
-        return [word for step in hear(samples, models, live=False) for _, words in step for word in words]
-
     sexes, rng = room_sound.readers(folder), np.random.default_rng(seed)
-    parts = {name: room_sound.split(room_sound.reading(folder, name, words_in), _ENROLMENT) for name in sexes}
+    readings = {name: room_sound.reading(folder, name, partial(words_in, models=models)) for name in sexes}
+    parts = {name: room_sound.split(reading, _ENROLMENT) for name, reading in readings.items()}
     enrolled = {name: room_sound.alone(start, rng) for name, (start, _) in parts.items()}
     texts = {name: rest for name, (_, rest) in parts.items()}
     for sex in sorted(set(sexes.values())):
@@ -53,16 +60,9 @@ def simulated(folder: Path, models: Models, seed: int) -> Iterator[Case]:
         for pair in combinations(names[:: -1 if seed % 2 else 1], 2):
             speech = room_sound.quick_exchange(texts[pair[0]], texts[pair[1]], rng)
             yield Case("Same-sex pairs", "+".join(pair), speech, [enrolled[name] for name in names])
-        for kind, people, make in [
-            ("One 20 dB quieter", 2, lambda loud, quiet, rng: room_sound.quick_exchange(loud, quiet, rng, 20)),
-            ("A 90/10 talk share", 2, room_sound.ninety_ten),
-            ("Words over the other's speech", 2, room_sound.interjections),
-            ("A return after silence", 2, room_sound.late_return),
-            ("A third voice", 3, room_sound.visit),
-            ("One voice", 1, room_sound.alone),
-        ]:
+        for kind, (people, make) in _HARD_CASES.items():
             chosen = rng.permutation(names)[:people]
-            yield Case(kind, "+".join(chosen), make(*(texts[name] for name in chosen), rng))  # type: ignore[operator]
+            yield Case(kind, "+".join(chosen), make(*(texts[name] for name in chosen), rng))
 
 
 def recorded(folder: Path) -> Iterator[Case]:
@@ -84,6 +84,10 @@ def hear(samples: Samples, models: Models, *, live: bool) -> list[list[Heard]]:
         return [hearing.hear([stretch]) for stretch in stretches]
     batches = BatchHearing(models.speech, models.device)
     return [batches.hear(stretches) + batches.finish()]
+
+
+def words_in(samples: Samples, models: Models) -> list[Word]:
+    return [word for step in hear(samples, models, live=False) for _, words in step for word in words]
 
 
 def sort_voices(steps: Sequence[Sequence[Heard]], models: Models) -> tuple[Speakers, list[Word]]:

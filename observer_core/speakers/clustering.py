@@ -13,6 +13,7 @@ Groups = NDArray[np.intp]  # a number for each point, from 0 up
 
 _MOST_GROUPS = 6
 _LEAST_FOR_A_THIRD = 5  # points
+_PLAINLY = 1.5  # times the usual distance
 BENEFIT_OF_THE_DOUBT = 0.75  # of the usual distance, when there is another reason to think them two
 
 
@@ -25,7 +26,7 @@ def apartness(first: Floats, second: Floats) -> float:
 
 def _distinctness(first: Floats, second: Floats) -> float:
     """Over 1 for two people. Any few points can be split in two, so few must lie further apart."""
-    return apartness(first, second) / (0.14 + 0.45 / min(len(first), len(second)))
+    return apartness(first, second) / (0.17 + 0.45 / min(len(first), len(second)))
 
 
 def find_people(points: Floats, before: Groups) -> Groups:
@@ -78,31 +79,36 @@ def discriminant(points: Floats, groups: Groups, asked: Floats) -> Floats:
 def _guesses(points: Floats) -> Iterator[Groups]:
     """Split too finely, then join the most alike. Splitting in two alone would miss someone who says little."""
     yield halves(points)
-    groups = fcluster(linkage(points, "ward"), min(len(points) // 2, _MOST_GROUPS), "maxclust")
-    found = [group for group in np.unique(groups) if np.sum(groups == group) >= _least(points)]
-    groups[~np.isin(groups, found)] = -1
-    while len(found) > 1:
-        yield groups.copy()
-        kept, joined = min(combinations(found, 2), key=lambda pair: _distinctness(*(points[groups == g] for g in pair)))
-        groups[groups == joined] = kept
-        found.remove(joined)
+    fine = fcluster(linkage(points, "ward"), min(len(points) // 2, _MOST_GROUPS), "maxclust")
+    for least in {2, _few(points)}:
+        found = [group for group in np.unique(fine) if np.sum(fine == group) >= least]
+        groups = np.where(np.isin(fine, found), fine, -1)
+        while len(found) > 1:
+            yield groups.copy()
+            kept, joined = min(
+                combinations(found, 2), key=lambda two: _distinctness(*(points[groups == g] for g in two))
+            )
+            groups[groups == joined] = kept
+            found.remove(joined)
 
 
 def are_people(points: Floats, groups: Groups, standard: float) -> bool:
     people = sorted((points[groups == group] for group in range(groups.max() + 1)), key=len, reverse=True)
-    if len(people) < 3:
-        return len(people) == 2 and len(people[1]) >= _least(points) and _distinctness(*people) > standard
-    # A ghost would take a real speaker's lines out of the scores, so a third must be nearly as plain as the second.
+    if len(people) < 2 or len(people[-1]) < 2:
+        return False
+    if len(people) == 2:
+        return _distinctness(*people) > standard * (_PLAINLY if len(people[1]) < _few(points) else 1)
+    # A ghost would take a real speaker's lines out of the scores, so a third must be plain beside the other two.
     apart = [apartness(*pair) for pair in combinations(people, 2)]
     return (
         len(people[-1]) >= _LEAST_FOR_A_THIRD
-        and min(apart) > 0.45 * standard * max(apart)
-        and all(_distinctness(*pair) > 1.5 * standard for pair in combinations(people, 2))
+        and min(apart) > 0.3 * standard * max(apart)
+        and all(_distinctness(*pair) > _PLAINLY * standard for pair in combinations(people, 2))
     )
 
 
-def _least(points: Floats) -> int:
-    """Two odd phrases are a second person in the first seconds, and later only a laugh and a cough."""
+def _few(points: Floats) -> int:
+    """Two odd phrases are a second person in the first seconds, and later more often a laugh and a cough."""
     return min(max(len(points) // 8, 2), 4)
 
 

@@ -1,0 +1,38 @@
+"""Real readers in a simulated room, with real models and no segmentation, which is what most users have."""
+
+import importlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.models.loading import load_models
+from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.speakers.enrolment import voiceprints_of
+
+
+@pytest.fixture(scope="module")
+def models(voice_folder):
+    return replace(load_models(ModelOptions(whisper="base.en", device="cpu"), live=True), segmentation=None)
+
+
+def test_two_women_in_one_room_are_told_apart_and_either_can_be_enrolled(models, test_data, monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    rooms, sound = map(importlib.import_module, ["rooms", "room_sound"])
+    rng = np.random.default_rng(2)
+    readings = [
+        sound.reading(test_data / "audio/read-speech", reader, lambda samples: rooms.words_in(samples, models))
+        for reader in ("1998", "533")
+    ]
+    starts, texts = zip(*(sound.split(reading, 12) for reading in readings), strict=True)
+    case = rooms.Case("", "", sound.quick_exchange(*texts, rng), [sound.alone(start, rng) for start in starts])
+    counts = rooms.measure(case, rooms.hear(case.speech.samples, models, live=False), models)
+    assert counts["right"] >= 0.93 * counts["words"] > 100
+    assert (counts["counted"], counts["recognised"]) == (1, 2)
+
+
+def test_enrolment_without_speech_is_refused(models):
+    with pytest.raises(ObserverError, match="Too little speech"):
+        voiceprints_of(np.zeros(160_000, np.float32), models.voices)
