@@ -66,7 +66,7 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
         QPushButton[kind="tab"] {{ background: none; border: none; border-bottom: 3px solid transparent;
                                    border-radius: 0; padding: 8px 14px 6px; }}
         QPushButton[kind="tab"]:focus {{ background: {theme.window}; }}
-        QPushButton[kind="tab"]:checked {{ border-bottom-color: {theme.accent}; padding: 8px 0 6px; }}
+        QPushButton[kind="tab"]:checked {{ border-bottom-color: {theme.accent}; font-weight: 400; }}
         QPushButton::menu-indicator {{ width: 0; }}
         QFrame[kind="bar"] {{ background: {theme.surface}; border-bottom: 1px solid {theme.border}; }}
         QComboBox {{ padding: 4px 6px; }}

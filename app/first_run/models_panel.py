@@ -37,12 +37,11 @@ class ModelsPanel(QWidget):
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress with the models")
         self.download_button = button("", lambda: work.download(self._token), "primary")
-        self.repair_button = button("Check and repair", lambda: work.download(self._token))
-        self.retry_button = button("Ask again for the rest", lambda: work.download(self._token))
+        self.repair_button = button("", lambda: work.download(self._token))
         self.cancel_button = button("Stop", work.cancel)
         self.take_button = button("No internet? Use a model file…", self._take, "link")
         self.save_button = button("Save for another computer…", self._save, "link")
-        self._actions = self.download_button, self.retry_button, self.repair_button, self.cancel_button
+        self._actions = self.download_button, self.repair_button, self.cancel_button
         actions = row(*self._actions, None, self.save_button, self.take_button)
         actions.setSpacing(14)
         page = column(label(_ABOUT, wrap=True), self._table, actions, self.progress, self.doing, self.problem)
@@ -81,7 +80,8 @@ class ModelsPanel(QWidget):
         due = bool(missing) and (interrupted or not all(map(_is_done_without, missing)))
         size = size_words(1e6 * sum(model.megabytes or 0 for model in missing))
         self.download_button.setText("Carry on downloading" if interrupted else f"Download about {size}")
-        offered = self.download_button if due else self.retry_button if missing else self.repair_button
+        self.repair_button.setText("Check, repair and ask again" if missing else "Check and repair")
+        offered = self.download_button if due else self.repair_button
         for action in self._actions:
             action.setVisible(action is (self.cancel_button if step else offered))
         self.take_button.setVisible(not step)

@@ -27,7 +27,7 @@ def download(model: Model, progress: Progress) -> str | None:
     except downloads.Refused:
         if model.without is None:
             raise
-        return f"{model.name} was refused, and will not be asked for again until you say so. {model.without}"
+        return f"The download of {model.name} was refused. The app works without it. {model.without}"
     return None
 
 
