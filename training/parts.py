@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import torch
+
 from mi_observer.observer_core.coding.encoding import Encoding
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.network import Network, Trained
@@ -17,7 +19,13 @@ def network_for(settings: CoderSettings, encoding: Encoding, *, dropout: bool = 
     backbone = settings.backbone_files.fetch()
     if settings.reading == "gru":
         return HierarchicalGru(settings, backbone)
-    return Network(settings, backbone, encoding, dropout=dropout)
+    network = Network(settings, backbone, encoding, dropout=dropout)
+    try:
+        with torch.no_grad():
+            network(*torch.zeros(3, 2, 5, dtype=torch.int64))
+    except (RuntimeError, TypeError, ValueError) as error:  # DeBERTa, for one, has its own kind of attention mask
+        raise ObserverError(f"{settings.backbone} is not enough like BERT. Choose another backbone.") from error
+    return network
 
 
 def task_for(

@@ -27,7 +27,7 @@ class Tendency(QWidget):
         self._asker = Asker(self, engine)
         self._utterances: Sequence[Utterance] = ()
         self._row = -1
-        self._asked: list[tuple[str, str]] | None = None
+        self._asked: int | None = None  # a hash, so that no words outlast a lock
         lines = column(self.wanted, self.text, self._caution)
         lines.setSpacing(2)
         self.setLayout(lines)
@@ -56,7 +56,7 @@ class Tendency(QWidget):
         if not self.wanted.isChecked():
             return
         lines = lines_in_context(self._utterances, self._row)
-        said: list[tuple[str, str]] = [(line.role, line.text) for line in lines]
+        said = hash(tuple((line.role, line.text) for line in lines))
         if said == self._asked or not self.isVisible():
             return
         self._asked = said

@@ -19,12 +19,13 @@ from mi_observer.app.live.stage import Stage
 from mi_observer.app.live.start_form import Start, StartForm
 from mi_observer.app.live.status_line import StatusLine
 from mi_observer.app.live.surroundings import Surroundings
+from mi_observer.app.live.tendency import Tendency
 from mi_observer.app.live.view_switch import ViewSwitch
 from mi_observer.app.widgets import Flash, Notice, button, column, label, lay_out_page, row
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.audio.playback import Playback
-from mi_observer.observer_core.engine.messages import Failed, Loading, Ready
+from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels, Ready
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.records import View
 
@@ -42,7 +43,8 @@ class LiveView(QWidget):
         self.picker, self.notice, self.status = MicrophonePicker(), Notice(), StatusLine(link)
         self._first_view: View = "full"
         self._unshared = False
-        self.results, self.call, self.switch = Results(lambda: self.change_view("full")), CallPicker(), ViewSwitch()
+        self.results = Results(lambda: self.change_view("full"), Tendency(link.engine))
+        self.call, self.switch = CallPicker(), ViewSwitch()
         self.dialogue, self.scores, self.goal = self.results.dialogue, self.results.scores, self.results.goal
         self.small = SmallWindow(self._pin, self._pause, self._stop)
         self.screen_use, self._surroundings = Screen(self, self.small), Surroundings(self._pin, self._pause)
@@ -241,7 +243,7 @@ class LiveView(QWidget):
         self.picker.meter.show_level(source.level if source else 0.0)
         self.call.show_state(recording=active)
         self.status.show_lag(session, self.stage.pass_text())
-        self.results.explain_emptiness(session, isinstance(self._link.status, Loading), self._demo_waiting)
+        self.results.explain_emptiness(session, isinstance(self._link.status, Loading | NoModels), self._demo_waiting)
         self.state_text.setText(session.caption if session else "")
         problem = (session and session.source.problem) or (source and source.problem) or None
         self.problem.setText(problem or "")

@@ -17,6 +17,7 @@ class Answer(QWidget):
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName(title)
         self.text.setProperty("kind", "card")
+        self.text.setFixedHeight(140)
         self.text.document().setDocumentMargin(8)
         self.setLayout(column(label(title, "title"), self.text))
 

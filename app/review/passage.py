@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QColor, QFont, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
@@ -17,10 +16,12 @@ class Passage(QTextEdit):
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName(name)
         self.setProperty("kind", "card")
+        self.setMinimumHeight(230)
         self.document().setDocumentMargin(8)
+        self.verticalScrollBar().rangeChanged.connect(self._scroll_to_the_end)
 
     def show_lines(self, lines: Sequence[Utterance], evidence: Sequence[Evidence] = ()) -> None:
-        """The last line stands out, and is scrolled into view."""
+        """The last line stands out."""
         self.clear()
         cursor, colours, paragraph = QTextCursor(self.document()), theme.current(), QTextBlockFormat()
         indent = self.fontMetrics().horizontalAdvance("Therapist") + 16
@@ -40,8 +41,9 @@ class Passage(QTextEdit):
                 cursor.insertText(word.word, _marked(word.weight / max(each.weight for each in evidence)))
                 done = word.offset + len(word.word)
             cursor.insertText(line.text[done:], plain)
-        self.moveCursor(QTextCursor.MoveOperation.End)
-        QTimer.singleShot(0, self, self.ensureCursorVisible)  # once the dialog has its size
+
+    def _scroll_to_the_end(self, _least: int, most: int) -> None:
+        self.verticalScrollBar().setValue(most)
 
 
 def _ink(colour: str) -> QTextCharFormat:

@@ -41,6 +41,7 @@ class PracticeTools(QWidget):
         line.insertSpacing(len(keys), 10)
         self.setLayout(column(line, self.tendency))
         transcript.selectionModel().currentChanged.connect(self._follow)
+        transport.moved.connect(self._follow, Qt.ConnectionType.QueuedConnection)  # after the transcript has moved
 
     def refresh(self) -> None:
         """All three would give the model's view away to someone who is coding blind."""
@@ -52,7 +53,8 @@ class PracticeTools(QWidget):
             dialog.reject()
 
     def _follow(self) -> None:
-        self.tendency.follow(self._transcript.lines.utterances, self._transcript.row)
+        playing = self._transcript.playing_row
+        self.tendency.follow(self._transcript.lines.utterances, self._transcript.row if playing is None else playing)
 
     def _open(self, dialog_for: Callable[[int], Form], _checked: bool = False) -> None:
         if self.isVisible() and 0 <= self._transcript.row < len(self._transcript.lines.utterances):

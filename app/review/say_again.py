@@ -90,16 +90,18 @@ class SayAgain(Form):
         self.first, self.second = Answer("The first time"), Answer("This time")
         self.first.say("Shown once you have answered.")
         self.fields.addRow(self.passage)
-        self.fields.addRow(row(self.replay_button, self.field, self.speak_button, self.code_button, grow=self.field))
-        self.fields.addRow(row(self.state, self.picker, grow=self.state))
-        self.fields.addRow(row(self.first, self.second))
+        entry = row(self.replay_button, self.field, self.speak_button, self.code_button, grow=self.field)
+        for line in (entry, row(self.state, self.picker, grow=self.state), row(self.first, self.second)):
+            line.setSpacing(8)
+            self.fields.addRow(line)
         self.explain(_ONLY_PRACTICE, "muted")
         self.replay_button.setVisible(has_sound)
         self.picker.hide()
         self.confirm.hide()
         self.cancel.setText("Close")
         self.code_button.setDefault(True)
-        self.resize(860, 560)
+        self.state.setMinimumHeight(self.picker.sizeHint().height())
+        self.setMinimumWidth(860)
 
     def _connect(self) -> None:
         self._ticker.timeout.connect(self._follow)

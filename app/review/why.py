@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.asker import Asker
@@ -31,7 +32,9 @@ class Why(Form):
             self.fields.addRow(part)
         self.explain(_HOW, "muted")
         self.cancel.hide()
-        self.resize(760, 520)
+        self.setMinimumWidth(760)
+        self.words.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
+        self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.passage.show_lines(lines)
         self.finished.connect(self._asker.withdraw)
         self._asker.failed.connect(self.verdict.setText)
@@ -46,7 +49,8 @@ class Why(Form):
             verdict += f" {'A person chose' if line.reviewed else 'Earlier it gave'} {CODE_NAMES[line.code]}."
         evidence = telling(opinion.evidence)
         falls = [
-            f"Without “{word.word}”{' in an earlier line' * (word.utterance < len(self._lines) - 1)}, "
+            f"Without “{word.word.rstrip('.,') or word.word}”"
+            f"{' in an earlier line' * (word.utterance < len(self._lines) - 1)}, "
             f"it would be {opinion.probability - word.weight:.0%} sure."
             for word in evidence
         ]

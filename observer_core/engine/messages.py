@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from mi_observer.observer_core.audio.samples import Samples
+from mi_observer.observer_core.coding.opinions import Opinion
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.events import Event
 from mi_observer.observer_core.setting import Setting
@@ -26,11 +27,17 @@ class CodeText:
 
 
 @dataclass(frozen=True)
+class Consult:
+    utterances: tuple[Utterance, ...]  # a line, last, and its history
+    explained: bool  # or else forecast
+
+
+@dataclass(frozen=True)
 class Forget:
     job: int
 
 
-Request = Feed | CodeText | Forget
+Request = Feed | CodeText | Consult | Forget
 
 
 @dataclass(frozen=True)
@@ -39,6 +46,7 @@ class Update:
     result: Analysis | None = None  # in a job's last update
     provisional: bool = False  # the roles are still an early guess
     notices: tuple[str, ...] = ()  # all the warnings that hold now
+    opinion: Opinion | None = None
 
 
 @dataclass(frozen=True)
@@ -59,4 +67,11 @@ class Failed:
     message: str
 
 
-Status = Loading | Ready | Failed
+@dataclass(frozen=True)
+class NoModels:
+    """The engine downloads nothing. Its jobs wait until the user has got the models."""
+
+    device: str
+
+
+Status = Loading | Ready | Failed | NoModels

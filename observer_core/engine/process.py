@@ -5,9 +5,23 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from mi_observer.observer_core.coding.coded import code_utterances
+from mi_observer.observer_core.coding.opinions import opinion_on_last
 from mi_observer.observer_core.dialogue import Analysis
-from mi_observer.observer_core.engine.messages import CodeText, Failed, Feed, Forget, Loading, Ready, Request, Update
+from mi_observer.observer_core.engine.messages import (
+    CodeText,
+    Consult,
+    Failed,
+    Feed,
+    Forget,
+    Loading,
+    NoModels,
+    Ready,
+    Request,
+    Update,
+)
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.models.downloads import NotDownloaded
+from mi_observer.observer_core.models.gpu import device_for
 from mi_observer.observer_core.models.loading import Models, load_models
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.pipeline import Pipeline
@@ -18,6 +32,9 @@ def serve(pipe: Connection, options: ModelOptions) -> None:
     with suppress(EOFError, ConnectionError):
         try:
             models = load_models(options, lambda *status: pipe.send(Loading(*status)), live=True)
+        except NotDownloaded:
+            pipe.send(NoModels(device_for(options.device)))
+            return
         except ObserverError as error:
             pipe.send(Failed(str(error)))
             return
@@ -38,6 +55,8 @@ def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline]) ->
         case CodeText(utterances, duration):
             names = {**models.names, "speech": "none", "voices": "none"}
             return Update(result=Analysis(tuple(code_utterances(utterances, models.coder)), duration, names))
+        case Consult(utterances, explained):
+            return Update(opinion=opinion_on_last(utterances, models.coder, explained=explained))
         case Feed(job):
             if job not in pipelines:
                 pipelines[job] = Pipeline(

@@ -4,12 +4,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from mi_observer.observer_core.coding.coded import CodesUtterances
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import CoderSettings
+from mi_observer.observer_core.coding.opinions import Forecasts
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import gpu
+from mi_observer.observer_core.models.downloads import HOW_TO_GET
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.speech_choice import Whispers
 from mi_observer.observer_core.models.voice_files import EMBEDDING, SEGMENTATION, SETTING, fetch_voice_model, own_file
@@ -18,8 +19,8 @@ from mi_observer.observer_core.speakers.voice_models import BasicVoices, Pyannot
 from mi_observer.observer_core.speech.whisper import Whisper
 
 BASIC_SEPARATION = (
-    "Voice separation is basic, because the voice model could not be downloaded, so similar voices may be confused. "
-    "`observer doctor` says how to add it."
+    "Voice separation is basic, because the voice model is not on this computer, so similar voices may be confused. "
+    f"To add it, {HOW_TO_GET}."
 )
 _NO_LANGUAGE_CHECK = (
     "The language was not checked, because its model could not be downloaded. Only English is coded right."
@@ -31,7 +32,7 @@ class Models:
     speech: Whisper
     voices: VoiceModel
     segmentation: Segmentation | None
-    coder: CodesUtterances
+    coder: Forecasts
     device: str = "cpu"
     why_not_gpu: str | None = None
     smaller_speech: tuple[Whisper, ...] = ()  # to step down to, when a live session falls behind
@@ -73,7 +74,7 @@ def load_models(options: ModelOptions, progress: Progress = no_progress, *, live
     try:
         return _load_on("cpu", options, progress, live, why_not_gpu)
     except RuntimeError as error:
-        raise ObserverError(f"A model would not load ({gpu.first_line(error)}). Run `observer doctor`.") from error
+        raise ObserverError(f"A model would not load ({gpu.first_line(error)}). {gpu.ASK_THE_DOCTOR}") from error
 
 
 def _load_on(device: str, options: ModelOptions, progress: Progress, live: bool, why_not_gpu: str | None) -> Models:
@@ -83,11 +84,11 @@ def _load_on(device: str, options: ModelOptions, progress: Progress, live: bool,
     coder = Coder(options.coder, device, progress)
     coder.code([("therapist", "Hello.")])
     progress("Loading the voice models", None)
-    voices = _load_voices(device, progress)
+    voices = load_voices(device, progress)
     return Models(speech, *voices, coder, device, why_not_gpu, tuple(smaller), whispers.multilingual(), whispers)
 
 
-def _load_voices(device: str, progress: Progress) -> tuple[VoiceModel, Segmentation | None]:
+def load_voices(device: str, progress: Progress) -> tuple[VoiceModel, Segmentation | None]:
     embedding, checkpoint = fetch_voice_model(EMBEDDING, progress), fetch_voice_model(SEGMENTATION, progress)
     name = f"embedding from {SETTING}" if own_file(EMBEDDING) else EMBEDDING.repository
     noise = np.random.default_rng(0).normal(0, 0.01, SAMPLE_RATE).astype(np.float32)

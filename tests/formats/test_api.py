@@ -26,5 +26,5 @@ def test_the_examples_run_on_the_real_models(typed, tmp_path, monkeypatch):
     examples, names = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), {}
     for example in examples:
         exec(example, names)
-    assert len(examples) == 4
+    assert len(examples) == 5
     assert all(line.code for line in names["heard"].utterances)

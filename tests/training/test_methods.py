@@ -1,6 +1,7 @@
 """The papers' parts and studies, on a tiny backbone."""
 
 import json
+import shutil
 from collections import Counter
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ import pytest
 import tiny
 import torch
 from torch import nn
+from transformers import DebertaV2Config, DebertaV2Model
 
 from mi_observer.observer_core.codes import CODES
 from mi_observer.observer_core.coding import runtimes
@@ -62,6 +64,14 @@ def test_each_preset_learns_a_plain_rule(backbone, data, tmp_path, capsys, flags
     assert observer_train(["evaluate", data, "--coder", run, *(flags[-2:] if "--fold" in flags else [])]) == 0
     scores = json.loads(capsys.readouterr().out)["scores"]
     assert {name: score["macro"]["f1"] for name, score in scores.items()} == {f"Own {role}": 100 for role in roles}
+
+
+def test_a_backbone_unlike_bert_gives_one_line(backbone, data, tmp_path, capsys):
+    shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 64}
+    DebertaV2Model(DebertaV2Config(vocab_size=64, **shape)).save_pretrained(unlike := tmp_path / "unlike")
+    shutil.copy(backbone / "vocab.txt", unlike)
+    assert observer_train(["train", data, str(tmp_path / "run"), "--backbone", str(unlike)]) == 1
+    assert capsys.readouterr().err.endswith("is not enough like BERT. Choose another backbone.\n")
 
 
 def test_forecasting_is_never_shown_the_line_whose_code_it_must_give(backbone):

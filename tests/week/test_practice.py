@@ -75,7 +75,7 @@ def test_why_marks_words_in_the_line_and_its_history_and_does_not_hold_the_windo
     desk.engine_on = True
     qtbot.waitUntil(lambda: "Complex reflection, and is 90% sure" in why.verdict.text(), timeout=PATIENCE)
     assert marked_in(why.passage) == ["breakfast.", "matters"]
-    assert why.words.text().splitlines()[1] == "Without “breakfast.” in an earlier line, it would be 60% sure."
+    assert why.words.text().splitlines()[1] == "Without “breakfast” in an earlier line, it would be 60% sure."
 
 
 def test_a_turn_is_the_therapists_run_of_lines_or_the_next_one():
