@@ -74,7 +74,7 @@ def seconds(usual: Callable[[], object], long: Callable[[], object]) -> tuple[fl
     """The least CPU time of each. They take turns, for equally long, so that a busy spell falls on both."""
     usual()  # pays for imports
     timer = partial(timeit.timeit, timer=time.process_time)
-    times, began = [], time.monotonic()
+    times, began = list[tuple[float, float]](), time.monotonic()
     while len(times) < 3 or time.monotonic() < began + 3:
         times.append((timer(usual, number=10) / 10, timer(long, number=1)))
     return min(each for each, _ in times), min(each for _, each in times)

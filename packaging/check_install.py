@@ -120,7 +120,7 @@ def check_library(observer: Path, user: NewUser) -> None:
 def check_window(observer: Path, user: NewUser) -> None:
     """Neither the window nor the engine's process may stop or complain while the demo plays."""
     windowed = observer.with_name("MI Observer.exe")
-    command = [windowed if windowed.exists() else observer, "demo"]
+    command = [str(windowed if windowed.exists() else observer), "demo"]
     print("$", *command, flush=True)
     with tempfile.TemporaryFile("w+") as log:
         with subprocess.Popen(command, cwd=user.folder, env=user.environment, stderr=log) as window:

@@ -15,7 +15,7 @@ from pathlib import Path
 from httpx2 import HTTPError
 from huggingface_hub import constants, get_hf_file_metadata, get_session, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
-from huggingface_hub.utils import build_hf_headers
+from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import checksums

@@ -126,7 +126,7 @@ class Voices:
         apart = np.array([apartness(enrolled, point[None]) for point in points])
         if apart.min() > _SAME_PERSON or apart.max() < max(apart.min(), 0) + _SAME_PERSON:
             return np.zeros(len(points), np.intp)
-        return (apart > (apart.min() + apart.max()) / 2).astype(np.intp)
+        return np.asarray(apart > (apart.min() + apart.max()) / 2, np.intp)
 
     def _find_clinician(self) -> str | None:
         """The one voice that cannot be told from the enrolled one. Merely the nearest might be anybody."""
