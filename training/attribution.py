@@ -94,9 +94,11 @@ class Inspector:
         return self._network.embed(tokens, speakers), ages
 
     def _log_chances(self, embedded: Tensor, ages: Tensor, context: Context) -> Tensor:
-        logits = self._network.logits(self._network.attend(embedded, ages).last_hidden_state, ages)[:, 0, : len(CODES)]
+        network = self._network
+        logits = network.head(network.read(network.attend(embedded, ages).last_hidden_state, ages))[:, 0, : len(CODES)]
         foreign = torch.tensor([code not in ROLE_CODES[context[-1][0]] for code in CODES])
-        return (logits / self.settings.temperature).masked_fill(foreign, -torch.inf).log_softmax(-1)
+        calibrated: Tensor = logits / self.settings.temperature
+        return calibrated.masked_fill(foreign, -torch.inf).log_softmax(-1)
 
     def _gradients(self, embedded: Tensor, ages: Tensor, code: Code, context: Context) -> Tensor:
         embedded = embedded.detach().requires_grad_()

@@ -1,4 +1,4 @@
-"""Fit a coder's temperatures on dev, and write the finished coder."""
+"""Calibrate a coder's codes and forecast on dev, and write the finished coder."""
 
 import shutil
 import sys
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize_scalar
+from scipy.optimize import minimize
 from tqdm import tqdm
 
 from mi_observer.observer_core.coding.coder import Coder, decide, foresee
@@ -18,6 +18,7 @@ from mi_observer.training.evaluation import Row, standard_rows
 from mi_observer.training.forecasting import forecast_rows
 from mi_observer.training.sessions import Session
 
+Logits = NDArray[np.float32]
 _FEWEST_LINES = 100
 
 
@@ -29,27 +30,28 @@ def export(run: Path, sessions: Sequence[Session], target: Path) -> None:
     ahead = forecast_rows(sessions, "dev") if coder.settings.forecasts else []
     logits_of, settings = cache(coder.logits), coder.settings
 
-    def coded(logits: NDArray[np.float32], row: Row, temperature: float) -> float:
+    def coded(logits: Logits, row: Row, temperature: float) -> float:
         return decide(logits, row.line.role, replace(settings, temperature=temperature)).probabilities[row.truth]
 
-    def foreseen(logits: NDArray[np.float32], row: Row, temperature: float) -> float:
-        forecast = foresee(logits, replace(settings, forecast_temperature=temperature))
+    def foreseen(logits: Logits, row: Row, of_words: float, of_codes: float) -> float:
+        forecast = foresee(logits, replace(settings, forecast_weights=(of_words, of_codes)))
         return sum(forecast[code] for code in row.line.next_codes)
 
-    def best(chosen: Sequence[Row], chance: Callable[[NDArray[np.float32], Row, float], float]) -> float:
+    def best(chosen: Sequence[Row], chance: Callable[..., float], *bounds: tuple[float, float]) -> list[float]:
         pairs = [(logits_of(tuple(row.context)), row) for row in tqdm(chosen, "Calibrating", mininterval=5)]
 
-        def log_loss(temperature: float) -> float:
-            return float(-np.log(np.maximum([chance(*pair, temperature) for pair in pairs], 1e-9)).mean())
+        def log_loss(values: Sequence[float]) -> float:
+            return float(-np.log(np.maximum([chance(*pair, *values) for pair in pairs], 1e-9)).mean())
 
-        return round(float(minimize_scalar(log_loss, bounds=(0.5, 4), method="bounded").x), 2)
+        return [round(float(value), 2) for value in minimize(log_loss, np.ones(len(bounds)), bounds=bounds).x]
 
     if len(rows) >= _FEWEST_LINES:
-        settings = replace(settings, temperature=best(rows, coded))
+        settings = replace(settings, temperature=best(rows, coded, (0.5, 4))[0])
     else:
         print(f"With under {_FEWEST_LINES} labelled dev lines, the calibration stays as it was.", file=sys.stderr)
     if len(ahead) >= _FEWEST_LINES:
-        settings = replace(settings, forecast_temperature=best(ahead, foreseen))
+        of_words, of_codes = best(ahead, foreseen, (0, 2), (0, 2))
+        settings = replace(settings, forecast_weights=(of_words, of_codes))
     target.mkdir(parents=True, exist_ok=True)
     if target.resolve() != run.resolve():
         shutil.copyfile(run / WEIGHTS, target / WEIGHTS)

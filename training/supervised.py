@@ -93,5 +93,6 @@ def set_loss(logits: Tensor, batch: Batch, weights: Tensor, gamma: float = 0) ->
 def forecast_loss(logits: Tensor, batch: Batch) -> Tensor:
     """With no class weights, since a forecast should give each code as often as it really comes."""
     known = batch.coming.any(-1)
-    log_probabilities = logits[..., SUBSTANTIVE + 1 :][known].log_softmax(-1)
-    return -log_probabilities.masked_fill(~batch.coming[known], MASKED).logsumexp(-1).sum() / known.sum().clamp(min=1)
+    log_probabilities = logits[..., SUBSTANTIVE + 1 :][known].unflatten(-1, (2, -1)).log_softmax(-1)  # each head alone
+    losses = -log_probabilities.masked_fill(~batch.coming[known][:, None], MASKED).logsumexp(-1)
+    return losses.sum() / known.sum().clamp(min=1)

@@ -49,6 +49,7 @@ class Run:
     best_on_dev: bool = False  # keep the best epoch's weights, and not the last's
     label_share: float = 1.0
     fold: int | None = None
+    only: str = ""  # train just the weights whose names begin with this
 
 
 def train(run: Run, sessions: Sequence[Session], folder: Path, device: str, progress: Progress = no_progress) -> None:
@@ -75,7 +76,7 @@ class Trainer:
     def train(self, folder: Path) -> None:
         self._ready_network()
         run, total = self._run, len(self.first_epoch) * self._run.epochs
-        self._parameters = self.network.trained_parameters()
+        self._parameters = {n: p for n, p in self.network.trained_parameters().items() if n.startswith(run.only)}
         self._optimiser = torch.optim.AdamW(
             self._parameters.values(), run.learning_rate, run.betas, weight_decay=run.weight_decay, fused=True
         )
@@ -131,7 +132,7 @@ class Trainer:
             with torch.autocast(self._device, torch.float16, enabled=self._device == "cuda"):
                 loss = self.task.loss(self.network, collate(windows, self._device))
             loss = loss * (len(windows) / sum(map(len, step)))
-            self._scaler.scale(loss).backward()
+            self._scaler.scale(loss).backward(inputs=list(self._parameters.values()))
             total += loss.item()
         self._scaler.unscale_(self._optimiser)
         torch.nn.utils.clip_grad_norm_(self._parameters.values(), 1.0)

@@ -14,7 +14,7 @@ from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress, no_progress
 
 MASKED = -10_000.0  # the logit of the other role's codes
-SUBSTANTIVE = len(CODES)  # where its logit lies; the forecast's follow it
+SUBSTANTIVE = len(CODES)  # where its logit lies; the two forecasts' follow it
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Coder:
 
 
 def foresee(logits: NDArray[np.float32], settings: CoderSettings) -> dict[Code, float]:
-    calibrated = logits[SUBSTANTIVE + 1 :].astype(float) / settings.forecast_temperature
+    calibrated = np.array(settings.forecast_weights) @ logits[SUBSTANTIVE + 1 :].reshape(2, -1)
     weights = np.exp(calibrated - calibrated.max())
     return dict(zip(THERAPIST_CODES, (weights / weights.sum()).tolist(), strict=True))
 

@@ -30,13 +30,13 @@ class CoderSettings:
     revision: str | None
     layers: int | None  # how many of the backbone's layers are kept, from the bottom; None is all
     adapter_rank: int  # with 0 there are no adapters, and the whole backbone is trained
-    forecasts: bool = False  # it has a head for the therapist's next code
+    forecasts: bool = False  # it has heads for the therapist's next code
     temperature: float = 1.0
     unsure_below: float = 0.5
     min_likely_from: float = 0.7  # a false accusation costs more than a miss
     encoding: str = DEFAULT_SCHEME
     format: int = _FORMAT
-    forecast_temperature: float = 1.0
+    forecast_weights: tuple[float, float] = (0.5, 0.5)  # of the forecast from words, and of that from codes
     history: int = HISTORY
     most_tokens: int = MOST_TOKENS
     reading: Reading = "span"

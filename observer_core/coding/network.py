@@ -19,8 +19,9 @@ from transformers import MODEL_MAPPING, AutoConfig
 from transformers.utils import logging
 
 from mi_observer.observer_core.codes import CODES, THERAPIST_CODES
-from mi_observer.observer_core.coding.encoding import HISTORY, MARKERS, NOBODY, Encoding
+from mi_observer.observer_core.coding.encoding import CLIENT, HISTORY, MARKERS, NOBODY, THERAPIST, Encoding
 from mi_observer.observer_core.coding.folder import WEIGHTS, CoderSettings
+from mi_observer.observer_core.coding.habits import ForecastFromCodes
 from mi_observer.observer_core.errors import ObserverError
 
 PADDING_AGE = -1
@@ -70,7 +71,7 @@ def load_backbone(folder: Path, layers: int | None, *, dropout: bool = False) ->
 class Trained(nn.Module):
     """Called with tokens, ages and speakers, each (batch, tokens), it gives (batch, age, logits).
 
-    The logits are the eleven codes, substantive MIA, then any forecast. Only what is trained is saved.
+    The logits are the eleven codes, substantive MIA, then any forecasts. Only what is trained is saved.
     """
 
     def trained_parameters(self) -> dict[str, nn.Parameter]:
@@ -114,12 +115,21 @@ class Network(Trained):
         self.width: int = self.backbone.config.hidden_size
         self.head = small_head(self.width, len(CODES) + 1)
         self.forecast = small_head(2 * self.width, len(THERAPIST_CODES)) if settings.forecasts else None
+        self.forecast_from_codes = ForecastFromCodes() if settings.forecasts else None
         # Every token keeps the backbone's first segment embedding, so these take the place of a choice of segment.
         joint = encoding.scheme.speakers == "embeddings"
         self.speakers = nn.Parameter(0.02 * torch.randn(NOBODY + 1, words.shape[1])) if joint else None
 
     def forward(self, tokens: Tensor, ages: Tensor, speakers: Tensor) -> Tensor:
-        return self.logits(self.attend(self.embed(tokens, speakers), ages).last_hidden_state, ages)
+        states = self.attend(self.embed(tokens, speakers), ages).last_hidden_state
+        own = self.read(states, ages)
+        logits: Tensor = self.head(own)
+        if self.forecast is None or self.forecast_from_codes is None:
+            return logits
+        so_far = _mean(states, ages[:, None, :] >= _each_age(ages))
+        said_by = _mean(torch.stack([speakers == THERAPIST, speakers == CLIENT], -1).float(), _each_utterance(ages))
+        from_words = self.forecast(torch.cat([own, so_far], -1))
+        return torch.cat([logits, from_words, self.forecast_from_codes(logits[..., : len(CODES)], said_by > 0)], -1)
 
     def embed(self, tokens: Tensor, speakers: Tensor) -> Tensor:
         is_marker = (tokens >= self.first_marker)[..., None]
@@ -137,19 +147,16 @@ class Network(Trained):
         """(batch, tokens, width) → (batch, age, width)."""
         if self.reading == "first":
             return states[:, :1].expand(-1, HISTORY + 1, -1)
-        own = ages[:, None, :] == _each_age(ages)
+        own = _each_utterance(ages)
         if self.reading == "separator":  # an utterance's last token
             own = own & (own.long().cumsum(-1) == own.long().sum(-1, keepdim=True))
         return _mean(states, own)
 
-    def logits(self, states: Tensor, ages: Tensor) -> Tensor:
-        own = self.read(states, ages)
-        logits: Tensor = self.head(own)
-        if self.forecast is None:
-            return logits
-        so_far = _mean(states, ages[:, None, :] >= _each_age(ages))
-        return torch.cat([logits, self.forecast(torch.cat([own, so_far], -1))], -1)
-
 
 def _each_age(ages: Tensor) -> Tensor:
     return torch.arange(HISTORY + 1, device=ages.device)[:, None]
+
+
+def _each_utterance(ages: Tensor) -> Tensor:
+    """(batch, age, tokens): which tokens are that utterance's."""
+    return ages[:, None, :] == _each_age(ages)
