@@ -13,7 +13,6 @@ from mi_observer.observer_core.codes import THERAPIST_CODES
 from mi_observer.observer_core.coding import runtimes
 from mi_observer.observer_core.coding.coder import Coder, Coding
 from mi_observer.observer_core.coding.evidence import Place, evidence_for, places_in, without
-from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
 from mi_observer.observer_core.models.downloads import CACHE
 from mi_observer.training import attribution, manifest
 from mi_observer.training.cli import main as observer_train
@@ -64,7 +63,7 @@ def test_the_forecast_is_measured_against_counting(trained, capsys):
 def test_no_code_or_forecast_depends_on_a_later_line(trained, tmp_path, capsys, monkeypatch, shipped):
     if shipped:
         monkeypatch.setattr(runtimes, "CACHE", CACHE)
-    flags = ["--forecast"] * CoderSettings.load(SHIPPED).forecasts if shipped else [*trained[1], "--forecast"]
+    flags = ["--forecast"] if shipped else [*trained[1], "--forecast"]
     other = [("client", "No, I hate it all and must change, " * 9), ("therapist", "Stop that!")]
     talks = TALK, TALK[:3], TALK[:3] + other, other + TALK[:3]
     whole, cut, changed, earlier = (analysed(tmp_path / "talk.csv", t, flags, capsys)["utterances"] for t in talks)

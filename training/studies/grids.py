@@ -19,6 +19,7 @@ _TASKS: tuple[Task, ...] = ("categorise", "forecast")
 # A small run reads about this many windows, whatever the size of the data.
 _WINDOWS = {"thesis": 7200, "gru": 21_600, "categorise": 3000, "forecast": 3000, "pretraining": 1200}
 _MOST_PASSES = 3
+_RATES = {"thesis": 1.5e-3, "gru": 2e-3, "joint": 5e-4}  # any higher, joint runs often give only the commonest code
 
 Trial = tuple[Run, ...]
 """Stages, each starting from the one before. The last is measured."""
@@ -123,8 +124,7 @@ class Grids:
         passes = round(min(windows / sum(self._lines[corpus] for corpus in corpora), _MOST_PASSES), 4)
         history, most_tokens = (4, 128) if preset == "joint" else (2, 80)
         settings = replace(settings, adapter_rank=16, history=history, most_tokens=most_tokens)
-        rate = 2e-3 if preset == "gru" else 1.5e-3
-        return Run(settings, dict.fromkeys(corpora, passes), learning_rate=rate, loss=run.loss, augment=False)
+        return Run(settings, dict.fromkeys(corpora, passes), learning_rate=_RATES[preset], loss=run.loss, augment=False)
 
     def _present(self, corpora: Sequence[str]) -> list[str]:
         if present := [corpus for corpus in corpora if self._lines[corpus]]:
