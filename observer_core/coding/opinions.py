@@ -13,7 +13,7 @@ from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.errors import ObserverError
 
 Forecast = dict[Code, float]
-_LEAST_WEIGHT = 0.01
+_LEAST_WEIGHT = 0.05
 NO_FORECAST = (
     "This coder was trained without a forecast. Use another, or add one with `observer-train train --forecasts`."
 )
@@ -69,7 +69,7 @@ def explain(utterances: Sequence[Utterance], row: int, coder: CodesUtterances) -
 
 
 def telling(evidence: Sequence[Evidence]) -> list[Evidence]:
-    """What is worth showing to a person. A smaller fall than this may be no more than the coder's rounding."""
+    """What is worth showing to a person. A smaller fall is what words deleted at random would cause."""
     return [word for word in evidence if word.weight >= _LEAST_WEIGHT]
 
 

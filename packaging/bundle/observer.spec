@@ -36,7 +36,8 @@ UNUSED = [
     *("alembic", "grpc", "pip", "readline", "sqlalchemy", "tkinter", "torchcodec", "triton"),
     *(f"transformers.models.{name}" for name in sorted(architectures - ARCHITECTURES)),
 ]
-TORCH_TESTS = re.compile(r"torch/(test/|bin/(?!torch_shm_manager)|lib/lib\w*test)")
+# torch's own tests, and the CUDA runtime, which torch names and PyInstaller then finds if the builder has a toolkit.
+LEFT_OUT = re.compile(r"torch/(test/|bin/(?!torch_shm_manager)|lib/lib\w*test)|libcudart\.so")
 # On Linux the system's own libraries are used, as they must match its sound server, fonts and drivers.
 # These are the ones that a desktop may lack, or have under another name.
 CARRIED = [
@@ -57,7 +58,7 @@ analysis = Analysis(
     hooksconfig={"matplotlib": {"backends": "Agg"}},
 )
 for files in (analysis.binaries, analysis.datas):
-    files[:] = [file for file in files if not TORCH_TESTS.match(Path(file[0]).as_posix())]
+    files[:] = [file for file in files if not LEFT_OUT.match(Path(file[0]).as_posix())]
 if sys.platform == "linux":
     analysis.exclude_system_libraries(list_of_exceptions=CARRIED)
 
