@@ -95,4 +95,5 @@ def forecast_loss(logits: Tensor, batch: Batch) -> Tensor:
     known = batch.coming.any(-1)
     log_probabilities = logits[..., SUBSTANTIVE + 1 :][known].unflatten(-1, (2, -1)).log_softmax(-1)  # each head alone
     losses = -log_probabilities.masked_fill(~batch.coming[known][:, None], MASKED).logsumexp(-1)
-    return losses.sum() / known.sum().clamp(min=1)
+    loss: Tensor = losses.sum() / known.sum().clamp(min=1)
+    return loss
