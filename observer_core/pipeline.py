@@ -78,6 +78,8 @@ class Pipeline:
         self._language.note(stretches)
         self._language.finish()
         self._note(self._hear(stretches) + [heard for hearing in self._hearings for heard in hearing.finish()])
+        if isinstance(self._speakers, Speakers):
+            self._speakers.stop_guessing()
         return self._shown(self._code())
 
     def swap_roles(self) -> list[Event]:
@@ -104,7 +106,7 @@ class Pipeline:
         return analysis.warned(*warnings, self._speakers.doubt(), self._language.warning, self._pace.warning)
 
     def _voices_in_a_room(self) -> Speakers:
-        speakers = Speakers(standardise=self._models.voices.needs_standardising)
+        speakers = Speakers(standardise=self._models.voices.needs_standardising, may_guess=self._live)
         if self._setting.enrolled is not None:
             with suppress(ObserverError):  # too little speech in it, and the roles can be had from the words
                 speakers.enrol(voiceprints_of(self._setting.enrolled, self._models.voices))

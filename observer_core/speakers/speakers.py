@@ -33,8 +33,8 @@ class _Heard:
 
 
 class Speakers:
-    def __init__(self, *, standardise: bool) -> None:
-        self._voices = Voices(standardise=standardise)
+    def __init__(self, *, standardise: bool, may_guess: bool = False) -> None:
+        self._voices = Voices(standardise=standardise, may_guess=may_guess)
         self._casting = Casting()
         self._heard: list[_Heard] = []
         self._unlearned: dict[int, list[Phrase]] = {}  # by the stretch's start
@@ -52,6 +52,12 @@ class Speakers:
             self._heard.insert(index, _Heard(stretch.start, []))
         self._voices.forget(self._heard[index].phrases)
         self._heard[index].phrases = self._unlearned[stretch.start] = phrases
+
+    def stop_guessing(self) -> None:
+        """Keep only the voices that the sound bears out, since a result must not rest on a guess."""
+        self._voices.may_guess = False
+        if self._voices.guessed:
+            self._unlearned.setdefault(self._heard[0].start, self._heard[0].phrases)
 
     def words(self) -> list[Word]:
         self._sort()
@@ -88,7 +94,8 @@ class Speakers:
         """Are the voices or their roles still an early guess?"""
         self._sort()
         known = sum(len(self._voices.examples_of(name)) >= _ENOUGH_TO_KNOW_A_VOICE for name in self._voices.names)
-        return self._word_count < _NO_LONGER_EARLY and (known < 2 or not self._casting.is_clear(self._voices.clinician))
+        unclear = known < 2 or not self._casting.is_clear(self._voices.clinician)
+        return self._voices.guessed or (self._word_count < _NO_LONGER_EARLY and unclear)
 
     def _index_of(self, start: int) -> int:
         return bisect_left(self._heard, start, key=lambda heard: heard.start)

@@ -25,6 +25,8 @@ from mi_observer.observer_core.speakers.voice_models import Voiceprint
 _RELIABLE_SECONDS = 0.9
 _REMEMBERED = 100  # phrases of each voice
 _FIRST_PHRASES = 12
+_GUESSED_UNTIL = 24  # phrases
+_WORTH_A_GUESS = 1.5  # mean log-odds per phrase, by which one half talks more like a therapist
 _SPEAKS_ITS_ROLE = 0.5  # mean log-odds per phrase
 _TYPICAL_EVIDENCE = 8.0  # log-odds that a phrase of ordinary length gives for its own voice against the nearest
 _MOST_FROM_TIMBRE = 3.0  # log-odds for one word
@@ -33,9 +35,11 @@ _SAME_PERSON = 0.25  # apartness, up to which a voice may be the enrolled one
 
 
 class Voices:
-    def __init__(self, *, standardise: bool) -> None:
+    def __init__(self, *, standardise: bool, may_guess: bool = False) -> None:
         self.names = ["Voice 1"]
         self.clinician: str | None = None  # the voice that matches the enrolled one
+        self.may_guess = may_guess
+        self.guessed = False  # two voices, which the sound does not bear out yet
         self._standardise = standardise
         self._examples: dict[Phrase, str | None] = {}  # oldest first; None until sorted
         self._enrolled: Sequence[Voiceprint] = ()
@@ -53,12 +57,14 @@ class Voices:
         """Return whether the voices are now so different that earlier words should be looked at again."""
         self._examples |= {p: None for p in phrases if p.seconds >= _RELIABLE_SECONDS and p.voiceprint.any()}
         before, names = list(self._examples.values()), self.names
-        if before.count(None) <= len(before) // 25 and set(names) <= {*before}:
+        if before.count(None) <= len(before) // 25 and set(names) <= {*before} and not self.guessed:
             return False
         if not before:
-            self.names, self.clinician = names[:1], None
+            self.names, self.clinician, self.guessed = names[:1], None, False
             return len(names) > 1
-        after = _named(self._sorted(), before)
+        groups = self._sorted()
+        self.guessed = not groups.any() and bool((groups := self._early_guess()).any())
+        after = _named(groups, before)
         self.names = sorted(set(after))
         later = Counter(after)
         examples, self._examples = self._examples, {}
@@ -105,20 +111,31 @@ class Voices:
         if self._standardise:
             groups = whitened_halves(points, self._groups())
             return groups * self._talk_like_two(groups)
-        if (groups := find_people(points, self._groups())).any():
+        found_before = np.zeros(len(points), np.intp) if self.guessed else self._groups()
+        if (groups := find_people(points, found_before)).any():
             return groups
         if self._enrolled and len(points) < _FIRST_PHRASES and (groups := self._clinician_and_other(points)).any():
             return groups
         groups = halves(points)
         return groups * (self._talk_like_two(groups) and are_people(points, groups, BENEFIT_OF_THE_DOUBT))
 
+    def _early_guess(self) -> Groups:
+        """Proof of a second voice takes several phrases, and until then the client's would show as the therapist's."""
+        if not self.may_guess or self._standardise or self._enrolled or len(self._examples) >= _GUESSED_UNTIL:
+            return np.zeros(len(self._examples), np.intp)
+        groups = halves(self._points(phrase.voiceprint for phrase in self._examples))
+        return groups * (np.ptp(self._talk_of(groups)) > _WORTH_A_GUESS)
+
     def _talk_like_two(self, groups: Groups) -> bool:
         """Does one group speak as a therapist, and the other as a client? One person's halves would speak alike."""
+        evidence = self._talk_of(groups)
+        return max(evidence) > _SPEAKS_ITS_ROLE and min(evidence) < -_SPEAKS_ITS_ROLE
+
+    def _talk_of(self, groups: Groups) -> list[float]:
         said: dict[str, list[str]] = {}
         for phrase, group in zip(self._examples, groups.tolist(), strict=True):
             said.setdefault(str(group), []).append(phrase.text)
-        evidence = therapist_evidence(said).values()
-        return max(evidence) > _SPEAKS_ITS_ROLE and min(evidence) < -_SPEAKS_ITS_ROLE
+        return list(therapist_evidence(said).values())
 
     def _clinician_and_other(self, points: Floats) -> Groups:
         """With an enrolled voice to go by, one phrase from each person is enough."""

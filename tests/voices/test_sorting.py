@@ -95,6 +95,23 @@ def test_early_guesses_are_provisional_and_the_screen_is_put_right():
     assert not room.speakers.provisional
 
 
+def test_live_the_first_answer_is_guessed_to_be_the_clients():
+    room = Room(may_guess=True)
+    room.talk("therapist", "client")
+    assert room.roles() == room.truth
+    assert room.speakers.provisional
+
+
+def test_a_guess_that_the_sound_does_not_bear_out_is_dropped():
+    room = Room(may_guess=True)
+    room.say("therapist")
+    room.say("client", sounds_like="therapist")
+    assert len(room.speakers.roles()) == 2
+    room.speakers.stop_guessing()
+    assert len(room.speakers.roles()) == 1
+    assert room.speakers.doubt() == casting.ONE_VOICE
+
+
 def test_the_enrolled_voice_is_the_therapist_though_the_words_say_nothing():
     for enrolled in BOTH:
         room = Room()
