@@ -124,7 +124,7 @@ class Voices:
         if not self.may_guess or self._standardise or self._enrolled or len(self._examples) >= _GUESSED_UNTIL:
             return np.zeros(len(self._examples), np.intp)
         groups = halves(self._points(phrase.voiceprint for phrase in self._examples))
-        return groups * (np.ptp(self._talk_of(groups)) > _WORTH_A_GUESS)
+        return groups * bool(np.ptp(self._talk_of(groups)) > _WORTH_A_GUESS)
 
     def _talk_like_two(self, groups: Groups) -> bool:
         """Does one group speak as a therapist, and the other as a client? One person's halves would speak alike."""
