@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenu, QStackedWidget, QWidget
 
 from mi_observer.app.engine_link import EngineLink
@@ -57,6 +57,7 @@ class MainWindow(QMainWindow):
         self.help_button = button("Help", lambda: None, "tab")
         self._options = options
         self._closing = False
+        self._unlock_due = not demo
         self._problem: str | None = None
         self._lay_out()
         self.live.review_wanted.connect(self.open_review)
@@ -72,8 +73,6 @@ class MainWindow(QMainWindow):
         self._ticker.start()
         self._show(self.live, "Live")
         self.link.engine.start()
-        if not demo:
-            QTimer.singleShot(0, self, self.keeper.unlock_if_no_prompt)
 
     def _lay_out(self) -> None:
         bar, page, self.stack = QFrame(), QWidget(), QStackedWidget()
@@ -159,6 +158,13 @@ class MainWindow(QMainWindow):
         self.notice.say(None)
         self.keeper.lock()
         self.gate.prepare()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Getting the library's key is slow, so it waits until there is a window to look at."""
+        super().paintEvent(event)
+        if self._unlock_due:
+            self._unlock_due = False
+            QTimer.singleShot(0, self, self.keeper.unlock_if_no_prompt)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._closing and self.keeper.has_unsaved_sound():

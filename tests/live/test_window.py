@@ -8,6 +8,7 @@ import pytest
 from live.driving import demo_samples, start_recording, virtual_microphone, write_wav
 from scipy.signal import correlate
 
+from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.window import MainWindow
 from mi_observer.observer_core.audio import devices
 from mi_observer.observer_core.codes import ROLE_CODES
@@ -153,3 +154,17 @@ def test_the_windows_process_imports_no_model_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "PySide6" in loaded
     assert not {"torch", "transformers", "faster_whisper", "ctranslate2", "pyannote", "onnxruntime"} & set(loaded)
+
+
+def test_the_window_is_drawn_before_the_library_is_unlocked(qtbot, no_engine, monkeypatch):
+    tries = []
+    monkeypatch.setattr(Keeper, "unlock_if_no_prompt", lambda keeper: tries.append(keeper))
+    window = MainWindow(ModelOptions())
+    qtbot.addWidget(window)
+    qtbot.wait(50)
+    assert not tries
+    window.show()
+    qtbot.waitUntil(lambda: bool(tries))
+    window.repaint()
+    qtbot.wait(50)
+    assert tries == [window.keeper]
