@@ -1,5 +1,6 @@
 """Where models are kept, and when one may be downloaded. A model that is here causes no network traffic."""
 
+import glob
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -86,7 +87,8 @@ def alone_with(folder: Path) -> Iterator[None]:
 
 
 def is_interrupted() -> bool:
-    return any(CACHE.glob(f"*/*{UNFINISHED}"))
+    """A download may remove a folder meanwhile, which `Path.glob` does not survive."""
+    return any(glob.iglob(f"*/*{UNFINISHED}", root_dir=CACHE))  # noqa: PTH207
 
 
 def give_up(folder: Path) -> None:

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from mi_observer.observer_core.errors import ObserverError
@@ -35,8 +36,9 @@ def prepare_coder(options: ModelOptions, device: str, progress: Progress) -> Non
     from mi_observer.observer_core.coding.coder import Coder
 
     for scratch in downloads.CACHE.glob("tmp*"):  # left by a preparation that was killed
-        if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
-            shutil.rmtree(scratch, ignore_errors=True)
+        with suppress(FileNotFoundError):  # another process has just finished with it
+            if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(scratch, ignore_errors=True)
     if device == "cuda":  # it runs there as it is
         return
     progress("Trying the coder", None)

@@ -1,6 +1,7 @@
 """Real HTTP against a stand-in for the hub."""
 
 import errno
+import os
 import shutil
 import ssl
 import subprocess
@@ -39,6 +40,21 @@ def test_an_interrupted_download_carries_on_from_where_it_stopped(hub):
     assert fractions == sorted(fractions) and (fractions[0], fractions[-1]) == (0.4, 1) and len(fractions) > 3
     hub.requests = []
     assert is_whole(hub) and not hub.requests and not downloads.is_interrupted()
+
+
+def test_a_folder_that_a_download_removes_meanwhile_is_passed_over(cache, monkeypatch):
+    (leaving := cache / "leaving").mkdir(parents=True)
+    scandir = os.scandir
+
+    def too_late(folder):
+        if Path(folder) == leaving:
+            leaving.rmdir()
+        return scandir(folder)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "scandir", too_late)
+        assert not downloads.is_interrupted()
+    assert not leaving.exists()
 
 
 def test_a_connection_that_keeps_dropping_still_gets_there(hub):
