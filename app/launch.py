@@ -16,6 +16,7 @@ def open_window(options: ModelOptions, *, demo: bool = False) -> int:
     from PySide6.QtWidgets import QApplication
 
     from mi_observer.app.first_run.place import step_due
+    from mi_observer.app.garbage import collecting_on_this_thread
     from mi_observer.app.theme import apply_theme
     from mi_observer.app.window import MainWindow
 
@@ -24,11 +25,12 @@ def open_window(options: ModelOptions, *, demo: bool = False) -> int:
     application.setWindowIcon(QIcon(str(assets.ICON)))
     apply_theme(application)
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
-    window = MainWindow(options, demo=demo)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
-    if not demo and (step := step_due()):
-        window.open_set_up(step)
-    window.show()
-    if demo:
-        window.live.play_demo()
-    return application.exec()
+    with collecting_on_this_thread():
+        window = MainWindow(options, demo=demo)
+        signal.signal(signal.SIGINT, lambda *_: window.close())
+        if not demo and (step := step_due()):
+            window.open_set_up(step)
+        window.show()
+        if demo:
+            window.live.play_demo()
+        return application.exec()

@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle("MI Observer")
         self.resize(1240, 700)
         self.link = EngineLink(options)
-        self.keeper = Keeper(self.link.engine)
+        self.keeper = Keeper(self, self.link.engine)
         self.live, self.gate, self.notice = LiveView(self.link, self.keeper), Gate(self.keeper), Notice()
         self.model_work = ModelWork(options, self.link, for_demo=demo)
         self.banner = ModelsBanner(self.model_work, partial(self.open_help, "Models"))

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import voice_models
 
+from mi_observer.app.garbage import collecting_on_this_thread
 from mi_observer.observer_core.models.catalogue import needed_models
 from mi_observer.observer_core.models.downloads import CACHE
 from mi_observer.observer_core.models.options import ModelOptions
@@ -16,6 +17,16 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 def own_home(tmp_path, monkeypatch):
     monkeypatch.setenv("OBSERVER_HOME", str(tmp_path / "home"))
     monkeypatch.delenv("OBSERVER_PASSPHRASE", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def garbage_collected_as_in_the_app(request):
+    if "qapp" not in request.fixturenames:
+        yield
+        return
+    request.getfixturevalue("qapp")
+    with collecting_on_this_thread():
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -29,8 +29,8 @@ class Keeper(QObject):
     words_removed = Signal(str)  # the id of a session that was deleted, or had a passage erased
     review_wanted = Signal(str, bool)  # a session's id, and whether to code it blind
 
-    def __init__(self, engine: Engine) -> None:
-        super().__init__()
+    def __init__(self, parent: QObject, engine: Engine) -> None:
+        super().__init__(parent)
         self.engine, self.folder = engine, library_folder()
         self.queue = WorkQueue(engine)
         self.queue.finished.connect(self.sessions_changed)

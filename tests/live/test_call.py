@@ -54,6 +54,7 @@ def window(qtbot, monkeypatch):
         qtbot.wait(1500)
         yield window
         window.close()
+        window.deleteLater()
     assert not multiprocessing.active_children()
 
 

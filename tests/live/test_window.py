@@ -33,6 +33,7 @@ def open_window(qtbot, monkeypatch):
     yield opened
     for window in windows:
         window.close()
+        window.deleteLater()
 
 
 @pytest.fixture
