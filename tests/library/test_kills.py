@@ -2,54 +2,27 @@
 
 import multiprocessing
 import random
-import threading
 import time
-from itertools import count
 
-import numpy as np
 import pytest
-from library.made_up import PASSPHRASE, SECOND, FakeModels, details, likeness, tone
+from library.busy import spoken, work
+from library.made_up import PASSPHRASE, SECOND, FakeModels, likeness
 
 from mi_observer.observer_core.library.adding import finish
 from mi_observer.observer_core.library.library import Library
-from mi_observer.observer_core.review.editor import Editor
-
-BLOCK = SECOND // 10
 
 
-def spoken(seconds, start, round_number):
-    """Every other round is a call."""
-    sound = tone(seconds, start)
-    return np.column_stack([sound, -sound]) if round_number % 2 else sound
-
-
-def work(folder, edited_id, round_number, started, captured, confirmed):
-    library = Library(folder)
-    library.unlock(PASSPHRASE)
-    editor, sound = Editor(library.open(edited_id), library.me), library.start_recording(details()).sound
-
-    def edit():
-        for number in count(1):
-            editor.comment(number % 12, f"{round_number}.{number}")
-            confirmed.value = number
-            if number % 5 == 0:
-                library.cards()
-
-    threading.Thread(target=edit, daemon=True).start()
-    started.value = 1
-    while True:  # far faster than real time, so that most kills land in a write
-        captured.value += BLOCK
-        sound.append(spoken(0.1, sound.length, round_number))
-
-
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="50 spawned processes take too long")
+@pytest.mark.skipif("forkserver" not in multiprocessing.get_all_start_methods(), reason="50 spawns take too long")
 def test_fifty_kills_lose_under_five_seconds_and_no_confirmed_edit(library, session, record_property):
-    context, chance, folder = multiprocessing.get_context("fork"), random.Random(5), library.folder
+    # A fork of pytest inherits other tests' garbage, and hangs on freeing a decoder whose threads were left behind.
+    context, chance, folder = multiprocessing.get_context("forkserver"), random.Random(5), library.folder
+    context.set_forkserver_preload([Library.__module__])
     known, worst, edits = {session.id}, 0, set()
     library.close()
     for round_number in range(50):
         started, captured, confirmed = (context.RawValue("q") for _ in range(3))
-        child = context.Process(target=work, args=(folder, session.id, round_number, started, captured, confirmed))
+        arguments = folder, session.id, round_number, started, captured, confirmed
+        child = context.Process(target=work, args=arguments, daemon=True)
         child.start()
         while not started.value:
             assert child.is_alive()

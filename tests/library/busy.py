@@ -1,0 +1,37 @@
+"""Records and edits until it is killed. It stands apart from its test so that a new process can import it."""
+
+import threading
+from itertools import count
+
+import numpy as np
+from library.made_up import PASSPHRASE, SECOND, details, tone
+
+from mi_observer.observer_core.library.library import Library
+from mi_observer.observer_core.review.editor import Editor
+
+BLOCK = SECOND // 10
+
+
+def spoken(seconds, start, round_number):
+    """Every other round is a call."""
+    sound = tone(seconds, start)
+    return np.column_stack([sound, -sound]) if round_number % 2 else sound
+
+
+def work(folder, edited_id, round_number, started, captured, confirmed):
+    library = Library(folder)
+    library.unlock(PASSPHRASE)
+    editor, sound = Editor(library.open(edited_id), library.me), library.start_recording(details()).sound
+
+    def edit():
+        for number in count(1):
+            editor.comment(number % 12, f"{round_number}.{number}")
+            confirmed.value = number
+            if number % 5 == 0:
+                library.cards()
+
+    threading.Thread(target=edit, daemon=True).start()
+    started.value = 1
+    while True:  # far faster than real time, so that most kills land in a write
+        captured.value += BLOCK
+        sound.append(spoken(0.1, sound.length, round_number))
