@@ -47,11 +47,20 @@ class Utterance:
 
 
 @dataclass(frozen=True, slots=True)
+class Unheard:
+    """Speech that gave no words."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
 class Analysis:
     utterances: tuple[Utterance, ...]
     duration: int | None  # None for untimed text
     models: Mapping[str, str]  # speech, voices, coder, device: what really ran
     warnings: tuple[str, ...] = ()
+    not_understood: tuple[Unheard, ...] = ()  # in order
 
     @property
     def timed(self) -> bool:

@@ -13,7 +13,7 @@ from contextlib import suppress
 
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.ledger import Ledger
-from mi_observer.observer_core.dialogue import Analysis
+from mi_observer.observer_core.dialogue import Analysis, Unheard
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.events import Coded, Event, Retracted
 from mi_observer.observer_core.models.loading import Models
@@ -46,6 +46,7 @@ class Pipeline:
         ]
         self._speakers: Speakers | ChannelSpeakers = self._voices_in_a_room()
         self._ledger = Ledger(models.coder)
+        self._unheard: dict[int, Unheard] = {}  # by the stretch's start
         self._length = 0
         self._withheld = False
 
@@ -96,13 +97,18 @@ class Pipeline:
         doubt = None if self.provisional or self._withheld or not self._ledger.utterances else self._speakers.doubt()
         return tuple(filter(None, [self._language.warning, doubt, self._pace.warning]))
 
+    @property
+    def not_understood(self) -> tuple[Unheard, ...]:
+        """The speech so far that gave no words. A second hearing may still fill the last of it."""
+        return tuple(self._unheard[start] for start in sorted(self._unheard))
+
     def analysis(self) -> Analysis:
         names, warnings = {**self._models.names, "speech": self._pace.used}, self._models.warnings
         if isinstance(self._speakers, ChannelSpeakers):
             names["voices"], warnings = channels.NAME, self._models.speech_warnings
         if self._withheld:
             return Analysis((), self._length, names).warned(self._language.warning)
-        analysis = Analysis(tuple(self._ledger.utterances), self._length, names)
+        analysis = Analysis(tuple(self._ledger.utterances), self._length, names, (), self.not_understood)
         return analysis.warned(*warnings, self._speakers.doubt(), self._language.warning, self._pace.warning)
 
     def _voices_in_a_room(self) -> Speakers:
@@ -125,6 +131,9 @@ class Pipeline:
 
     def _note(self, heard: Iterable[Heard]) -> None:
         for stretch, words in heard:
+            self._unheard.pop(stretch.start, None)
+            if not words:
+                self._unheard[stretch.start] = Unheard(stretch.start, stretch.end)
             if isinstance(self._speakers, ChannelSpeakers):
                 self._speakers.note(stretch, words)
             else:

@@ -18,6 +18,7 @@ def to_document(analysis: Analysis) -> dict[str, Any]:
         "duration": None if analysis.duration is None else seconds(analysis.duration),
         "models": dict(analysis.models),
         "warnings": list(analysis.warnings),
+        "not_understood": [{"start": seconds(gap.start), "end": seconds(gap.end)} for gap in analysis.not_understood],
         "utterances": [_utterance(utterance, analysis.timed) for utterance in analysis.utterances],
         "summary": {**_summary(summaries["utterance"]), "by_volley": _summary(summaries["volley"])},
     }
