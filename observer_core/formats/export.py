@@ -9,9 +9,10 @@ from dataclasses import replace
 from io import BytesIO, StringIO
 from pathlib import Path
 
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.details import Details
+from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD, how_much_not_understood, lines_and_gaps
 from mi_observer.observer_core.formats.research import research_rows
 from mi_observer.observer_core.formats.saved import Cell, guarded, saved_document, utterance_rows
 from mi_observer.observer_core.result import to_document
@@ -103,7 +104,8 @@ def _json(analysis: Analysis, details: Details) -> bytes:
 def _utterance_rows(analysis: Analysis, details: Details) -> list[list[Cell]]:
     rows = utterance_rows(analysis)
     if details.left_out:
-        scored: list[Cell] = ["scored", *map(details.counts, analysis.utterances)]
+        scored: list[Cell] = ["scored"]
+        scored += [isinstance(line, Utterance) and details.counts(line) for line in lines_and_gaps(analysis)]
         return [[*row, cell] for row, cell in zip(rows, scored, strict=True)]
     return rows
 
@@ -148,10 +150,17 @@ def _vtt(analysis: Analysis) -> bytes:
         raise ObserverError("Captions need times, and this transcript has none. Export it as CSV instead.")
     cues = [
         f"{number}\n{_stamp(line.start)} --> {_stamp(max(line.end, line.start + SAMPLE_RATE // 1000))}\n"
-        f"<v {line.role.title()}>{html.escape(' '.join(line.text.split()), quote=False)}</v>\n"
-        for number, line in enumerate(sorted(analysis.utterances, key=lambda line: line.start), 1)
+        f"{_cue_text(line)}\n"
+        for number, line in enumerate(sorted(lines_and_gaps(analysis), key=lambda line: line.start), 1)
     ]
-    return "\n".join(["WEBVTT\n", *cues]).encode()
+    notes = [f"NOTE {how_much_not_understood(analysis)}\n"] * bool(analysis.not_understood)
+    return "\n".join(["WEBVTT\n", *notes, *cues]).encode()
+
+
+def _cue_text(line: Utterance | Unheard) -> str:
+    if isinstance(line, Unheard):
+        return NOT_UNDERSTOOD
+    return f"<v {line.role.title()}>{html.escape(' '.join(line.text.split()), quote=False)}</v>"
 
 
 def _stamp(samples: int) -> str:

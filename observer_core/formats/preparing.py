@@ -7,7 +7,7 @@ from typing import Literal
 
 from mi_observer.observer_core.codes import ROLE_CODES, Role, parse_code
 from mi_observer.observer_core.coding.coded import utterances_from_turns
-from mi_observer.observer_core.dialogue import Analysis, Turn, Utterance, words_by_turn
+from mi_observer.observer_core.dialogue import Analysis, Turn, Unheard, Utterance, words_by_turn
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.roles import cast, listed
 from mi_observer.observer_core.formats.source import MOST_WORDS, too_large
@@ -35,11 +35,13 @@ class Dialogue:
     saved: bool = False  # from one of our own exports, and coded already: skip the coder
     needs_aligning: bool = True  # its times, if any, do not count from the start of a recording
     models: Mapping[str, str] = field(default_factory=dict)  # those that have run so far
+    not_understood: tuple[Unheard, ...] = ()
 
     def finished(self, coded: Analysis | None = None) -> Analysis:
         """`coded` may be left out if `saved`."""
         coded = coded or Analysis(self.utterances, self.duration, {})
-        return replace(coded, models={**coded.models, **self.models}).warned(*self.warnings)
+        models = {**coded.models, **self.models}
+        return replace(coded, models=models, not_understood=self.not_understood).warned(*self.warnings)
 
 
 def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
@@ -49,7 +51,9 @@ def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
         lines = saved.utterances
         coding, _ = _coding(transcript.rows, {line.speaker: line.role for line in lines})
         coding |= {line.id: (line.code, line.substantive) for line in lines if line.code and line.reviewed}
-        return Dialogue(lines, saved.duration, saved.warnings, coding, True, not saved.timed, saved.models)
+        return Dialogue(
+            lines, saved.duration, saved.warnings, coding, True, not saved.timed, saved.models, saved.not_understood
+        )
     if saved:  # with other roles, its codes no longer hold
         transcript = replace(transcript, rows=tuple(replace(row, code="") for row in transcript.rows))
         choices = replace(choices, keep_rows=True)
@@ -73,7 +77,8 @@ def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
         doubts.append(f"Left out the code in row {some_numbers(unusable)}: it is not one of that speaker's MI codes.")
     duration = max(row.end or 0 for row in rows) if transcript.timed else None
     loose = transcript.by_the_clock or not transcript.timed
-    return Dialogue(tuple(utterances), duration, (*transcript.warnings, *doubts), coding, False, loose)
+    gaps = saved.not_understood if saved else ()
+    return Dialogue(tuple(utterances), duration, (*transcript.warnings, *doubts), coding, False, loose, {}, gaps)
 
 
 def with_speakers(transcript: Transcript, choices: Choices) -> Transcript:

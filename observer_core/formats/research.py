@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.details import Details
+from mi_observer.observer_core.formats.not_understood import seconds_not_understood
 from mi_observer.observer_core.formats.saved import Cell
 from mi_observer.observer_core.review.reviewed import GLOBAL_MEANS, GLOBALS
 from mi_observer.observer_core.scores.summary import summarise
@@ -37,6 +38,7 @@ def _row(number: int, analysis: Analysis, details: Details, identified: bool) ->
         "utterances_coded": sum(line.code is not None for line in lines),
         "utterances_reviewed": sum(line.reviewed for line in lines if line.code),
         "utterances_left_out": len(analysis.utterances) - len(lines),
+        "seconds_not_understood": seconds_not_understood(analysis),
         "therapist_talk_share": summaries["utterance"].therapist_talk_share,
     }
     for rule, summary in summaries.items():

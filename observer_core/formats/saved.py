@@ -2,16 +2,18 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 from mi_observer.observer_core.codes import CODES, ROLE_CODES, parse_code
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance, Word
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance, Word
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD, lines_and_gaps
 from mi_observer.observer_core.formats.source import MOST_ROWS, MOST_WORDS, too_large
 from mi_observer.observer_core.formats.transcript import Label, Row, Table, Transcript
-from mi_observer.observer_core.result import FORMAT, to_document
+from mi_observer.observer_core.result import FORMAT, seconds, to_document
 
 Cell = str | float | bool | None
 _FLAGS = ("substantive", "unsure", "reviewed")
@@ -41,8 +43,13 @@ def saved_document(
 
 def utterance_rows(analysis: Analysis) -> list[list[Cell]]:
     entries = saved_document(analysis)["utterances"]
-    flat = [entry | {f"p_{code}": value for code, value in entry["probabilities"].items()} for entry in entries]
-    return [list(HEADINGS), *([entry.get(heading) for heading in HEADINGS] for entry in flat)]
+    flat = (entry | {f"p_{code}": value for code, value in entry["probabilities"].items()} for entry in entries)
+    rows = [_gap_entry(line) if isinstance(line, Unheard) else next(flat) for line in lines_and_gaps(analysis)]
+    return [list(HEADINGS), *([row.get(heading) for heading in HEADINGS] for row in rows)]
+
+
+def _gap_entry(gap: Unheard) -> dict[str, Cell]:
+    return {"start": seconds(gap.start), "end": seconds(gap.end), "role": "other", "text": NOT_UNDERSTOOD}
 
 
 def guarded(text: str) -> str:
@@ -58,7 +65,9 @@ def json_transcript(text: str, name: str) -> Transcript:
         lines = _utterances(document["utterances"], document["duration"] is not None, name)
         duration = None if document["duration"] is None else _samples(document["duration"])
         models = {str(job): str(model) for job, model in document["models"].items()}
-        analysis = Analysis(lines, duration, models, tuple(map(str, document["warnings"])))
+        analysis = Analysis(
+            lines, duration, models, tuple(map(str, document["warnings"])), _gaps(document.get("not_understood", ()))
+        )
         partly_scored = any("scored" in entry for entry in document["utterances"])
         transcript = _transcript(analysis.warned(_ALL_SCORED * partly_scored), name)
         codes = (str(entry.get("person_code") or "") for entry in document["utterances"])
@@ -78,11 +87,13 @@ def own_table_transcript(table: Table, name: str, *, is_guarded: bool) -> Transc
     try:
         entries = [_entry(row, is_guarded) for row in rows]
         timed = any(entry["start"] is not None for entry in entries)
-        lines = _utterances(entries, timed, name)
+        is_gap = [timed and entry["text"] == NOT_UNDERSTOOD and entry["speaking_time"] is None for entry in entries]
+        lines = _utterances([entry for entry, gap in zip(entries, is_gap, strict=True) if not gap], timed, name)
+        gaps = _gaps(compress(entries, is_gap))
     except (ValueError, LookupError, TypeError, ArithmeticError):
         return None
     models = {"speech": "none", "voices": "none", "coder": "read from an exported table", "device": "cpu"}
-    analysis = Analysis(lines, max(line.end for line in lines) if timed else None, models)
+    analysis = Analysis(lines, max(_samples(entry["end"]) for entry in entries) if timed else None, models, (), gaps)
     return _transcript(analysis.warned(_ALL_SCORED * ("scored" in headings)), name)
 
 
@@ -125,6 +136,11 @@ def _utterances(entries: list[dict[str, Any]], timed: bool, name: str) -> tuple[
         )
         offset += len(text) + 1
     return tuple(lines)
+
+
+def _gaps(entries: Iterable[Mapping[str, Any]]) -> tuple[Unheard, ...]:
+    spans = sorted((_samples(entry["start"]), _samples(entry["end"])) for entry in entries)
+    return tuple(Unheard(start, max(start, end)) for start, end in spans)
 
 
 def _words(line: Utterance, spoken: int | None) -> tuple[Word, ...]:

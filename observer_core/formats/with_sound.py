@@ -4,6 +4,7 @@ Both take the analyses that the pipeline gives for sound, and use only their wor
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -14,7 +15,7 @@ import numpy as np
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.coding.cutting import cut_utterances
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance, Word, text_of
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance, Word, text_of
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import track_speaker
 from mi_observer.observer_core.formats.matching import matching_runs
@@ -67,6 +68,7 @@ def aligned(dialogue: Dialogue, heard: Analysis) -> Dialogue:
         duration=heard.duration,
         warnings=(*dialogue.warnings, *notes),
         models={"speech": f"{heard.models['speech']}, for times only"},
+        not_understood=_untranscribed(heard.not_understood, moved.values()),
         needs_aligning=False,
     )
 
@@ -87,6 +89,7 @@ def from_tracks(tracks: Sequence[tuple[Path, Analysis]], therapist: str | None =
         max(heard.duration or 0 for _, heard in tracks),
         tuple(doubts),
         models={"speech": tracks[0][1].models["speech"], "voices": "channels: one file for each person"},
+        not_understood=_united(gap for _, heard in tracks for gap in heard.not_understood),
         needs_aligning=False,
     )
 
@@ -98,6 +101,22 @@ def mixed(sounds: Iterable[Iterable[Samples]]) -> Iterator[Samples]:
         for block in blocks:
             total[: len(block)] += block.reshape(len(block), -1).sum(1) if len(block) else 0
         yield total.clip(-1, 1)
+
+
+def _untranscribed(gaps: Iterable[Unheard], written: Iterable[Word]) -> tuple[Unheard, ...]:
+    """What the speech model did not understand is lost only where the transcript has no words either."""
+    middles = sorted((word.start + word.end) // 2 for word in written)
+    return tuple(gap for gap in gaps if bisect_left(middles, gap.start) == bisect_left(middles, gap.end))
+
+
+def _united(gaps: Iterable[Unheard]) -> tuple[Unheard, ...]:
+    united: list[Unheard] = []
+    for gap in sorted(gaps, key=lambda gap: gap.start):
+        if united and gap.start <= united[-1].end:
+            united[-1] = Unheard(united[-1].start, max(gap.end, united[-1].end))
+        else:
+            united.append(gap)
+    return tuple(united)
 
 
 def _words_of(heard: Analysis) -> list[Word]:

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 
 from mi_observer.observer_core.api import Details, Note, Observer, ObserverError, export, export_research
-from mi_observer.observer_core.dialogue import SAMPLE_RATE
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard
 from mi_observer.observer_core.formats.export import FORMATS, AlreadyExists
 from mi_observer.observer_core.result import to_document
 
@@ -58,6 +58,26 @@ def test_our_own_exports_import_again_unchanged(kind, analysis, exported):
     assert (after["utterances"], after["summary"]) == (before["utterances"], before["summary"])
     assert [line.reviewed for line in again.utterances] == [line.reviewed for line in analysis.utterances]
     assert kind != ".json" or after == before
+
+
+GAPS = (Unheard(7 * SAMPLE_RATE, 8 * SAMPLE_RATE), Unheard(80 * SAMPLE_RATE, 144 * SAMPLE_RATE))
+
+
+@pytest.mark.parametrize("kind", [".json", ".csv", ".xlsx"])
+def test_speech_that_was_not_understood_comes_back(kind, analysis, tmp_path):
+    export(tmp_path / f"a{kind}", replace(analysis, not_understood=GAPS), Details(left_out=[(0, 1)]))
+    again = Observer().analyse(tmp_path / f"a{kind}")
+    assert (again.not_understood, texts(again)) == (GAPS, texts(analysis))
+
+
+@pytest.mark.parametrize("kind", [".html", ".pdf", ".vtt"])
+def test_speech_that_was_not_understood_is_added_up_and_shown_in_its_place(kind, analysis, tmp_path):
+    export(path := tmp_path / f"a{kind}", replace(analysis, not_understood=GAPS))
+    pages = [page.extract_text() for page in PdfReader(path).pages] if kind == ".pdf" else [path.read_text("utf-8")]
+    text = " ".join(" ".join(pages).split())
+    assert "not understood, and is in no score: 1 minute 5 seconds, in 2 places." in text
+    gap = "00:00:08.000 [not understood]" if kind == ".vtt" else "Not understood: 1 second of speech, until 0:08."
+    assert text.rindex("What brings you here?") < text.index(gap) < text.rindex("My wife says")
 
 
 def test_a_code_changed_in_our_table_is_a_persons(exported):

@@ -76,7 +76,7 @@ def shaped(shape, talk):
 def test_every_sample_gives_the_expected_dialogue(test_data, turns):
     folder = test_data / "transcripts"
     expected = [(turn["role"], turn["text"]) for turn in json.loads((folder / "expected.json").read_bytes())]
-    samples = [path for path in folder.iterdir() if path.suffix != ".json"]
+    samples = [path for path in folder.iterdir() if path.is_file() and path.suffix != ".json"]
     assert len(samples) >= 11
     assert {path.name: turns(path) for path in samples} == {path.name: expected for path in samples}
 

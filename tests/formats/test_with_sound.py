@@ -1,4 +1,5 @@
 import wave
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 from mi_observer.observer_core.analyser import Analyser
 from mi_observer.observer_core.api import Observer
 from mi_observer.observer_core.coding.coded import utterances_from_turns
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Unheard
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import find_imports
 from mi_observer.observer_core.formats.matching import matching_runs
@@ -64,6 +65,18 @@ def test_an_untimed_transcript_takes_the_recordings_times(typed, talk, fake_code
     assert analysis.duration == 60 * SAMPLE_RATE
 
 
+def gaps(*spans):
+    return tuple(Unheard(start * SAMPLE_RATE, end * SAMPLE_RATE) for start, end in spans)
+
+
+def test_speech_is_not_understood_only_where_the_transcript_lacks_it_too(
+    typed, talk, fake_coder, monkeypatch, tmp_path
+):
+    said = heard({8 * n: text for n, (_, text) in enumerate(talk) if n != 2})
+    monkeypatch.setattr(Analyser, "audio", lambda *_: replace(said, not_understood=gaps((16, 21), (30, 31))))
+    assert Observer().analyse(typed, recording=silence(tmp_path / "a.wav")).not_understood == gaps((30, 31))
+
+
 def test_another_sessions_recording_is_refused(typed, fake_coder, monkeypatch, tmp_path):
     monkeypatch.setattr(Analyser, "audio", lambda *_: heard({1: "What do you think of the weather in the north?"}))
     with pytest.raises(ObserverError, match="not those of the recording"):
@@ -84,8 +97,10 @@ def test_a_file_for_each_person_gives_the_speakers(talk, fake_coder, monkeypatch
         )
         for name, role in [("Abe1", "client"), ("ZoeLee2", "therapist")]
     }
-    monkeypatch.setattr(Analyser, "audio", lambda _, file: said[file.path])
+    lost = dict(zip(said, [gaps((40, 45), (50, 51)), gaps((42, 47))], strict=True))
+    monkeypatch.setattr(Analyser, "audio", lambda _, file: replace(said[file.path], not_understood=lost[file.path]))
     analysis = Observer().analyse(tmp_path / "Zoom")
+    assert analysis.not_understood == gaps((40, 47), (50, 51))
     assert analysis.models["voices"].startswith("channels")
     assert {(line.speaker, line.role) for line in analysis.utterances} == {("Abe", "client"), ("Zoe Lee", "therapist")}
     assert " ".join(line.text for line in analysis.utterances) == " ".join(text for _, text in talk)

@@ -4,11 +4,13 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from heapq import merge
 
 from mi_observer.observer_core.codes import CODE_NAMES
-from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.formats.details import Details, Note
+from mi_observer.observer_core.formats.not_understood import how_much_not_understood, length_words
 from mi_observer.observer_core.formats.report.gauges import Gauge, global_gauges, score_gauges
 from mi_observer.observer_core.formats.report.timeline import Timeline, timeline
 from mi_observer.observer_core.formats.times import clock
@@ -30,7 +32,8 @@ _MOST_QUOTED = 6  # lines of one moment
 
 @dataclass(frozen=True)
 class Line:
-    number: int
+    number: int | None  # None for speech that was not understood
+    start: int
     place: str  # its time, or its number where there are no times
     role: str
     code: str
@@ -84,7 +87,7 @@ def report(analysis: Analysis, details: Details) -> Report:
         details.notes.strip(),
         analysis.warnings,
         _found_moments(analysis, details, lines, starts) if details.moments is None else given,
-        lines,
+        list(merge(lines, map(_gap_line, analysis.not_understood), key=lambda line: line.start)),
         analysis.models.get("coder", "none"),
     )
 
@@ -100,7 +103,7 @@ def _found_moments(analysis: Analysis, details: Details, lines: list[Line], star
         )
     chosen = [moment for kind in kinds.values() for moment in kind[:: math.ceil(len(kind) / _MOST_OF_A_KIND)]]
     pinned = [Moment("Pinned", _lines_at(pin, starts, lines)) for pin in details.pins if lines]
-    return sorted(chosen + pinned, key=lambda moment: moment.lines[0].number)
+    return sorted(chosen + pinned, key=lambda moment: moment.lines[0].number or 0)
 
 
 def _short(lines: list[Line]) -> list[Line]:
@@ -120,9 +123,13 @@ def _line(number: int, line: Utterance, timed: bool, details: Details) -> Line:
     name = "Procedural" if line.substantive is False else CODE_NAMES[line.code] if line.code else ""
     status = "not scored" if not details.counts(line) else "checked" if line.reviewed else "unsure" * line.unsure
     colour = INKS[None if line.substantive is False else line.code].on_light
-    return Line(
-        number, clock(line.start) if timed else str(number), line.role.title(), name, colour, status, line.text, []
-    )
+    place = clock(line.start) if timed else str(number)
+    return Line(number, line.start, place, line.role.title(), name, colour, status, line.text, [])
+
+
+def _gap_line(gap: Unheard) -> Line:
+    text = f"Not understood: {length_words((gap.end - gap.start) / SAMPLE_RATE)} of speech, until {clock(gap.end)}."
+    return Line(None, gap.start, clock(gap.start), "", "", INKS[None].on_light, "not scored", text, [])
 
 
 def _facts(analysis: Analysis, details: Details) -> str:
@@ -155,6 +162,8 @@ def _review(analysis: Analysis, scored: list[Utterance], details: Details) -> st
         text += "They are a model's estimates, and some will be wrong."
     if left_out := len(analysis.utterances) - len(scored):
         text += f" Lines left out of the scores: {left_out}, hatched on the timeline."
+    if analysis.not_understood:
+        text += f" {how_much_not_understood(analysis)}"
     return text + " See the notices after the timeline." * bool(analysis.warnings)
 
 

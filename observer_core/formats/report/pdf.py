@@ -11,7 +11,7 @@ from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.report import content
 from mi_observer.observer_core.formats.report.content import Line, Report
 from mi_observer.observer_core.formats.report.gauges import Gauge
-from mi_observer.observer_core.formats.report.timeline import Timeline
+from mi_observer.observer_core.formats.report.timeline import NOT_UNDERSTOOD_COLOUR, Timeline
 
 _TEXT, _MUTED, _ACCENT, _PALE, _TRACK, _NOTICE = "#1c2430", "#586273", "#1d6a8a", "#b9d7e5", "#eceef1", "#fdf3d7"
 _LEFT, _WIDTH, _LEADING = 16, 178, 0.48  # leading is millimetres for each point of type
@@ -106,7 +106,7 @@ class _Pages(FPDF):
         self.set_xy(_LEFT, top + (13.6 if gauge.detail else 9))
 
     def _timeline(self, timeline: Timeline) -> None:
-        self._room(52)
+        self._room(17 + 3.9 * len(timeline.lanes))
         self._heading("Timeline")
         top, left, width, step = self.y + 0.5, _LEFT + 32, _WIDTH - 32, 3.9
         for index, lane in enumerate(timeline.lanes):
@@ -134,7 +134,9 @@ class _Pages(FPDF):
         self._put(_LEFT + 135, top + 0.2, 28, line.code, 7.5, line.colour)
         self._put(_LEFT + 162, top + 0.4, 16, line.status, 6.5, _MUTED, align="R")
         self.set_y(top)
-        self._write(" ".join(line.text.split()), 8.5, indent=31, width=101)
+        self._write(
+            " ".join(line.text.split()), 8.5, _TEXT if line.number else NOT_UNDERSTOOD_COLOUR, indent=31, width=101
+        )
         for note in line.notes:
             self._write(note, 8, _ACCENT, indent=34, width=98)
         self.set_y((max(self.y, top + 4) if self.page_no() == page else self.y) + 0.6)

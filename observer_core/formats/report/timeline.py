@@ -9,6 +9,7 @@ from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.times import clock
 
+NOT_UNDERSTOOD_COLOUR = "#8a6100"
 _LANES: list[tuple[str, Code | None, Callable[[Utterance], bool]]] = [
     ("Therapist speaks", None, lambda line: line.role == "therapist"),
     ("Reflections", "REC", lambda line: line.code in ("RES", "REC")),
@@ -26,7 +27,7 @@ _LANES: list[tuple[str, Code | None, Callable[[Utterance], bool]]] = [
 class Lane:
     name: str
     colour: str
-    marks: list[tuple[float, float, int]]  # left, width, the line's number
+    marks: list[tuple[float, float, int | None]]  # left, width, the line's number
     is_speaker: bool
 
 
@@ -52,6 +53,8 @@ def timeline(analysis: Analysis, details: Details) -> Timeline:
         )
         for name, code, holds in _LANES
     ]
+    if gaps := [(gap.start / length, (gap.end - gap.start) / length, None) for gap in analysis.not_understood]:
+        lanes.append(Lane("Not understood", NOT_UNDERSTOOD_COLOUR, list(gaps), True))
     ticks = [(0.0, "Start"), (0.5, "Halfway"), (1.0, "End")]
     if analysis.timed:
         steps = (seconds * SAMPLE_RATE for seconds in (5, 15, 30, 60, 120, 300, 600, 1800, 3600))
