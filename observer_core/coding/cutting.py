@@ -14,6 +14,7 @@ ABANDONED_AFTER = 3 * SAMPLE_RATE  # a silence this long ends even an unfinished
 _SOUND = r"m+|m+-?h+m+|h+m+|u+h+-?huh|u+[hm]+|a+h+|o+h+|er|huh"
 _BACKCHANNEL = re.compile(rf"(?:(?:{_SOUND}|yeah|yep|yes|ok|okay|right|all right|alright|sure|i see|wow) ?){{1,4}}")
 _LEAD_IN = re.compile(rf"(?:(?:{_SOUND}|yeah|yep|ok|okay|right|all right|alright|so|well|and|but|now) ?){{1,4}}")
+_HESITATION = re.compile(r"u+[hm]+|a+h+|er|erm|h?m+")
 _SENTENCE_END = re.compile(r"[.?!][\"'”’)\]]*$")
 _NOT_AN_END = re.compile(r"(?:^(?:dr|mr|mrs|ms|prof|st|vs|e\.g|i\.e)\.|\.\.\.)$", re.IGNORECASE)
 # How likely each word is to open a new thought, where punctuation gives no help.
@@ -31,6 +32,10 @@ def plain(text: str) -> str:
 def is_backchannel(text: str) -> bool:
     """Is this only a listener's "mm-hm" or "yeah, okay"?"""
     return len(text) < 40 and _BACKCHANNEL.fullmatch(plain(text)) is not None
+
+
+def is_hesitation(word: str) -> bool:
+    return _HESITATION.fullmatch(plain(word)) is not None
 
 
 def ends_sentence(word: str) -> bool:
