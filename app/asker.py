@@ -45,6 +45,6 @@ class Asker(QObject):
         if isinstance(update, Failed):
             self.withdraw()
             self.failed.emit(update.message)
-        elif update.result or update.opinion:
+        elif update.result or update.explanation or update.forecast:
             self.withdraw()
             self.answered.emit(update)

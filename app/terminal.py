@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from mi_observer.app.wording import ROLE_NAMES, code_words, levels_words, tendency_words
+from mi_observer.app.wording import ROLE_NAMES, code_words, forecast_words, levels_words
 from mi_observer.observer_core.codes import Code, Role
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast, telling
 from mi_observer.observer_core.dialogue import Analysis, Utterance
@@ -43,7 +43,7 @@ def print_dialogue(analysis: Analysis, forecasts: Sequence[Forecast], evidence: 
             words = ", ".join(_weighed(word, row) for word in telling(evidence[row]))
             print(f"{margin}why: {printable(words) or 'no one word'}")
         if forecasts:
-            print(f"{margin}therapists tend to go on with: {tendency_words(forecasts[row])}")
+            print(f"{margin}therapists tend to go on with: {forecast_words(forecasts[row])}")
 
 
 def _weighed(word: Evidence, row: int) -> str:

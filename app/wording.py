@@ -18,7 +18,7 @@ def code_words(utterance: Utterance, *, live: bool = False) -> str:
     return f"{name} (unsure)" if utterance.unsure else name
 
 
-def tendency_words(forecast: Mapping[Code, float]) -> str:
+def forecast_words(forecast: Mapping[Code, float]) -> str:
     likeliest = sorted(forecast, key=forecast.__getitem__, reverse=True)[:3]
     return ", ".join(f"{CODE_NAMES[code]} {forecast[code]:.0%}" for code in likeliest)
 

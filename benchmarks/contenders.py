@@ -13,7 +13,7 @@ import numpy as np
 from faster_whisper import WhisperModel
 from meters import peak_gigabytes, time_the_stages
 
-from mi_observer.observer_core.analyser import Analyser
+from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.models.gpu import device_for

@@ -8,7 +8,7 @@ from pathlib import Path
 from scoring import tally
 
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
-from mi_observer.observer_core.analyser import Analyser
+from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 

@@ -9,7 +9,7 @@ import numpy as np
 from meters import peak_gigabytes, time_the_stages
 
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
-from mi_observer.observer_core.analyser import Analyser
+from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.files import AudioFile
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mi_observer.observer_core.analyser import Analyser
+from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.folder import SHIPPED
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast

@@ -8,6 +8,16 @@ class ObserverError(Exception):
     """Its message is one line that names the cause and says what to do. It never quotes a session's words."""
 
 
+class Unexpected(ObserverError):
+    """Stands for an error that is no fault of the user's, and whose own message may quote a session."""
+
+    def __init__(self, error: BaseException) -> None:
+        super().__init__(
+            f"Something unexpected went wrong ({type(error).__name__}). What was saved is safe. Try again; "
+            "if it happens again, report it with the log that `observer doctor` names."
+        )
+
+
 def exit_status(command: Callable[[], int]) -> int:
     """Run a terminal command, so that what a user can put right ends in one line and not in a traceback."""
     try:

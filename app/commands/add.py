@@ -40,7 +40,7 @@ def register(commands: Commands) -> None:
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.app.commands.library_models import LocalModels
     from mi_observer.app.commands.unlocking import unlocked_library
-    from mi_observer.observer_core.analyser import ModelsUnavailable
+    from mi_observer.observer_core.application.analyser import ModelsUnavailable
     from mi_observer.observer_core.library import handover
 
     handed = [path for path in flags.files if path.suffix.lower() == handover.SUFFIX]

@@ -19,7 +19,7 @@ from mi_observer.observer_core.progress import TerminalProgress
 from mi_observer.observer_core.result import with_opinions
 
 if TYPE_CHECKING:
-    from mi_observer.observer_core.analyser import Analyser
+    from mi_observer.observer_core.application.analyser import Analyser
 
 
 class Extras(NamedTuple):
@@ -60,7 +60,7 @@ def transcript_choices(flags: argparse.Namespace) -> Choices:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.observer_core.analyser import Analyser, ModelsUnavailable
+    from mi_observer.observer_core.application.analyser import Analyser, ModelsUnavailable
 
     options, extras = model_options(flags), Extras(flags.forecast, flags.explain)
     if extras.forecast and not CoderSettings.load(options.coder).forecasts:

@@ -22,7 +22,7 @@ def run(flags: argparse.Namespace) -> int:
         from mi_observer.app.launch import open_window
 
         return open_window(model_options(flags), demo=True)
-    from mi_observer.observer_core.analyser import Analyser
+    from mi_observer.observer_core.application.analyser import Analyser
 
     if flags.json:
         terminal.check_writable(flags.json)

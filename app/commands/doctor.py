@@ -15,11 +15,11 @@ def register(commands: Commands) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Exits with 0 whenever the checks ran: a computer with no microphone can still analyse files."""
     from mi_observer.app.diagnostics.checks import crash_in, run_checks
-    from mi_observer.observer_core.engine.errand import Crashed, Errand
+    from mi_observer.observer_core.engine.separate_process import Crashed, SeparateProcess
 
     subject = "Program"
     try:
-        for report in Errand(partial(run_checks, model_options(flags), False)).reports():
+        for report in SeparateProcess(partial(run_checks, model_options(flags), False)).reports():
             if isinstance(report, str):
                 subject = report
             else:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mi_observer.observer_core.analyser import Analyser
+from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.models.options import ModelOptions

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from mi_observer.app.diagnostics import computer, models
 from mi_observer.app.diagnostics.finding import Finding, Said, State
-from mi_observer.observer_core.engine.errand import Report
+from mi_observer.observer_core.engine.separate_process import Reporter
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.downloads import HOW_TO_GET, NotDownloaded, forbid_downloads
 from mi_observer.observer_core.models.gpu import first_line
 from mi_observer.observer_core.models.options import ModelOptions
 
 
-def run_checks(options: ModelOptions, recording: bool, report: Report) -> None:
+def run_checks(options: ModelOptions, recording: bool, report: Reporter) -> None:
     """Reports each subject as it is begun, and then its findings."""
     forbid_downloads()
     for subject, check in checks_for(options, recording=recording).items():

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from mi_observer.app.diagnostics.checks import crash_in, run_checks
 from mi_observer.app.diagnostics.finding import Finding
-from mi_observer.app.errand_link import ErrandLink
 from mi_observer.app.library.keeper import Keeper
+from mi_observer.app.process_link import ProcessLink
 from mi_observer.app.widgets import Flash, button, card, column, label, lay_out_page, row, scrolling
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import ModelOptions
@@ -23,9 +23,9 @@ class DiagnosticsView(QWidget):
         self._keeper, self._options = keeper, options
         self.findings: list[Finding] = []
         self._subject = "Program"
-        self._errand = ErrandLink()
-        self._errand.reported.connect(self._note)
-        self._errand.ended.connect(self._end)
+        self._process = ProcessLink()
+        self._process.reported.connect(self._note)
+        self._process.ended.connect(self._end)
         self.summary, self.flash = label(kind="title"), Flash()
         self.again_button = button("Check again", self.check)
         self.copy_button = button("Copy the report", self._copy, "primary")
@@ -36,14 +36,14 @@ class DiagnosticsView(QWidget):
         lay_out_page(self, column(top, row(self.summary, None, label(_SAFE, "muted")), body, grow=body))
 
     def check(self) -> None:
-        if not self._errand.running:
+        if not self._process.running:
             self.findings = []
-            self._errand.start(partial(run_checks, self._options, self._keeper.recording_now))
+            self._process.start(partial(run_checks, self._options, self._keeper.recording_now))
             self._show_state("Starting…")
 
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():  # the page was left, and not merely minimised
-            self._errand.cancel()
+            self._process.cancel()
 
     def _note(self, report: Finding | str) -> None:
         if isinstance(report, str):
@@ -56,7 +56,7 @@ class DiagnosticsView(QWidget):
         self.findings += [crash_in(self._subject)] if error else []
         problems = sum(finding.state == "problem" for finding in self.findings)
         found = {0: "No problems found.", 1: "One problem found."}.get(problems, f"{problems} problems found.")
-        self._show_state("Stopped before the end." if self._errand.cancelled else found)
+        self._show_state("Stopped before the end." if self._process.cancelled else found)
 
     def _copy(self) -> None:
         QGuiApplication.clipboard().setText("\n".join(map(str, self.findings)))
@@ -64,7 +64,7 @@ class DiagnosticsView(QWidget):
 
     def _show_state(self, summary: str) -> None:
         self.summary.setText(summary)
-        self.again_button.setEnabled(not self._errand.running)
+        self.again_button.setEnabled(not self._process.running)
         self.copy_button.setEnabled(bool(self.findings))
         grid = QGridLayout()
         grid.setHorizontalSpacing(20)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from mi_observer.observer_core.engine.errand import Report
+from mi_observer.observer_core.engine.separate_process import Reporter
 from mi_observer.observer_core.models import bundle, setting_up
 from mi_observer.observer_core.models.catalogue import Model
 from mi_observer.observer_core.models.options import ModelOptions
@@ -17,20 +17,20 @@ class Step(NamedTuple):
     model: str | None = None
 
 
-def download(models: Sequence[Model], options: ModelOptions, device: str, report: Report) -> None:
+def download(models: Sequence[Model], options: ModelOptions, device: str, report: Reporter) -> None:
     for model in models:
         if warning := setting_up.download(model, _progress(report, model.name)):
             report(warning)
     setting_up.prepare_coder(options, device, _progress(report))
 
 
-def take(path: Path, options: ModelOptions, device: str, report: Report) -> None:
+def take(path: Path, options: ModelOptions, device: str, report: Reporter) -> None:
     setting_up.take_bundle(path, options, device, _progress(report))
 
 
-def save(path: Path, options: ModelOptions, report: Report) -> None:
+def save(path: Path, options: ModelOptions, report: Reporter) -> None:
     bundle.export_bundle(path, options, _progress(report))
 
 
-def _progress(report: Report, model: str | None = None) -> Progress:
+def _progress(report: Reporter, model: str | None = None) -> Progress:
     return lambda doing, fraction: report(Step(doing, fraction, model))

@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from mi_observer.app.engine_link import EngineLink
-from mi_observer.app.errand_link import ErrandLink
 from mi_observer.app.first_run import errands
 from mi_observer.app.first_run.errands import Step
-from mi_observer.observer_core.engine.errand import Work
+from mi_observer.app.process_link import ProcessLink
 from mi_observer.observer_core.engine.messages import NoModels, Ready
+from mi_observer.observer_core.engine.separate_process import Work
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.catalogue import Model, needed_models
 from mi_observer.observer_core.models.options import ModelOptions
@@ -29,9 +29,9 @@ class ModelWork(QObject):
         self._options, self._link, self._demo_due = options, link, for_demo
         self._device, self._success, self._brings_models = "cpu", "", False
         self._echo: Progress = no_progress
-        self._errand = ErrandLink()
-        self._errand.reported.connect(self._note)
-        self._errand.ended.connect(self._end)
+        self._process = ProcessLink()
+        self._process.reported.connect(self._note)
+        self._process.ended.connect(self._end)
         link.changed.connect(self._follow_engine)
 
     @property
@@ -52,7 +52,7 @@ class ModelWork(QObject):
         self._success, self._brings_models = f"Saved {path.name}. Copy it to the other computer.", False
 
     def cancel(self) -> None:
-        self._errand.cancel()
+        self._process.cancel()
 
     def shut_down(self) -> None:
         self._brings_models = self._demo_due = False
@@ -61,7 +61,7 @@ class ModelWork(QObject):
     def _start(self, work: Work) -> None:
         self.step, self.outcome, self.problems = Step("Starting"), "", []
         self._success, self._brings_models = "The models are ready.", True
-        self._errand.start(work)
+        self._process.start(work)
         self.changed.emit()
 
     def _follow_engine(self) -> None:
@@ -85,7 +85,7 @@ class ModelWork(QObject):
 
     def _end(self, error: ObserverError | None) -> None:
         self.problems += [str(error)] if error else []
-        self.step, self.outcome = None, "Stopped." if error or self._errand.cancelled else self._success
+        self.step, self.outcome = None, "Stopped." if error or self._process.cancelled else self._success
         for problem in self.problems:
             self._echo(problem, None)
         self._echo = no_progress

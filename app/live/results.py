@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from mi_observer.app.live.dialogue_list import DialogueList
+from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.score_panel import ScorePanel
 from mi_observer.app.live.session import LiveSession
-from mi_observer.app.live.tendency import Tendency
 from mi_observer.app.widgets import button, card, column, label, row
 
 _PROVISIONAL = "Provisional: who is who is still an early guess."
@@ -17,12 +17,12 @@ _INVITATION = (
 
 
 class Results(QStackedWidget):
-    def __init__(self, uncover: Callable[[], None], tendency: Tendency) -> None:
+    def __init__(self, uncover: Callable[[], None], forecast: ForecastLine) -> None:
         super().__init__()
-        self.dialogue, self.scores, self.tendency = DialogueList(), ScorePanel(), tendency
+        self.dialogue, self.scores, self.forecast = DialogueList(), ScorePanel(), forecast
         self.goal, self.notes = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
         self.uncover_button = button("Show the words and scores", uncover)
-        words, shown = column(self.goal, self.dialogue, self.notes, tendency, grow=self.dialogue), QWidget()
+        words, shown = column(self.goal, self.dialogue, self.notes, forecast, grow=self.dialogue), QWidget()
         shown.setLayout(row(words, self.scores, grow=words))
         why = label("The words and scores are kept off the screen.", "muted")
         self.addWidget(shown)
@@ -56,5 +56,5 @@ class Results(QStackedWidget):
         self.notes.setVisible(bool(self.notes.text()))
         self.dialogue.provisional = provisional
         self.dialogue.show_utterances(utterances)
-        self.tendency.follow(utterances, len(utterances) - 1)
+        self.forecast.follow(utterances, len(utterances) - 1)
         self.scores.show_scores(utterances, provisional=provisional)

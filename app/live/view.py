@@ -10,6 +10,7 @@ from mi_observer.app.desktop.sharing import STILL_SHARED
 from mi_observer.app.engine_link import EngineLink
 from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.call_picker import CallPicker
+from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.microphone_picker import MicrophonePicker
 from mi_observer.app.live.results import Results
 from mi_observer.app.live.screen import Screen
@@ -19,7 +20,6 @@ from mi_observer.app.live.stage import Stage
 from mi_observer.app.live.start_form import Start, StartForm
 from mi_observer.app.live.status_line import StatusLine
 from mi_observer.app.live.surroundings import Surroundings
-from mi_observer.app.live.tendency import Tendency
 from mi_observer.app.live.view_switch import ViewSwitch
 from mi_observer.app.widgets import Flash, Notice, button, column, label, lay_out_page, row
 from mi_observer.observer_core.audio.files import AudioFile
@@ -43,7 +43,7 @@ class LiveView(QWidget):
         self.picker, self.notice, self.status = MicrophonePicker(), Notice(), StatusLine(link)
         self._first_view: View = "full"
         self._unshared = False
-        self.results = Results(lambda: self.change_view("full"), Tendency(link.engine))
+        self.results = Results(lambda: self.change_view("full"), ForecastLine(link.engine))
         self.call, self.switch = CallPicker(), ViewSwitch()
         self.dialogue, self.scores, self.goal = self.results.dialogue, self.results.scores, self.results.goal
         self.small = SmallWindow(self._pin, self._pause, self._stop)

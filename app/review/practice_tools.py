@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.form import Form
 from mi_observer.app.library.keeper import Keeper
-from mi_observer.app.live.tendency import Tendency
+from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.review.say_again import SayAgain, turn_at
 from mi_observer.app.review.transcript import Transcript
 from mi_observer.app.review.transport import Transport
@@ -28,7 +28,7 @@ class PracticeTools(QWidget):
         super().__init__()
         self._keeper, self._editor, self._notice = keeper, editor, notice
         self._transcript, self._transport = transcript, transport
-        self.tendency, keys = Tendency(keeper.engine), []
+        self.forecast, keys = ForecastLine(keeper.engine), []
         for text, key, dialog in [("Why this code?", "W", self._why), ("Say it again", "R", self._say_again)]:
             action = QAction(text, self, shortcut=QKeySequence(key), shortcutVisibleInContextMenu=True)
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -36,10 +36,10 @@ class PracticeTools(QWidget):
             transcript.addAction(action)
             keys.append(button(f"{key}  {text}", action.trigger, "key"))
             keys[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        line = row(*keys, self.tendency.wanted, None)
+        line = row(*keys, self.forecast.wanted, None)
         line.setSpacing(4)
         line.insertSpacing(len(keys), 10)
-        self.setLayout(column(line, self.tendency))
+        self.setLayout(column(line, self.forecast))
         transcript.selectionModel().currentChanged.connect(self._follow)
         transport.moved.connect(self._follow, Qt.ConnectionType.QueuedConnection)  # after the transcript has moved
 
@@ -54,7 +54,7 @@ class PracticeTools(QWidget):
 
     def _follow(self) -> None:
         playing = self._transcript.playing_row
-        self.tendency.follow(self._transcript.lines.utterances, self._transcript.row if playing is None else playing)
+        self.forecast.follow(self._transcript.lines.utterances, self._transcript.row if playing is None else playing)
 
     def _open(self, dialog_for: Callable[[int], Form], _checked: bool = False) -> None:
         if self.isVisible() and 0 <= self._transcript.row < len(self._transcript.lines.utterances):

@@ -14,8 +14,8 @@ from mi_observer.observer_core.codes import CODE_NAMES
 from mi_observer.observer_core.coding.opinions import telling
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.engine.client import Engine
-from mi_observer.observer_core.engine.jobs import OpinionJob
-from mi_observer.observer_core.engine.messages import Update
+from mi_observer.observer_core.engine.jobs import OneRequest
+from mi_observer.observer_core.engine.messages import ExplainLast, Update
 
 _HOW = "Found by leaving words out, one at a time. It shows what moved the model, and not that the code is right."
 _NO_ONE_WORD = "No one word stands out: the model is about as sure without any of those that it tried."
@@ -39,11 +39,11 @@ class Why(Form):
         self.finished.connect(self._asker.withdraw)
         self._asker.failed.connect(self.verdict.setText)
         self._asker.answered.connect(self._show)
-        self._asker.ask(partial(OpinionJob, lines, explained=True))
+        self._asker.ask(partial(OneRequest, ExplainLast(tuple(lines))))
 
     def _show(self, update: Update) -> None:
-        opinion, line = update.opinion, self._lines[-1]
-        assert opinion and opinion.code
+        opinion, line = update.explanation, self._lines[-1]
+        assert opinion
         verdict = f"The model reads the last line as {CODE_NAMES[opinion.code]}, and is {opinion.probability:.0%} sure."
         if line.code and line.code != opinion.code:
             verdict += f" {'A person chose' if line.reviewed else 'Earlier it gave'} {CODE_NAMES[line.code]}."

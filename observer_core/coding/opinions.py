@@ -1,7 +1,7 @@
 """What the coder says only when asked: a forecast, and the evidence for a code. The live path never calls these."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 from typing import Protocol
 
@@ -32,13 +32,10 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Opinion:
-    """The engine's answer about one line."""
-
-    forecast: Forecast | None = None
-    code: Code | None = None
-    probability: float = 0.0
-    evidence: list[Evidence] = field(default_factory=list)
+class Explanation:
+    code: Code  # the coder's own, whatever the line carries
+    probability: float
+    evidence: list[Evidence]
 
 
 def rows_in_context(utterances: Sequence[Utterance], row: int) -> list[int]:
@@ -73,14 +70,16 @@ def telling(evidence: Sequence[Evidence]) -> list[Evidence]:
     return [word for word in evidence if word.weight >= _LEAST_WEIGHT]
 
 
-def opinion_on_last(utterances: Sequence[Utterance], coder: Forecasts, *, explained: bool) -> Opinion:
-    """Either the coder's own code with its evidence, or the forecast."""
-    context = [(line.role, line.text) for line in utterances]
-    if not explained:
-        return Opinion(coder.forecast(context))
-    coding = coder.code(context)
+def explain_last(utterances: Sequence[Utterance], coder: CodesUtterances) -> Explanation:
+    coding = coder.code([(line.role, line.text) for line in utterances])
     evidence = _evidence(coding.code, utterances, len(utterances) - 1, coder)
-    return Opinion(None, coding.code, coding.probabilities[coding.code], evidence)
+    return Explanation(coding.code, coding.probabilities[coding.code], evidence)
+
+
+def forecast_after(utterances: Sequence[Utterance], coder: Forecasts) -> Forecast:
+    if (forecast := coder.forecast([(line.role, line.text) for line in utterances])) is None:
+        raise ObserverError(NO_FORECAST)
+    return forecast
 
 
 def _evidence(code: Code, utterances: Sequence[Utterance], row: int, coder: CodesUtterances) -> list[Evidence]:

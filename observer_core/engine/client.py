@@ -10,12 +10,13 @@ from multiprocessing.process import BaseProcess
 
 from mi_observer.observer_core.engine.jobs import AudioJob, Job
 from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, Ready, Request, Status, Update
-from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.log import note_failure, note_trace
 from mi_observer.observer_core.models.downloads import forbid_downloads
 from mi_observer.observer_core.models.options import ModelOptions
 
 _MOST_DEATHS = 3
 _IDLE_SECONDS = 0.05
+_STOPS_THE_ENGINE = "This stopped the engine three times, so it was set aside. Close other programs and retry."
 
 
 def _serve(pipe: Connection, options: ModelOptions) -> None:
@@ -30,6 +31,8 @@ class Engine:
         self.process: BaseProcess | None = None
         self._options, self._on_status = options, on_status
         self._jobs: list[Job] = []
+        self._in_hand: Job | None = None
+        self._idle_deaths = 0  # since it last answered a job
         self._closing = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -46,8 +49,7 @@ class Engine:
     def restart(self) -> None:
         """To take up new models. Its jobs begin again."""
         self.close()
-        for job in list(self._jobs):
-            job.start_again()
+        self._start_jobs_again()
         self._closing.clear()
         self.start()
 
@@ -62,20 +64,39 @@ class Engine:
             self._thread.join(timeout=0.1)
 
     def _supervise(self) -> None:
-        options = self._options
-        for deaths in range(_MOST_DEATHS):
-            self._on_status(Loading("Restarting the engine; nothing is lost" if deaths else "Starting the engine"))
+        """A death is laid to the job in hand, if there is one, and such a job fails alone at its third."""
+        options, doing, self._idle_deaths = self._options, "Starting the engine", 0
+        while self._idle_deaths < _MOST_DEATHS:
+            self._on_status(Loading(doing))
+            self._in_hand = None
             try:
                 self._run(options)
                 return
-            except (EOFError, ConnectionError):
+            except (EOFError, OSError):
                 if self._closing.is_set():
                     return
-            for job in list(self._jobs):
-                job.start_again()
-            if deaths and options.device == "auto":  # a GPU driver is the usual culprit
-                options = replace(options, device="cpu")
+                note_trace("The engine's process ended", f"exit code {self.process and self.process.exitcode}")
+            options, doing = self._after_death(options), "Restarting the engine; nothing is lost"
         self._on_status(Failed("The engine keeps stopping. Recording is not affected. Close other programs and retry."))
+
+    def _after_death(self, options: ModelOptions) -> ModelOptions:
+        """The options for the next start."""
+        if suspect := self._in_hand:
+            deaths = suspect.deaths = suspect.deaths + 1
+        else:
+            deaths = self._idle_deaths = self._idle_deaths + 1
+        if suspect and deaths >= _MOST_DEATHS:
+            self._fail(suspect, Failed(_STOPS_THE_ENGINE))
+            options = self._options  # the device was not to blame
+        elif deaths > 1 and options.device == "auto":  # a GPU driver is the usual culprit
+            options = replace(options, device="cpu")
+        self._start_jobs_again()
+        return options
+
+    def _start_jobs_again(self) -> None:
+        for job in list(self._jobs):
+            if not job.released:
+                job.start_again()
 
     def _run(self, options: ModelOptions) -> None:
         context = multiprocessing.get_context("spawn")
@@ -87,6 +108,8 @@ class Engine:
         try:
             while isinstance(status := pipe.recv(), Loading):
                 self._on_status(status)
+            if isinstance(status, Failed):
+                status.log()
             self._on_status(status)
             while isinstance(status, Ready) and not self._closing.is_set():
                 if not self._work(pipe, status) and pipe.poll(_IDLE_SECONDS):
@@ -107,18 +130,39 @@ class Engine:
                 return True
             if held and isinstance(job, AudioJob) and not job.live:
                 continue
-            try:
-                if request := job.next_request():
-                    update = self._ask(pipe, request, ready)
-                    if not job.released:
-                        job.answered(request, update)
-                    return True
-            except ObserverError as error:  # from its recording or its listener
-                job.release()
-                job.listener(Failed(str(error)))
+            if self._advance(job, pipe, ready):
+                return True
         return False
 
-    def _ask(self, pipe: Connection, request: Request, ready: Ready) -> Update:
+    def _advance(self, job: Job, pipe: Connection, ready: Ready) -> bool:
+        """Whether the job had a request."""
+        try:
+            if not (request := job.next_request()):
+                return False
+        except Exception as error:  # from its recording
+            self._fail(job, Failed.of(error))
+            return True
+        self._in_hand = job
+        answer = self._ask(pipe, request, ready)
+        self._in_hand, self._idle_deaths = None, 0
+        try:
+            if isinstance(answer, Failed):
+                self._fail(job, answer)
+            elif not job.released:
+                job.answered(request, answer)
+        except Exception as error:  # from its listener
+            self._fail(job, Failed.of(error))
+        return True
+
+    def _fail(self, job: Job, failure: Failed) -> None:
+        failure.log()
+        job.release()
+        try:
+            job.listener(failure)
+        except Exception as error:
+            note_failure("A job could not be told that it failed", error)
+
+    def _ask(self, pipe: Connection, request: Request, ready: Ready) -> Update | Failed:
         pipe.send(request)
         loaded = False
         while isinstance(answer := pipe.recv(), Loading):  # a larger model, for the first file
@@ -126,7 +170,5 @@ class Engine:
             loaded = True
         if loaded:
             self._on_status(ready)
-        if isinstance(answer, Failed):
-            raise ObserverError(answer.message)
-        assert isinstance(answer, Update)
+        assert isinstance(answer, Update | Failed)
         return answer

@@ -7,7 +7,7 @@ from itertools import count
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
-from mi_observer.observer_core.engine.messages import CodeText, Consult, Failed, Feed, Request, Update
+from mi_observer.observer_core.engine.messages import CodeText, Failed, Feed, Request, Update
 from mi_observer.observer_core.events import Retracted, apply_events
 from mi_observer.observer_core.setting import Setting
 
@@ -23,6 +23,7 @@ class Job:
         self.number = next(_numbers)
         self.listener = listener
         self.released = False
+        self.deaths = 0  # of the engine, while it worked on this job
 
     @property
     def holds_the_engine(self) -> bool:
@@ -43,7 +44,7 @@ class Job:
         """The engine was restarted, and remembers nothing."""
 
 
-class _OneRequest(Job):
+class OneRequest(Job):
     def __init__(self, request: Request, listener: Listener) -> None:
         super().__init__(listener)
         self._request = request
@@ -56,18 +57,11 @@ class _OneRequest(Job):
         self.listener(update)
 
 
-class TextJob(_OneRequest):
+class TextJob(OneRequest):
     """Codes utterances that already have their words and roles."""
 
     def __init__(self, utterances: Sequence[Utterance], duration: int | None, listener: Listener) -> None:
         super().__init__(CodeText(tuple(utterances), duration), listener)
-
-
-class OpinionJob(_OneRequest):
-    """Explains the last utterance's code, or forecasts what follows it."""
-
-    def __init__(self, utterances: Sequence[Utterance], listener: Listener, *, explained: bool) -> None:
-        super().__init__(Consult(tuple(utterances), explained), listener)
 
 
 class AudioJob(Job):
@@ -89,7 +83,7 @@ class AudioJob(Job):
         self._told = Update()
         self._shown: dict[int, Utterance] = {}
         self._gaps_passed = self._swaps_asked = self._swaps_done = self._swaps_wait_for = 0
-        self._finished = False
+        self._finished = self._forgotten = False
 
     @property
     def seconds_behind(self) -> float:
@@ -107,6 +101,10 @@ class AudioJob(Job):
         self._swaps_asked += 1
 
     def next_request(self) -> Request | None:
+        if self._forgotten:
+            if not self.swapping:
+                return None
+            self._rewind()
         closed, gaps = self.recording.closed, self.recording.gaps[self._gaps_passed :]  # before the length is read
         limit = gaps[0].position if gaps else self.recording.length
         samples = self.recording.read(self.cursor, min(limit - self.cursor, _MOST_AT_ONCE))
@@ -129,9 +127,15 @@ class AudioJob(Job):
             self.listener(update)
 
     def start_again(self) -> None:
+        """A finished job is heard again only for a swap: its result must not come twice."""
+        self._forgotten = self._finished
+        if not self._finished:
+            self._rewind()
+
+    def _rewind(self) -> None:
         retracted, self._shown = tuple(map(Retracted, self._shown)), {}
         self._swaps_wait_for = max(self.cursor, self._swaps_wait_for)
         self.cursor = self._gaps_passed = self._swaps_done = 0
-        self._finished = False
+        self._finished = self._forgotten = False
         self._told = Update()
         self.listener(Update(retracted))

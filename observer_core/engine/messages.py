@@ -1,11 +1,13 @@
-"""What crosses the pipe. The engine answers each request with one `Update`."""
+"""What crosses the pipe. The engine answers each request with one `Update`, or with `Failed`."""
 
 from dataclasses import dataclass
 
 from mi_observer.observer_core.audio.samples import Samples
-from mi_observer.observer_core.coding.opinions import Opinion
-from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.coding.opinions import Explanation, Forecast
+from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
+from mi_observer.observer_core.errors import ObserverError, Unexpected
 from mi_observer.observer_core.events import Event
+from mi_observer.observer_core.log import note_trace, trace_of
 from mi_observer.observer_core.setting import Setting
 
 
@@ -27,9 +29,13 @@ class CodeText:
 
 
 @dataclass(frozen=True)
-class Consult:
+class ExplainLast:
     utterances: tuple[Utterance, ...]  # a line, last, and its history
-    explained: bool  # or else forecast
+
+
+@dataclass(frozen=True)
+class ForecastAfter:
+    utterances: tuple[Utterance, ...]
 
 
 @dataclass(frozen=True)
@@ -37,7 +43,7 @@ class Forget:
     job: int
 
 
-Request = Feed | CodeText | Consult | Forget
+Request = Feed | CodeText | ExplainLast | ForecastAfter | Forget
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,9 @@ class Update:
     result: Analysis | None = None  # in a job's last update
     provisional: bool = False  # the roles are still an early guess
     notices: tuple[str, ...] = ()  # all the warnings that hold now
-    opinion: Opinion | None = None
+    not_understood: tuple[Unheard, ...] = ()  # all the speech so far that gave no words
+    explanation: Explanation | None = None
+    forecast: Forecast | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +73,15 @@ class Ready:
 @dataclass(frozen=True)
 class Failed:
     message: str
+    trace: str = ""  # for the log, if the error was unexpected
+
+    @classmethod
+    def of(cls, error: Exception) -> "Failed":
+        return cls(str(error)) if isinstance(error, ObserverError) else cls(str(Unexpected(error)), trace_of(error))
+
+    def log(self) -> None:
+        if self.trace:
+            note_trace("A piece of work failed", self.trace)
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,14 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from mi_observer.observer_core.coding.coded import code_utterances
-from mi_observer.observer_core.coding.opinions import opinion_on_last
+from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.engine.messages import (
     CodeText,
-    Consult,
+    ExplainLast,
     Failed,
     Feed,
+    ForecastAfter,
     Forget,
     Loading,
     NoModels,
@@ -19,7 +20,6 @@ from mi_observer.observer_core.engine.messages import (
     Request,
     Update,
 )
-from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.downloads import NotDownloaded
 from mi_observer.observer_core.models.gpu import device_for
 from mi_observer.observer_core.models.loading import Models, load_models
@@ -35,16 +35,18 @@ def serve(pipe: Connection, options: ModelOptions) -> None:
         except NotDownloaded:
             pipe.send(NoModels(device_for(options.device)))
             return
-        except ObserverError as error:
-            pipe.send(Failed(str(error)))
+        except Exception as error:
+            pipe.send(Failed.of(error))
             return
         pipe.send(Ready(models.names, tuple(models.warnings), models.why_not_gpu))
         pipelines: dict[int, Pipeline] = {}
         while True:
+            request = pipe.recv()
             try:
-                pipe.send(_answer(pipe.recv(), models, pipelines))
-            except ObserverError as error:
-                pipe.send(Failed(str(error)))
+                answer: Update | Failed = _answer(request, models, pipelines)
+            except Exception as error:  # that job fails, and the others go on
+                answer = Failed.of(error)
+            pipe.send(answer)
 
 
 def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline]) -> Update:
@@ -55,8 +57,10 @@ def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline]) ->
         case CodeText(utterances, duration):
             names = {**models.names, "speech": "none", "voices": "none"}
             return Update(result=Analysis(tuple(code_utterances(utterances, models.coder)), duration, names))
-        case Consult(utterances, explained):
-            return Update(opinion=opinion_on_last(utterances, models.coder, explained=explained))
+        case ExplainLast(utterances):
+            return Update(explanation=explain_last(utterances, models.coder))
+        case ForecastAfter(utterances):
+            return Update(forecast=forecast_after(utterances, models.coder))
         case Feed(job):
             if job not in pipelines:
                 pipelines[job] = Pipeline(
@@ -69,4 +73,4 @@ def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline]) ->
             if request.swap_roles:
                 events += pipeline.swap_roles()
             result = pipeline.analysis() if request.at_end else None
-            return Update(tuple(events), result, pipeline.provisional, pipeline.notices)
+            return Update(tuple(events), result, pipeline.provisional, pipeline.notices, pipeline.not_understood)

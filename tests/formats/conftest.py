@@ -4,7 +4,7 @@ from itertools import groupby
 
 import pytest
 
-from mi_observer.observer_core import analyser
+from mi_observer.observer_core.application import analyser
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coder import Coding
 from mi_observer.observer_core.formats.preparing import Choices, prepare

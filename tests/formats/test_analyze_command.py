@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from mi_observer.app.cli import main
-from mi_observer.observer_core import analyser
+from mi_observer.observer_core.application import analyser
 from mi_observer.observer_core.errors import ObserverError
 
 

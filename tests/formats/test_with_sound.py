@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from mi_observer.observer_core.analyser import Analyser
 from mi_observer.observer_core.api import Observer
+from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.coding.coded import utterances_from_turns
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Unheard
 from mi_observer.observer_core.errors import ObserverError

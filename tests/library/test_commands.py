@@ -7,7 +7,7 @@ from live.driving import write_wav
 
 from mi_observer.app.cli import main
 from mi_observer.app.commands.library_models import LocalModels
-from mi_observer.observer_core.analyser import Analyser
+from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.formats.export import FORMATS
 
 

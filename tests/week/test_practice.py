@@ -10,8 +10,8 @@ from week.stand_ins import form, press, settle, type_and_enter
 
 from mi_observer.app.review.say_again import turn_at
 from mi_observer.observer_core.coding.coder import Coding
-from mi_observer.observer_core.coding.opinions import opinion_on_last
-from mi_observer.observer_core.engine.messages import CodeText, Consult, Update
+from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
+from mi_observer.observer_core.engine.messages import CodeText, ExplainLast, ForecastAfter, Update
 from mi_observer.observer_core.errors import ObserverError
 
 PATIENCE = 20_000
@@ -33,10 +33,10 @@ def requests(monkeypatch):
     def consulting(pipe, request):
         sent.append(request)
         send(pipe, request)
-        if isinstance(request, Consult):
-            pipe._answer = Update(
-                opinion=opinion_on_last(request.utterances, Consultant(), explained=request.explained)
-            )
+        if isinstance(request, ExplainLast):
+            pipe._answer = Update(explanation=explain_last(request.utterances, Consultant()))
+        elif isinstance(request, ForecastAfter):
+            pipe._answer = Update(forecast=forecast_after(request.utterances, Consultant()))
 
     monkeypatch.setattr(stand_ins.EnginePipe, "send", consulting)
     return sent
@@ -119,27 +119,29 @@ def test_say_it_again_stops_before_the_turn_codes_in_context_and_changes_nothing
 
 
 def test_review_forecasts_for_the_chosen_line_and_blind_coding_gets_no_help(window, review, requests, qtbot):
-    tendency = review.practice.tendency
-    tendency.wanted.click()
+    forecast = review.practice.forecast
+    forecast.wanted.click()
     for row, likeliest in [(1, "Complex reflection 90%"), (2, "Open question 70%")]:
         press(window, row)
-        qtbot.waitUntil(lambda words=likeliest: f"with: {words}" in tendency.text.text(), timeout=PATIENCE)
-        assert [r for r in requests if isinstance(r, Consult)][-1].utterances[-1].text == SCRIPT[row][2]
+        qtbot.waitUntil(lambda words=likeliest: f"with: {words}" in forecast.text.text(), timeout=PATIENCE)
+        assert [r for r in requests if isinstance(r, ForecastAfter)][-1].utterances[-1].text == SCRIPT[row][2]
     review.editor.blind = True
     review.refresh()
     requests.clear()
     press(window, 7, "W", "R")
-    assert not tendency.isVisible() and not any(isinstance(request, Consult | CodeText) for request in requests)
+    assert not forecast.isVisible() and not any(
+        isinstance(request, ExplainLast | ForecastAfter | CodeText) for request in requests
+    )
 
 
 def test_the_live_forecast_asks_nothing_until_it_is_switched_on(desk, window, requests, qtbot):
-    tendency = window.live.results.tendency
+    forecast = window.live.results.forecast
     start_recording(window)
     desk.card.speak(25)
     qtbot.waitUntil(lambda: len(window.live.dialogue.lines.utterances) == 12, timeout=PATIENCE)
     settle(window)
-    assert tendency.wanted.isVisible() and not tendency.text.isVisible()
-    assert not any(isinstance(request, Consult) for request in requests)
-    tendency.wanted.click()
-    qtbot.waitUntil(lambda: "tend to go on with: Open question 70%" in tendency.text.text(), timeout=PATIENCE)
+    assert forecast.wanted.isVisible() and not forecast.text.isVisible()
+    assert not any(isinstance(request, ForecastAfter) for request in requests)
+    forecast.wanted.click()
+    qtbot.waitUntil(lambda: "tend to go on with: Open question 70%" in forecast.text.text(), timeout=PATIENCE)
     settle(window)

@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mi_observer.app.asker import Asker
 from mi_observer.app.widgets import column, label
-from mi_observer.app.wording import tendency_words
+from mi_observer.app.wording import forecast_words
 from mi_observer.observer_core.coding.opinions import lines_in_context
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.engine.client import Engine
-from mi_observer.observer_core.engine.jobs import OpinionJob
-from mi_observer.observer_core.engine.messages import Update
+from mi_observer.observer_core.engine.jobs import OneRequest
+from mi_observer.observer_core.engine.messages import ForecastAfter, Update
 
 _NOT_ADVICE = "This is what happened in recorded sessions, good and poor. It is not advice."
 _CANNOT = "This coder was trained without a forecast, so it cannot say."
 
 
-class Tendency(QWidget):
+class ForecastLine(QWidget):
     def __init__(self, engine: Engine) -> None:
         super().__init__()
         self.wanted, self.text = QCheckBox("Show what therapists tend to do next"), label(wrap=True)
@@ -62,12 +62,12 @@ class Tendency(QWidget):
         self._asked = said
         if lines:
             self.text.setEnabled(False)  # the last forecast stays, greyed, so that nothing jumps
-            self._asker.ask(partial(OpinionJob, lines, explained=False))
+            self._asker.ask(partial(OneRequest, ForecastAfter(tuple(lines))))
         else:
             self._asker.withdraw()
             self.text.setText("There are no words to go on yet.")
 
     def _show(self, update: Update) -> None:
-        forecast = update.opinion.forecast if update.opinion else None
+        forecast = update.forecast
         self.text.setEnabled(True)
-        self.text.setText(f"Therapists tend to go on with: {tendency_words(forecast)}" if forecast else _CANNOT)
+        self.text.setText(f"Therapists tend to go on with: {forecast_words(forecast)}" if forecast else _CANNOT)

@@ -1,14 +1,14 @@
-"""An errand, with its reports brought to the window's thread."""
+"""Work in a separate process, with its reports brought to the window's thread."""
 
 import threading
 
 from PySide6.QtCore import QObject, Signal
 
-from mi_observer.observer_core.engine.errand import Errand, Work
+from mi_observer.observer_core.engine.separate_process import SeparateProcess, Work
 from mi_observer.observer_core.errors import ObserverError
 
 
-class ErrandLink(QObject):
+class ProcessLink(QObject):
     reported = Signal(object)
     ended = Signal(object)  # the error, or None
     _over = Signal(object)
@@ -16,7 +16,7 @@ class ErrandLink(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.cancelled = False
-        self._running: tuple[Errand, threading.Thread] | None = None
+        self._running: tuple[SeparateProcess, threading.Thread] | None = None
         self._over.connect(self._end)
 
     @property
@@ -24,21 +24,21 @@ class ErrandLink(QObject):
         return self._running is not None
 
     def start(self, work: Work) -> None:
-        errand = Errand(work)
-        thread = threading.Thread(target=self._follow, args=(errand,), name="errand", daemon=True)
-        self._running, self.cancelled = (errand, thread), False
+        process = SeparateProcess(work)
+        thread = threading.Thread(target=self._follow, args=(process,), name="separate process", daemon=True)
+        self._running, self.cancelled = (process, thread), False
         thread.start()
 
     def cancel(self) -> None:
         if self._running:
             self.cancelled = True
-            errand, thread = self._running
-            errand.cancel()
+            process, thread = self._running
+            process.cancel()
             thread.join()
 
-    def _follow(self, errand: Errand) -> None:
+    def _follow(self, process: SeparateProcess) -> None:
         try:
-            for report in errand.reports():
+            for report in process.reports():
                 self.reported.emit(report)
         except ObserverError as error:
             self._over.emit(error)

@@ -11,8 +11,8 @@ from typing import Any
 from mi_observer.observer_core.engine.messages import Failed
 from mi_observer.observer_core.errors import ObserverError
 
-Report = Callable[[Any], None]
-Work = Callable[[Report], None]  # it must pickle, and so must what it reports
+Reporter = Callable[[Any], None]
+Work = Callable[[Reporter], None]  # it must pickle, and so must what it reports
 _TIDYING_SECONDS = 2
 
 
@@ -20,11 +20,11 @@ class Crashed(ObserverError):
     pass
 
 
-class Errand:
+class SeparateProcess:
     def __init__(self, work: Work) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe(duplex=False)
-        self._process = context.Process(target=_run, args=(work, far_end), name="observer-errand", daemon=True)
+        self._process = context.Process(target=_run, args=(work, far_end), name="observer-work", daemon=True)
         self._process.start()
         self._cancelled = False
         far_end.close()
@@ -34,7 +34,8 @@ class Errand:
         try:
             while (report := self._pipe.recv()) is not None:
                 if isinstance(report, Failed):
-                    raise ObserverError(report.message)
+                    report.log()
+                    raise (Crashed if report.trace else ObserverError)(report.message)
                 yield report
         except (EOFError, OSError) as error:
             if not self._cancelled:
@@ -58,8 +59,8 @@ def _run(work: Work, pipe: Connection) -> None:
     with suppress(ConnectionError):
         try:
             work(pipe.send)
-        except ObserverError as error:
-            pipe.send(Failed(str(error)))
+        except Exception as error:
+            pipe.send(Failed.of(error))
         else:
             pipe.send(None)
         finally:
