@@ -44,6 +44,8 @@ class Utterance:
     substantive: bool | None = None  # for MIA only
     unsure: bool = False
     reviewed: bool = False  # a person chose or confirmed the code
+    coded_by: str = ""  # that person's name, if it is known
+    scored: bool = True  # False in a stretch that a person left out of the scores
 
 
 @dataclass(frozen=True, slots=True)

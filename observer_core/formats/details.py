@@ -28,6 +28,7 @@ class Details:
     target_behaviour: str = ""
     reviewer: str = ""
     globals: Mapping[str, int] = field(default_factory=dict)  # 1 to 5, keyed as `Reviewed.ratings`
+    rated_by: str = ""  # whose the globals are
     strengths: str = ""
     goal: str = ""
     notes: str = ""
@@ -37,7 +38,7 @@ class Details:
     left_out: Sequence[tuple[int, int]] = ()  # a line whose middle is in one of these is not scored
 
     def counts(self, line: Utterance) -> bool:
-        return not any(2 * start <= line.start + line.end <= 2 * end for start, end in self.left_out)
+        return line.scored and not any(2 * start <= line.start + line.end <= 2 * end for start, end in self.left_out)
 
     def scored(self, analysis: Analysis) -> list[Utterance]:
         return [line for line in analysis.utterances if self.counts(line)]
