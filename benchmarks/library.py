@@ -31,12 +31,12 @@ from mi_observer.observer_core.coding.coded import utterances_from_turns
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.library import chunks
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.library import Library, new_facts
-from mi_observer.observer_core.library.records import Details
+from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.sound import Chunk
 from mi_observer.observer_core.library.vault import library_folder
 from mi_observer.observer_core.models.options import ModelOptions
-from mi_observer.observer_core.review.editor import Editor
 from mi_observer.observer_core.review.entries import now
 
 PASSPHRASE = "a made-up passphrase"
@@ -59,7 +59,7 @@ def made_up(lines: int) -> Analysis:
 
 
 def megabytes_an_hour(library: Library, speech: Samples, minutes: int) -> float:
-    session = library.start_recording(Details(consent_to_record=now()))
+    session = library.start_recording(SessionDetails(consent_to_record=now()))
     for second in islice(cycle(range(len(speech) // SAMPLE_RATE)), minutes * 60):
         session.sound.append(speech[second * SAMPLE_RATE : (second + 1) * SAMPLE_RATE])
     session.sound.close()
@@ -69,7 +69,7 @@ def megabytes_an_hour(library: Library, speech: Samples, minutes: int) -> float:
 
 def long_session(library: Library, speech: Samples, hours: float) -> str:
     """With sound throughout, and a third of its lines already reviewed."""
-    session, opus = library.create(new_facts(Details("long"))), chunks.compress(speech[: chunks.CHUNK])
+    session, opus = library.create(new_facts(SessionDetails("long"))), chunks.compress(speech[: chunks.CHUNK])
     analysis = made_up(int(hours * 3600 * SAMPLE_RATE / LINE))
     length = len(analysis.utterances) * LINE
     with session.changing() as connection:
@@ -101,7 +101,7 @@ def measure(flags: argparse.Namespace) -> list[tuple[str, float, int | None, str
     library.set_up(PASSPHRASE, "Tess")
     size, long_id = megabytes_an_hour(library, speech, flags.audio_minutes), long_session(library, speech, flags.hours)
     for number in range(flags.sessions - 2):
-        facts = new_facts(Details(f"C{number}", f"Clinician {number % 8}"))
+        facts = new_facts(SessionDetails(f"C{number}", f"Clinician {number % 8}"))
         library.create(facts, lambda session: session.save_analysis(made_up(40)))
     library.cards()
     library.close()

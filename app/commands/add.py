@@ -80,14 +80,16 @@ def _add(library: "Library", item: Import, models: "LocalModels", flags: argpars
     from mi_observer.observer_core.formats.reading import read_transcript
     from mi_observer.observer_core.library.adding import Addition, add, file_date, finish
     from mi_observer.observer_core.library.exporting import warnings_of
-    from mi_observer.observer_core.library.records import Details
+    from mi_observer.observer_core.library.records import SessionDetails
     from mi_observer.observer_core.review.entries import now
 
     transcript = read_transcript(item.transcript, flags.columns) if item.transcript else None
     dialogue = prepare(transcript, transcript_choices(flags)) if transcript else None
     consents = [now() if what in flags.consent else None for what in ("record", "share")]
     clinician = flags.clinician or library.settings.name
-    details = Details(flags.client, clinician, flags.date or file_date(item), flags.kind, flags.target, *consents)
+    details = SessionDetails(
+        flags.client, clinician, flags.date or file_date(item), flags.kind, flags.target, *consents
+    )
     added = add(library, Addition(item, dialogue, details, flags.coded_by, flags.therapist), models, models.progress)
     if added.is_new and not added.session.facts.from_transcript:  # the file itself, so as to match `observer analyze`
         heard = models.analyser.audio(AudioFile(item.sounds[0]))

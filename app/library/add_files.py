@@ -16,7 +16,7 @@ from mi_observer.observer_core.formats.preparing import Dialogue
 from mi_observer.observer_core.formats.reading import read_transcript
 from mi_observer.observer_core.library import handover
 from mi_observer.observer_core.library.adding import Addition, file_date
-from mi_observer.observer_core.library.records import Details
+from mi_observer.observer_core.library.records import SessionDetails
 
 _MOST_MESSAGES = 5
 
@@ -61,7 +61,7 @@ def _as_one(ready: list[tuple[Import, Dialogue | None]]) -> list[tuple[Import, D
 
 
 def _ask_details(parent: QWidget, keeper: Keeper, ready: list[tuple[Import, Dialogue | None]]) -> None:
-    def queue(details: Details) -> None:
+    def queue(details: SessionDetails) -> None:
         chosen = joined if together.isChecked() else ready
         dated = [structs.replace(details, date=file_date(i)) if own_dates.isChecked() else details for i, _ in chosen]
         for (item, dialogue), each in zip(chosen, dated, strict=True):
@@ -69,7 +69,7 @@ def _ask_details(parent: QWidget, keeper: Keeper, ready: list[tuple[Import, Dial
                 keeper.library, Addition(item, dialogue, each, coded_by.text(), own_voice=mine.isChecked())
             )
 
-    start = Details(clinician=keeper.library.settings.name, date=file_date(ready[0][0]))
+    start = SessionDetails(clinician=keeper.library.settings.name, date=file_date(ready[0][0]))
     form = DetailsForm(
         parent, "Add a session" if len(ready) == 1 else f"Add {len(ready)} sessions", "Add", start, queue
     )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDateEdit, QLineEdit, QWidget
 
 from mi_observer.app.form import Form
 from mi_observer.app.widgets import choice
-from mi_observer.observer_core.library.records import Details
+from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.review.entries import now
 
 KINDS = {"Real session": "real", "Role-play": "role-play"}
@@ -26,7 +26,9 @@ def date_in(field: QDateEdit) -> date:
 
 
 class DetailsForm(Form):
-    def __init__(self, parent: QWidget, title: str, verb: str, details: Details, act: Callable[[Details], object]):
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, details: SessionDetails, act: Callable[[SessionDetails], object]
+    ):
         super().__init__(parent, title, verb, lambda: act(self._details()))
         self._before = details
         self.client = self.add("Client code", QLineEdit(details.client, placeholderText="A code, not a name"))
@@ -41,8 +43,8 @@ class DetailsForm(Form):
             if noted:
                 box.setText(f"{box.text()} (noted {noted.astimezone():%Y-%m-%d})")
 
-    def _details(self) -> Details:
-        return Details(
+    def _details(self) -> SessionDetails:
+        return SessionDetails(
             self.client.text().strip(),
             self.clinician.text().strip(),
             date_in(self.date),

@@ -14,7 +14,7 @@ from mi_observer.app.widgets import choice
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import handover
 from mi_observer.observer_core.library.exporting import for_export
-from mi_observer.observer_core.library.records import Copy, Details
+from mi_observer.observer_core.library.records import Copy, SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.entries import Span
 
@@ -33,7 +33,7 @@ def choose_target(parent: QWidget, title: str, name: str, suffix: str) -> Path:
 
 
 def edit_details(parent: QWidget, keeper: Keeper, session: Session) -> None:
-    def save(details: Details) -> None:
+    def save(details: SessionDetails) -> None:
         session.change(details=details)
         keeper.sessions_changed.emit()
 

@@ -18,7 +18,7 @@ from mi_observer.app.library.session_table import SessionTable
 from mi_observer.app.widgets import Notice, button, choice, column, fill, label, lay_out_page, row
 from mi_observer.observer_core.library.exporting import for_export
 from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.review.trends import clinicians, sessions_of
+from mi_observer.observer_core.library.trends import clinicians, sessions_of
 
 _EMPTY = "No sessions yet.\nRecord one under Live, or drop recordings, transcripts or hand-over files here."
 _EMPTY_INBOX = "Nothing is waiting for you.\nWhen someone sends you a hand-over file, drop it here or use Add files."

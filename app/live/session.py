@@ -14,8 +14,8 @@ from mi_observer.observer_core.engine.jobs import AudioJob
 from mi_observer.observer_core.engine.messages import Failed, Update
 from mi_observer.observer_core.events import apply_events
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.roles import swapped
-from mi_observer.observer_core.review.editor import Editor
 
 State = Literal["running", "paused", "finishing", "finished"]
 

@@ -7,10 +7,11 @@ from mi_observer.app.library.work_queue import Task
 from mi_observer.app.live.session import LiveSession
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.audio.playback import Playback
-from mi_observer.observer_core.library.records import Details
+from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.review.editor import Editor
-from mi_observer.observer_core.review.goals import goal_outcome, goal_words, standing_goal
+from mi_observer.observer_core.library.trends import standing_goal
+from mi_observer.observer_core.review.goals import goal_outcome, goal_words
 from mi_observer.observer_core.review.measures import figures
 
 _PASS_DONE = "The better pass is done. Review has its words and scores."
@@ -33,7 +34,7 @@ class Stage(QObject):
     def saved(self) -> Session | None:
         return self.session.saved if self.session else None
 
-    def record(self, microphone: Microphone, details: Details, *, own_voice: bool) -> None:
+    def record(self, microphone: Microphone, details: SessionDetails, *, own_voice: bool) -> None:
         library = self._keeper.library
         saved = library.start_recording(details, own_voice=own_voice)
         self._keeper.held.add(saved.id)

@@ -12,8 +12,9 @@ from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.view_switch import VIEWS
 from mi_observer.app.widgets import choice, label
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.records import Details, View
-from mi_observer.observer_core.review.goals import goal_words, standing_goal
+from mi_observer.observer_core.library.records import SessionDetails, View
+from mi_observer.observer_core.library.trends import standing_goal
+from mi_observer.observer_core.review.goals import goal_words
 
 _PLACES = {"In one room": False, "On a call through this computer": True}
 _WHY_HIDDEN = "A client may see your screen. You are asked once; change it during a session, or under Settings."
@@ -21,7 +22,7 @@ _WHY_HIDDEN = "A client may see your screen. You are asked once; change it durin
 
 @dataclass(frozen=True)
 class Start:
-    details: Details
+    details: SessionDetails
     view: View
     on_call: bool
     own_voice: bool
@@ -31,7 +32,7 @@ class StartForm(DetailsForm):
     def __init__(self, parent: QWidget, keeper: Keeper, on_call: bool, start: Callable[[Start], object]) -> None:
         self._library, self._start = keeper.library, start
         settings = keeper.library.settings
-        super().__init__(parent, "New session", "Start recording", Details(clinician=settings.name), self._begin)
+        super().__init__(parent, "New session", "Start recording", SessionDetails(clinician=settings.name), self._begin)
         self._cards = keeper.cards()
         self.fields.setRowVisible(self.date, False)
         self.place = choice("Where", _PLACES, on_call)
@@ -63,7 +64,7 @@ class StartForm(DetailsForm):
         for field in (self.view, self._why_hidden):
             self.fields.setRowVisible(field, asking)
 
-    def _begin(self, details: Details) -> None:
+    def _begin(self, details: SessionDetails) -> None:
         real = details.kind == "real"
         view: View = self.view.currentData() if real else "full"
         self._start(Start(details, view, self.place.currentData(), self.own_voice.isChecked()))

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, choice, column, fill, label, row
 from mi_observer.observer_core.codes import CODE_NAMES, ROLE_CODES
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.agreement import MODEL, Agreement, agreement, coders
-from mi_observer.observer_core.review.editor import Editor
 
 _NOTHING = "These two have coded no line in common. Choose Code blind, under More, to code without seeing any codes."
 

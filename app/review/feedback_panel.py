@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QPlainText
 from mi_observer.app.form import add_field
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, card, choice, column, fill, label, row, scrolling
-from mi_observer.observer_core.review.editor import Editor
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.goals import goal_outcome, goal_words
 from mi_observer.observer_core.review.measures import MEASURES, figures

@@ -15,7 +15,7 @@ from mi_observer.app.widgets import Notice, button, column, row
 from mi_observer.observer_core.codes import CODE_NAMES, Code, Role
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.review.editor import Editor
+from mi_observer.observer_core.library.editor import Editor
 
 _KEYS: dict[Role, list[tuple[str, Code, bool | None]]] = {
     "therapist": [

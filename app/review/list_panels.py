@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLineEdit
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, button, choice, column, label, row
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.check_first import check_first
-from mi_observer.observer_core.review.editor import Editor
 from mi_observer.observer_core.review.moments import MomentKind, moments
 from mi_observer.observer_core.scores.summary import summarise
 

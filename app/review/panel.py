@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from mi_observer.app.widgets import Notice, paint_empty_state
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.review.editor import Editor
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.reviewed import Reviewed
 
 _QUOTED = 110

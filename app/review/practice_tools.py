@@ -18,7 +18,7 @@ from mi_observer.app.widgets import Notice, button, column, row
 from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.coding.opinions import lines_in_context
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.review.editor import Editor
+from mi_observer.observer_core.library.editor import Editor
 
 
 class PracticeTools(QWidget):

@@ -11,7 +11,7 @@ from mi_observer.app.wording import code_words, levels_words
 from mi_observer.observer_core.codes import CODE_NAMES, CODES
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.review.editor import Editor
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.measures import MEASURES, change_talk_reflected
 from mi_observer.observer_core.review.moments import answers_to_change_talk
 from mi_observer.observer_core.scores.summary import FORMULAS, summarise

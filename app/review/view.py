@@ -21,10 +21,10 @@ from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, row
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.exporting import warnings_of
 from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.review.editor import Editor
-from mi_observer.observer_core.review.goals import standing_goal
+from mi_observer.observer_core.library.trends import standing_goal
 
 _SIDE = 430
 _BLIND = "The model's codes, other people's, the comments and the scores are hidden. Code each line with a number key."

@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from mi_observer.app import theme
+from mi_observer.observer_core.library.trends import Point
 from mi_observer.observer_core.review.measures import Measure
-from mi_observer.observer_core.review.trends import Point
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.trends.plot import Plot
 from mi_observer.app.widgets import card, choice, column, fill, label, lay_out_page, row, scrolling
-from mi_observer.observer_core.review.goals import goal_words, standing_goal
+from mi_observer.observer_core.library.trends import clinicians, standing_goal, trend
+from mi_observer.observer_core.review.goals import goal_words
 from mi_observer.observer_core.review.measures import MEASURES
-from mi_observer.observer_core.review.trends import clinicians, trend
 
 _KEY = (
     "●  a session; click to open it     ▮  its likely range     ○  too few counts to lean on     "

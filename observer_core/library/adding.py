@@ -15,7 +15,7 @@ from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.formats.preparing import Dialogue
 from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, mixed, on_recording
 from mi_observer.observer_core.library.library import Library, new_facts
-from mi_observer.observer_core.library.records import Details, encode
+from mi_observer.observer_core.library.records import SessionDetails, encode
 from mi_observer.observer_core.library.roles import role_agreement, swapped
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress, no_progress
@@ -37,7 +37,7 @@ class Models(Protocol):
 class Addition:
     item: Import
     dialogue: Dialogue | None  # the item's transcript, as the user confirmed it
-    details: Details
+    details: SessionDetails
     coded_by: str = ""  # whose codes the transcript holds
     therapist: str | None = None  # among tracks
     own_voice: bool = False  # the user says that they are its clinician

@@ -14,6 +14,7 @@ from mi_observer.observer_core.library.records import FORMAT, Copy, MadeByNewer,
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.library.vault import Header, id_of
 from mi_observer.observer_core.progress import Progress, no_progress
+from mi_observer.observer_core.writing import replacing
 
 SUFFIX = ".mibackup"
 _MANIFEST = "backup.json"
@@ -39,7 +40,7 @@ def back_up(library: Library, path: Path, progress: Progress = no_progress) -> s
     """Returns what to tell the user."""
     cards, key = library.cards(), library.key
     ids = [card.facts.id for card in cards if not card.problem]
-    with disk.replacing(path) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
+    with replacing(path) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
         archive.writestr(_MANIFEST, encode(Header(FORMAT, id_of(key))))
         archive.write(library.folder / settings.FILE, settings.FILE)
         for done, session_id in enumerate(ids):
@@ -101,7 +102,7 @@ def _bring_back(library: Library, session_id: str, archive: zipfile.ZipFile, nam
     path = library.path_of(session_id)
     draft = path.with_suffix(disk.UNFINISHED)
     try:
-        with archive.open(name) as source, disk.replacing(draft) as file:
+        with archive.open(name) as source, replacing(draft) as file:
             shutil.copyfileobj(source, file)
         try:
             database = Session(draft, key).database

@@ -1,33 +1,11 @@
-"""Files that are written whole or not at all, and files that are destroyed."""
+"""Destroy a database's file."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import BinaryIO
-
-from mi_observer.observer_core.errors import ObserverError
 
 UNFINISHED = ".part"
 PAGE = 4096
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    draft = path.with_name(path.name + UNFINISHED)
-    try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    except OSError as error:
-        raise ObserverError(
-            f"{path.name} could not be written ({error.strerror}). Free some space, or choose another place."
-        ) from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
 
 
 def destroy(path: Path) -> None:

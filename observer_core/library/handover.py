@@ -10,7 +10,6 @@ from nacl.public import Box, PublicKey
 
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import disk
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.records import FORMAT, Copy, Facts, Loan, refuse_newer
 from mi_observer.observer_core.library.session import Session
@@ -18,6 +17,7 @@ from mi_observer.observer_core.library.settings import Contact
 from mi_observer.observer_core.library.sound import Chunk
 from mi_observer.observer_core.review import erasing
 from mi_observer.observer_core.review.entries import Entry, Span, new_id
+from mi_observer.observer_core.writing import replacing
 
 SUFFIX = ".mihandover"
 _MAGIC = b"MI Observer hand-over\n"
@@ -66,7 +66,7 @@ def hand_over(
     if not facts.loan:
         package = _with_contents(package, session, excerpt)
     sealed = Box(library.private_key, PublicKey(to.public_key)).encrypt(msgpack.encode(package))
-    with disk.replacing(path) as file:
+    with replacing(path) as file:
         file.write(_MAGIC + bytes([FORMAT]) + library.card.public_key + sealed)
         # Noted before the file appears, so that no copy can exist that the session does not know of.
         session.note_copy(Copy("hand-over", f"to {to.name}, expiring {expires}, in {path.resolve()}"))

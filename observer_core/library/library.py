@@ -17,7 +17,7 @@ from nacl.public import PrivateKey
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import disk, keys, settings
 from mi_observer.observer_core.library.index import Index, card_of, words_in
-from mi_observer.observer_core.library.records import Card, Copy, Details, Facts, MadeByNewer
+from mi_observer.observer_core.library.records import Card, Copy, Facts, MadeByNewer, SessionDetails
 from mi_observer.observer_core.library.session import SUFFIX, Session
 from mi_observer.observer_core.library.settings import Contact, Settings
 from mi_observer.observer_core.library.vault import Vault, id_of
@@ -142,7 +142,7 @@ class Library:
         with self._guard:
             return self._open.get(facts.id) or self._remember(Session(path, key))
 
-    def start_recording(self, details: Details, *, own_voice: bool = False) -> Session:
+    def start_recording(self, details: SessionDetails, *, own_voice: bool = False) -> Session:
         if not details.consent_to_record:
             raise ObserverError("Nothing is recorded without consent. Ask first, and tick the box.")
         session = self.create(new_facts(details, own_voice=own_voice))
@@ -240,7 +240,7 @@ class Library:
             return card_of(session), words_in(session)
         except ObserverError as error:
             changed = datetime.fromtimestamp(self.path_of(session_id).stat().st_mtime, UTC)
-            facts = known.facts if known else Facts(session_id, changed, Details(date=changed.date()))
+            facts = known.facts if known else Facts(session_id, changed, SessionDetails(date=changed.date()))
             return Card(facts, problem=str(error)), session_id
 
     def _start(self, key: bytes) -> None:
@@ -251,7 +251,7 @@ class Library:
         self._key, self.settings = key, stored or Settings()
 
 
-def new_facts(details: Details, **more: Any) -> Facts:
+def new_facts(details: SessionDetails, **more: Any) -> Facts:
     return Facts(new_id()[:12], now(), details, **more)
 
 

@@ -15,7 +15,7 @@ SessionKind = Literal["real", "role-play"]
 View = Literal["full", "glance", "hidden"]  # how much of a live session is on the screen
 
 
-class Details(Struct, frozen=True):
+class SessionDetails(Struct, frozen=True):
     client: str = ""  # a code, not a name
     clinician: str = ""
     date: dt.date = field(default_factory=dt.date.today)
@@ -45,7 +45,7 @@ class Loan(Struct, frozen=True):
 class Facts(Struct, frozen=True, omit_defaults=True):
     id: str
     created: dt.datetime
-    details: Details
+    details: SessionDetails
     source: str = ""  # a digest of what was imported, by which a repeat is known
     from_transcript: bool = False
     own_voice: bool = False  # the clinician is the library's owner, so an enrolled voice applies

@@ -7,8 +7,9 @@ from msgspec import Struct, json
 from nacl.exceptions import CryptoError
 from nacl.secret import SecretBox
 
-from mi_observer.observer_core.library import disk, keys
+from mi_observer.observer_core.library import keys
 from mi_observer.observer_core.library.records import Copy, View, encode
+from mi_observer.observer_core.writing import replacing
 
 FILE = "settings.sealed"
 
@@ -54,5 +55,5 @@ def unseal(sealed: bytes, key: bytes) -> Settings | None:
 
 
 def save(settings: Settings, folder: Path, key: bytes) -> None:
-    with disk.replacing(folder / FILE) as file:
+    with replacing(folder / FILE) as file:
         file.write(SecretBox(keys.derive(key, "settings")).encrypt(encode(settings)))

@@ -8,8 +8,9 @@ import platformdirs
 from msgspec import DecodeError, Struct, json
 
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import disk, keys
+from mi_observer.observer_core.library import keys
 from mi_observer.observer_core.library.records import FORMAT, encode, refuse_newer
+from mi_observer.observer_core.writing import replacing
 
 _SERVICE = "MI Observer"
 
@@ -82,7 +83,7 @@ class Vault:
                 keyring.set_password(_SERVICE, id_of(key), keys.to_code(key))
             except keyring.errors.KeyringError as error:
                 raise ObserverError("The system keyring would not keep the key. Choose a passphrase.") from error
-        with disk.replacing(self._path) as file:
+        with replacing(self._path) as file:
             file.write(encode(Header(FORMAT, id_of(key), None if passphrase is None else keys.wrap(key, passphrase))))
         if passphrase is not None and before and not before.passphrase:
             with suppress(keyring.errors.KeyringError):

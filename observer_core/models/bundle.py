@@ -15,13 +15,13 @@ from typing import IO
 
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import disk
 from mi_observer.observer_core.models import checksums, downloads, whisper_files
 from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.models.voice_files import EMBEDDING
 from mi_observer.observer_core.progress import Progress
+from mi_observer.observer_core.writing import replacing
 
 SUFFIX = ".mimodels"
 _LABEL, _CONTENTS = "bundle.json", {"bundle": "MI Observer models", "format": 1}
@@ -40,7 +40,7 @@ def export_bundle(path: Path, options: ModelOptions, progress: Progress) -> None
     names = [f"{name}/{file}" for name, (needed, others) in known.items() for file in (*needed, *others)]
     files = {name: file for name in names if (file := downloads.CACHE / name).is_file()}
     copy = _copier(f"Saving {path.name}", sum(file.stat().st_size for file in files.values()), progress)
-    with disk.replacing(path) as opened, zipfile.ZipFile(opened, "w") as archive:
+    with replacing(path) as opened, zipfile.ZipFile(opened, "w") as archive:
         archive.writestr(_LABEL, json.dumps(_CONTENTS))
         for name, file in files.items():
             with file.open("rb") as source, archive.open(name, "w", force_zip64=True) as target:

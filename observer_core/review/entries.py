@@ -8,12 +8,12 @@ from uuid import uuid4
 from msgspec import Struct, field
 
 # docs/library-format.md says what each kind keeps in `choice`, `text` and `number`.
-Kind = Literal[
+EntryKind = Literal[
     "code", "role", "text", "shape", "off_target", "not_mi", "pin", "comment",
     "global", "feedback", "goal", "sample", "erase", "undo",
 ]  # fmt: skip
 Span = tuple[int, int]
-WHOLE_SESSION: tuple[Kind, ...] = ("global", "feedback", "goal", "sample", "undo")
+WHOLE_SESSION: tuple[EntryKind, ...] = ("global", "feedback", "goal", "sample", "undo")
 
 
 def now() -> datetime:
@@ -30,7 +30,7 @@ class Person(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
-    kind: Kind
+    kind: EntryKind
     author: Person
     order: int  # above every entry that its author had seen, so the order does not depend on two clocks
     start: int = 0

@@ -1,21 +1,9 @@
-"""The goal that follows a trainee from one session to the next."""
+"""A goal in words, and how a session measures up to it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from mi_observer.observer_core.library.records import Card, Facts
 from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.measures import MEASURES, Figure
-from mi_observer.observer_core.review.trends import sessions_of
-
-
-def standing_goal(cards: Iterable[Card], clinician: str, before: Facts | None = None) -> Entry | None:
-    """The goal last set for this clinician; with `before`, the one she had when that session was made."""
-    goals = [
-        card.goal
-        for card in sessions_of(cards, clinician)
-        if card.goal and (before is None or (card.facts.when < before.when and card.goal.at <= before.created))
-    ]
-    return max(goals, key=lambda goal: goal.at, default=None)
 
 
 def goal_words(goal: Entry) -> str:

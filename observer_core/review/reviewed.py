@@ -9,7 +9,7 @@ from functools import cached_property
 
 from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
 from mi_observer.observer_core.dialogue import Analysis, Utterance
-from mi_observer.observer_core.review.entries import Entry, Kind, Span, in_force, unreplaced
+from mi_observer.observer_core.review.entries import Entry, EntryKind, Span, in_force, unreplaced
 from mi_observer.observer_core.review.recut import Cut, role_named
 
 GLOBALS = {
@@ -31,7 +31,7 @@ class Line:
     edits: Sequence[Entry] = ()
     not_mi: bool = False
 
-    def last(self, kind: Kind) -> Entry | None:
+    def last(self, kind: EntryKind) -> Entry | None:
         return next((edit for edit in reversed(self.edits) if edit.kind == kind), None)
 
     def code_by(self, person_id: str) -> Entry | None:
@@ -66,7 +66,7 @@ class Reviewed:
     ) -> None:
         """`recodes` are the model's codes for lines that people changed. `settled` lines keep their shape and role."""
         self.analysis, self.timed = analysis, analysis.timed
-        self._entries: dict[Kind, list[Entry]] = defaultdict(list)
+        self._entries: dict[EntryKind, list[Entry]] = defaultdict(list)
         entries = [entry for entry in in_force(log) if entry.text or entry.kind != "text"]
         for entry in entries:
             self._entries[entry.kind].append(entry)
@@ -111,10 +111,10 @@ class Reviewed:
                 line.said = with_code_of(line.modelled, codings[-1])
         return after
 
-    def of(self, kind: Kind) -> list[Entry]:
+    def of(self, kind: EntryKind) -> list[Entry]:
         return self._entries[kind]
 
-    def latest(self, kind: Kind, choice: str | None = None) -> Entry | None:
+    def latest(self, kind: EntryKind, choice: str | None = None) -> Entry | None:
         return next((entry for entry in reversed(self.of(kind)) if choice in (None, entry.choice)), None)
 
     def row_at(self, position: int) -> int:

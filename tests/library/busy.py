@@ -6,8 +6,8 @@ from itertools import count
 import numpy as np
 from library.made_up import PASSPHRASE, SECOND, details, tone
 
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.library import Library
-from mi_observer.observer_core.review.editor import Editor
 
 BLOCK = SECOND // 10
 

@@ -3,7 +3,7 @@ from library.made_up import new_library, record
 from nacl.pwhash import argon2id
 
 from mi_observer.observer_core.library import keys
-from mi_observer.observer_core.review.editor import Editor
+from mi_observer.observer_core.library.editor import Editor
 
 
 @pytest.fixture(autouse=True)

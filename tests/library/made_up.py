@@ -1,9 +1,11 @@
 """A made-up session, and stand-ins for the models. No real person is described."""
 
+from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date, timedelta
 
 import numpy as np
+import pytest
 
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterances_from_turns
@@ -11,7 +13,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE as SECOND
 from mi_observer.observer_core.dialogue import Analysis, Turn
 from mi_observer.observer_core.library import handover, pairing
 from mi_observer.observer_core.library.library import Library
-from mi_observer.observer_core.library.records import Details
+from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.review.entries import now
 
 PASSPHRASE = "a made-up passphrase"
@@ -78,7 +80,7 @@ def new_library(folder, name="Tess"):
 
 def details(**changes):
     usual = {"client": "KX-417", "clinician": "Tess", "target": "drinking less"}
-    return Details(**usual | {"consent_to_record": now(), "consent_to_share": now()} | changes)
+    return SessionDetails(**usual | {"consent_to_record": now(), "consent_to_share": now()} | changes)
 
 
 def record(library, seconds=24, **changes):
@@ -113,3 +115,26 @@ def texts(session):
 
 def codes(session):
     return [line.said.code for line in session.reviewed.lines]
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def everything_inside(database):
+    """Decrypted, as someone with the key could read it."""
+    tables = [name for (name,) in database.rows("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    assert database.rows("PRAGMA freelist_count") == [(0,)]
+    return repr([database.rows(f"SELECT * FROM {table}") for table in tables]).lower()
+
+
+@contextmanager
+def no_room():
+    """The system refuses to let any file grow, as on a full disk."""
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, before[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, before)

@@ -6,8 +6,8 @@ from library.made_up import SECOND, codes, likeness, new_library, pair, record, 
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import handover, pairing
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.expiry import expire
-from mi_observer.observer_core.review.editor import Editor
 
 
 @pytest.fixture

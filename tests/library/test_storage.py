@@ -1,13 +1,26 @@
 import json
 import shutil
-from contextlib import contextmanager
 from datetime import date, timedelta
 from pathlib import Path
 
 import keyring
 import numpy as np
 import pytest
-from library.made_up import PASSPHRASE, SECOND, codes, details, likeness, new_library, record, reopened, texts, tone
+from library.made_up import (
+    PASSPHRASE,
+    SECOND,
+    codes,
+    details,
+    everything_inside,
+    files_in,
+    likeness,
+    new_library,
+    no_room,
+    record,
+    reopened,
+    texts,
+    tone,
+)
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import backup
@@ -18,29 +31,6 @@ from mi_observer.observer_core.library.records import Copy
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.result import to_document
 from mi_observer.observer_core.review.measures import figures
-
-
-def files_in(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
-def everything_inside(database):
-    """Decrypted, as someone with the key could read it."""
-    tables = [name for (name,) in database.rows("SELECT name FROM sqlite_master WHERE type = 'table'")]
-    assert database.rows("PRAGMA freelist_count") == [(0,)]
-    return repr([database.rows(f"SELECT * FROM {table}") for table in tables]).lower()
-
-
-@contextmanager
-def no_room():
-    """The system refuses to let any file grow, as on a full disk."""
-    resource = pytest.importorskip("resource")
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (0, before[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
 def test_sound_comes_back_in_step_and_without_clicks_at_the_joins(library):

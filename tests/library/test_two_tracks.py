@@ -9,7 +9,7 @@ from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.formats.finding import find_imports
 from mi_observer.observer_core.library import backup, chunks
 from mi_observer.observer_core.library.adding import Addition, add
-from mi_observer.observer_core.review.editor import Editor
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.player import at_speed
 
 CALL = np.column_stack([tone(9), tone(9, 90 * SECOND)])

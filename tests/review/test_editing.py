@@ -9,8 +9,8 @@ from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.adding import finish
+from mi_observer.observer_core.library.editor import SAMPLE_LENGTH, Editor
 from mi_observer.observer_core.library.library import new_facts
-from mi_observer.observer_core.review.editor import SAMPLE_LENGTH, Editor
 from mi_observer.observer_core.review.reviewed import Reviewed
 
 

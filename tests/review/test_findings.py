@@ -8,16 +8,16 @@ from msgspec import structs
 from sklearn.metrics import cohen_kappa_score
 
 from mi_observer.observer_core.audio.recording import MemoryRecording
+from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.library.trends import standing_goal, trend
 from mi_observer.observer_core.review.agreement import MODEL, agreement
 from mi_observer.observer_core.review.check_first import check_first
-from mi_observer.observer_core.review.editor import Editor
 from mi_observer.observer_core.review.entries import Person
-from mi_observer.observer_core.review.goals import goal_outcome, standing_goal
+from mi_observer.observer_core.review.goals import goal_outcome
 from mi_observer.observer_core.review.measures import MEASURES, figures
 from mi_observer.observer_core.review.moments import moments
 from mi_observer.observer_core.review.player import at_speed
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.review.trends import trend
 from mi_observer.observer_core.scores.summary import summarise
 
 

@@ -10,8 +10,8 @@ from week.stand_ins import form, page, settle
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import handover, voice
 from mi_observer.observer_core.library.adding import finish
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.exporting import warnings_of
-from mi_observer.observer_core.review.editor import Editor
 
 PATIENCE = 30_000
 SYLLABLES = (np.arange(SECOND) // 4000 % 2).astype(np.float32)

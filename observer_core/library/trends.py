@@ -1,9 +1,10 @@
-"""One clinician's figures, session after session."""
+"""One clinician's figures and goal, session after session."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mi_observer.observer_core.library.records import Card, SessionKind
+from mi_observer.observer_core.library.records import Card, Facts, SessionKind
+from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.measures import Figure
 
 
@@ -30,6 +31,16 @@ def trend(cards: Iterable[Card], clinician: str, kind: SessionKind, measure: str
         Point(card, card.figures.get(measure), place > 0 and card.models != chosen[place - 1].models)
         for place, card in enumerate(chosen)
     ]
+
+
+def standing_goal(cards: Iterable[Card], clinician: str, before: Facts | None = None) -> Entry | None:
+    """The goal last set for this clinician; with `before`, the one she had when that session was made."""
+    goals = [
+        card.goal
+        for card in sessions_of(cards, clinician)
+        if card.goal and (before is None or (card.facts.when < before.when and card.goal.at <= before.created))
+    ]
+    return max(goals, key=lambda goal: goal.at, default=None)
 
 
 def _plain(name: str) -> str:

@@ -2,18 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import structs
 
 from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.review.entries import Entry, Kind, Person, Span, unreplaced
+from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.review.entries import Entry, EntryKind, Person, Span, unreplaced
 from mi_observer.observer_core.review.recut import words_of
-
-if TYPE_CHECKING:
-    from mi_observer.observer_core.library.session import Session
 
 SAMPLE_LENGTH = 20 * 60 * SAMPLE_RATE
 _MARGIN = SAMPLE_RATE // 2  # the recogniser's times are rough, and half a name is still a name
@@ -21,7 +19,7 @@ _OPPOSITE: dict[Role, Role] = {"therapist": "client", "client": "therapist"}
 
 
 class Editor:
-    def __init__(self, session: "Session", author: Person) -> None:
+    def __init__(self, session: Session, author: Person) -> None:
         self.session, self.author = session, author
         self.blind = False
         self._done: list[list[Entry]] = []
@@ -169,7 +167,7 @@ class Editor:
         number = None if substantive is None else float(substantive)
         return self._about(row, "code", choice=code, number=number, blind=self.blind)
 
-    def _about(self, row: int, kind: Kind, **fields: Any) -> Entry:
+    def _about(self, row: int, kind: EntryKind, **fields: Any) -> Entry:
         line = self.session.reviewed.lines[row]
         hidden = self.blind and kind == "code"  # a blind coder overrules only their own codes
         seen = [edit for edit in line.edits if edit.kind == kind and (not hidden or edit.author.id == self.author.id)]
@@ -179,7 +177,7 @@ class Editor:
         said = line.said
         return self._entry(kind, start=said.start, end=said.end, speaker=said.speaker, replaces=replaces, **fields)
 
-    def _entry(self, kind: Kind, **fields: Any) -> Entry:
+    def _entry(self, kind: EntryKind, **fields: Any) -> Entry:
         return Entry(kind, self.author, self.session.next_order, **fields)
 
     def _said(self, row: int) -> Utterance:
