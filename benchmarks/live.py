@@ -23,7 +23,7 @@ from mi_observer.app.commands.model_flags import add_model_flags, model_options
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.samples import Samples, to_pcm16
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
-from mi_observer.observer_core.models.downloads import CACHE
+from mi_observer.observer_core.downloads.store import CACHE
 
 
 def write_wav(path: Path, samples: Samples) -> Path:

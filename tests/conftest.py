@@ -5,8 +5,8 @@ import pytest
 import voice_models
 
 from mi_observer.app.garbage import collecting_on_this_thread
+from mi_observer.observer_core.downloads.store import CACHE
 from mi_observer.observer_core.models.catalogue import needed_models
-from mi_observer.observer_core.models.downloads import CACHE
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import no_progress
 

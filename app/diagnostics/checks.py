@@ -6,9 +6,9 @@ from pathlib import Path
 
 from mi_observer.app.diagnostics import computer, models
 from mi_observer.app.diagnostics.finding import Finding, Said, State
+from mi_observer.observer_core.downloads.store import HOW_TO_GET, NotDownloaded, forbid_downloads
 from mi_observer.observer_core.engine.separate_process import Reporter
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.downloads import HOW_TO_GET, NotDownloaded, forbid_downloads
 from mi_observer.observer_core.models.gpu import first_line
 from mi_observer.observer_core.models.options import ModelOptions
 

@@ -13,9 +13,9 @@ from mi_observer.app import display
 from mi_observer.app.diagnostics.finding import Said
 from mi_observer.observer_core.audio.devices import input_devices
 from mi_observer.observer_core.audio.microphone import Microphone
+from mi_observer.observer_core.downloads.room import free_bytes, size_words
 from mi_observer.observer_core.library import vault
 from mi_observer.observer_core.library.cloud import cloud_warning
-from mi_observer.observer_core.models.room import free_bytes, size_words
 
 _LISTENING_SECONDS = 3.0
 _LITTLE_SPACE = 1_000_000_000

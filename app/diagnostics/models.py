@@ -6,9 +6,10 @@ from importlib import import_module
 from importlib.metadata import version
 
 from mi_observer.app.diagnostics.finding import Said
-from mi_observer.observer_core.models import checksums, gpu, voice_files, whisper_files
+from mi_observer.observer_core.downloads import checksums
+from mi_observer.observer_core.downloads.store import HOW_TO_GET
+from mi_observer.observer_core.models import gpu, voice_files, whisper_files
 from mi_observer.observer_core.models.catalogue import needed_models
-from mi_observer.observer_core.models.downloads import HOW_TO_GET
 from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
 from mi_observer.observer_core.progress import no_progress
 

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QGridLayout, QLabel, QProgressBar, QW
 from mi_observer.app.first_run.model_work import ModelWork
 from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.widgets import button, column, label, row
+from mi_observer.observer_core.downloads import store
+from mi_observer.observer_core.downloads.room import size_words
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models import bundle, downloads
+from mi_observer.observer_core.models import bundle
 from mi_observer.observer_core.models.catalogue import Model
-from mi_observer.observer_core.models.room import size_words
 from mi_observer.observer_core.models.voice_files import given_token
 
 _ABOUT = (
@@ -76,7 +77,7 @@ class ModelsPanel(QWidget):
         for model in models:
             self.states[model.name].setText(self._state_of(model))
         missing = [model for model in models if not model.cached()]
-        interrupted = downloads.is_interrupted()
+        interrupted = store.is_interrupted()
         due = bool(missing) and (interrupted or not all(map(_is_done_without, missing)))
         size = size_words(1e6 * sum(model.megabytes or 0 for model in missing))
         self.download_button.setText("Carry on downloading" if interrupted else f"Download about {size}")
@@ -114,4 +115,4 @@ class ModelsPanel(QWidget):
 
 
 def _is_done_without(model: Model) -> bool:
-    return model.without is not None and downloads.is_given_up(model.folder)
+    return model.without is not None and store.is_given_up(model.folder)

@@ -4,8 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from mi_observer.observer_core.downloads.store import HubModel, NoSuchFile
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.downloads import HubModel, NoSuchFile
 from mi_observer.observer_core.progress import Progress, no_progress
 
 # The second of each is the older form, which is all that some BERT models were published in.

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from mi_observer.observer_core.coding.encoding import Encoded, Encoding
 from mi_observer.observer_core.coding.folder import WEIGHTS, CoderSettings, fingerprint
-from mi_observer.observer_core.models.downloads import CACHE
+from mi_observer.observer_core.downloads.store import CACHE
 from mi_observer.observer_core.progress import Progress
 
 if TYPE_CHECKING:

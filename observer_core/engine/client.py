@@ -8,10 +8,10 @@ from importlib import import_module
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
+from mi_observer.observer_core.downloads.store import forbid_downloads
 from mi_observer.observer_core.engine.jobs import AudioJob, Job
 from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, Ready, Request, Status, Update
 from mi_observer.observer_core.log import note_failure, note_trace
-from mi_observer.observer_core.models.downloads import forbid_downloads
 from mi_observer.observer_core.models.options import ModelOptions
 
 _MOST_DEATHS = 3

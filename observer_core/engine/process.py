@@ -7,6 +7,7 @@ from multiprocessing.connection import Connection
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
 from mi_observer.observer_core.dialogue import Analysis
+from mi_observer.observer_core.downloads.store import NotDownloaded
 from mi_observer.observer_core.engine.messages import (
     CodeText,
     ExplainLast,
@@ -20,7 +21,6 @@ from mi_observer.observer_core.engine.messages import (
     Request,
     Update,
 )
-from mi_observer.observer_core.models.downloads import NotDownloaded
 from mi_observer.observer_core.models.gpu import device_for
 from mi_observer.observer_core.models.loading import Models, load_models
 from mi_observer.observer_core.models.options import ModelOptions

@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import IO
 
 from mi_observer.observer_core.coding.folder import CoderSettings
+from mi_observer.observer_core.downloads import checksums, store
+from mi_observer.observer_core.downloads.room import making_room
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models import checksums, downloads, whisper_files
+from mi_observer.observer_core.models import whisper_files
 from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
 from mi_observer.observer_core.models.options import ModelOptions
-from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.models.voice_files import EMBEDDING
 from mi_observer.observer_core.progress import Progress
 from mi_observer.observer_core.writing import replacing
@@ -30,15 +31,15 @@ _AGAIN = "Save it again on the connected computer, with the same version of MI O
 
 def export_bundle(path: Path, options: ModelOptions, progress: Progress) -> None:
     """Every model on this computer that can travel."""
-    known = {name: files for name, files in _known(options).items() if _is_whole(downloads.CACHE / name, files[0])}
+    known = {name: files for name, files in _known(options).items() if _is_whole(store.CACHE / name, files[0])}
     if not any(map(whisper_files.cached_whisper, whisper_files.WHISPER_NAMES)) or _backbone(options) not in known:
-        raise ObserverError(f"The models are not on this computer yet. First {downloads.HOW_TO_GET}.")
+        raise ObserverError(f"The models are not on this computer yet. First {store.HOW_TO_GET}.")
     progress("Checking the models", None)
     for name in known:
-        if checksums.is_damaged(downloads.CACHE / name):
-            raise ObserverError(f"The model {name} is damaged. To replace it, {downloads.HOW_TO_GET}.")
+        if checksums.is_damaged(store.CACHE / name):
+            raise ObserverError(f"The model {name} is damaged. To replace it, {store.HOW_TO_GET}.")
     names = [f"{name}/{file}" for name, (needed, others) in known.items() for file in (*needed, *others)]
-    files = {name: file for name in names if (file := downloads.CACHE / name).is_file()}
+    files = {name: file for name in names if (file := store.CACHE / name).is_file()}
     copy = _copier(f"Saving {path.name}", sum(file.stat().st_size for file in files.values()), progress)
     with replacing(path) as opened, zipfile.ZipFile(opened, "w") as archive:
         archive.writestr(_LABEL, json.dumps(_CONTENTS))
@@ -53,7 +54,7 @@ def import_bundle(path: Path, options: ModelOptions, progress: Progress) -> None
         with zipfile.ZipFile(path) as archive:
             entries = _checked_entries(archive, path.name, _known(options))
             size = sum(entry.file_size for entry in entries)
-            with making_room(downloads.CACHE, size), tempfile.TemporaryDirectory(dir=downloads.CACHE) as scratch:
+            with making_room(store.CACHE, size), tempfile.TemporaryDirectory(dir=store.CACHE) as scratch:
                 copy = _copier(f"Reading {path.name}", size, progress)
                 for entry in entries:
                     (file := Path(scratch) / entry.filename).parent.mkdir(exist_ok=True)
@@ -61,9 +62,9 @@ def import_bundle(path: Path, options: ModelOptions, progress: Progress) -> None
                         copy(source, target)
                     checksums.note(file)
                 for folder in list(Path(scratch).iterdir()):
-                    with downloads.alone_with(folder):
-                        shutil.rmtree(downloads.CACHE / folder.name, ignore_errors=True)
-                        folder.rename(downloads.CACHE / folder.name)
+                    with store.alone_with(folder):
+                        shutil.rmtree(store.CACHE / folder.name, ignore_errors=True)
+                        folder.rename(store.CACHE / folder.name)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise ObserverError(f"{path.name} is damaged, or is not a model file. {_AGAIN}") from error
     except OSError as error:
@@ -72,7 +73,7 @@ def import_bundle(path: Path, options: ModelOptions, progress: Progress) -> None
 
 def _backbone(options: ModelOptions) -> str:
     settings = CoderSettings.load(options.coder)
-    return downloads.HubModel(settings.backbone, BACKBONE_FILES, settings.revision).folder.name
+    return store.HubModel(settings.backbone, BACKBONE_FILES, settings.revision).folder.name
 
 
 def _known(options: ModelOptions) -> dict[str, tuple[Sequence[str], Sequence[str]]]:

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from mi_observer.observer_core.coding.backbone import Backbone
 from mi_observer.observer_core.coding.folder import CoderSettings
+from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.models import voice_files, whisper_files
-from mi_observer.observer_core.models.downloads import HubModel
 from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
 from mi_observer.observer_core.progress import Progress
 

@@ -8,9 +8,9 @@ from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.opinions import Forecasts
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
+from mi_observer.observer_core.downloads.store import HOW_TO_GET
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import gpu
-from mi_observer.observer_core.models.downloads import HOW_TO_GET
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.speech_choice import Whispers
 from mi_observer.observer_core.models.voice_files import EMBEDDING, SEGMENTATION, SETTING, fetch_voice_model, own_file

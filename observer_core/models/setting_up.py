@@ -5,12 +5,12 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from mi_observer.observer_core.downloads import checksums, store
+from mi_observer.observer_core.downloads.room import making_room
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models import checksums, downloads
 from mi_observer.observer_core.models.bundle import import_bundle
 from mi_observer.observer_core.models.catalogue import Model, needed_models
 from mi_observer.observer_core.models.options import ModelOptions
-from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.progress import Progress
 
 _ABANDONED_SECONDS = 3600
@@ -25,7 +25,7 @@ def download(model: Model, progress: Progress) -> str | None:
             shutil.rmtree(model.folder)
     try:
         model.fetch(progress)
-    except downloads.Refused:
+    except store.Refused:
         if model.without is None:
             raise
         return f"The download of {model.name} was refused. The app works without it. {model.without}"
@@ -35,15 +35,15 @@ def download(model: Model, progress: Progress) -> str | None:
 def prepare_coder(options: ModelOptions, device: str, progress: Progress) -> None:
     from mi_observer.observer_core.coding.coder import Coder
 
-    for scratch in downloads.CACHE.glob("tmp*"):  # left by a preparation that was killed
+    for scratch in store.CACHE.glob("tmp*"):  # left by a preparation that was killed
         with suppress(FileNotFoundError):  # another process has just finished with it
             if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
                 shutil.rmtree(scratch, ignore_errors=True)
     if device == "cuda":  # it runs there as it is
         return
     progress("Trying the coder", None)
-    prepared = list(downloads.CACHE.glob("coder-*.onnx"))
-    with making_room(downloads.CACHE, 0 if prepared else _TO_PREPARE_THE_CODER):
+    prepared = list(store.CACHE.glob("coder-*.onnx"))
+    with making_room(store.CACHE, 0 if prepared else _TO_PREPARE_THE_CODER):
         try:
             Coder(options.coder, device, progress)
         except (ObserverError, OSError):
@@ -61,5 +61,5 @@ def take_bundle(path: Path, options: ModelOptions, device: str, progress: Progre
             continue
         if model.without is None:
             raise ObserverError(f"{path.name} lacks {model.name}. Download that on the other computer, and save again.")
-        downloads.give_up(model.folder)  # this computer may have no internet, so no command should go looking
+        store.give_up(model.folder)  # this computer may have no internet, so no command should go looking
     prepare_coder(options, device, progress)

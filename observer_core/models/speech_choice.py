@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from mi_observer.observer_core.models.downloads import DownloadError
+from mi_observer.observer_core.downloads.store import DownloadError
 from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
 from mi_observer.observer_core.models.whisper_files import fetch_whisper, is_given_up
 from mi_observer.observer_core.progress import Progress

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from mi_observer.observer_core.downloads.store import DownloadError, HubModel, giving_up_on_failure, is_given_up
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.downloads import DownloadError, HubModel, giving_up_on_failure, is_given_up
 from mi_observer.observer_core.progress import Progress
 
 SETTING = "OBSERVER_VOICE_MODELS"

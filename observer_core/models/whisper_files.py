@@ -3,10 +3,10 @@
 import shutil
 from pathlib import Path
 
+from mi_observer.observer_core.downloads import checksums, store
+from mi_observer.observer_core.downloads.room import making_room
+from mi_observer.observer_core.downloads.store import HubModel, Refused
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models import checksums, downloads
-from mi_observer.observer_core.models.downloads import HubModel, Refused
-from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.progress import Progress
 
 _SIZES = {"tiny": 78, "base": 148, "small": 486, "medium": 1530}
@@ -30,7 +30,7 @@ def original_whisper(name: str) -> HubModel:
 
 
 def whisper_folder(name: str) -> Path:
-    return downloads.CACHE / f"whisper-{name}"
+    return store.CACHE / f"whisper-{name}"
 
 
 def cached_whisper(name: str) -> Path | None:
@@ -40,7 +40,7 @@ def cached_whisper(name: str) -> Path | None:
 
 def is_given_up(name: str) -> bool:
     """Never while there is no Whisper at all to use in its place."""
-    failed = downloads.is_given_up(whisper_folder(name)) and not cached_whisper(name)
+    failed = store.is_given_up(whisper_folder(name)) and not cached_whisper(name)
     return failed and any(map(cached_whisper, WHISPER_NAMES))
 
 
@@ -51,9 +51,9 @@ def fetch_whisper(name: str, progress: Progress) -> Path:
         raise ObserverError(f"There is no Whisper model '{name}'. Choose one of: {', '.join(WHISPER_NAMES)}.")
     folder = whisper_folder(name)
     if not cached_whisper(name):
-        if downloads.downloads_forbidden():  # and so it must not wait for the process that is downloading
-            raise downloads.not_downloaded(f"Whisper {name}")
-        with downloads.alone_with(folder), downloads.giving_up_on_failure(folder):
+        if store.downloads_forbidden():  # and so it must not wait for the process that is downloading
+            raise store.not_downloaded(f"Whisper {name}")
+        with store.alone_with(folder), store.giving_up_on_failure(folder):
             if not cached_whisper(name):
                 _make(name, progress)
     return folder

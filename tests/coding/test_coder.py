@@ -10,8 +10,8 @@ from mi_observer.observer_core.coding.encoding import MARKERS, MOST_TOKENS, Enco
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
 from mi_observer.observer_core.coding.network import Network
 from mi_observer.observer_core.coding.runtimes import float_runtime
+from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.downloads import HubModel
 
 WEEK = [("therapist", "How was the week?"), ("client", "Rough."), ("therapist", "It wore you down.")]
 MINI = CoderSettings("sentence-transformers/all-MiniLM-L6-v2", None, layers=2, adapter_rank=4)

@@ -8,7 +8,7 @@ import torch
 
 from mi_observer.observer_core.coding.encoding import CLIENT, NOBODY, SCHEMES, THERAPIST, Encoding
 from mi_observer.observer_core.coding.network import Network
-from mi_observer.observer_core.models.downloads import HubModel
+from mi_observer.observer_core.downloads.store import HubModel
 
 TALK = [("therapist", "How so?"), ("client", "Bad."), ("therapist", "It hurt.")]
 BERT = {

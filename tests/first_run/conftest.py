@@ -8,7 +8,8 @@ from huggingface_hub import constants
 from week.stand_ins import desk  # noqa: F401
 
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
-from mi_observer.observer_core.models import downloads, whisper_files
+from mi_observer.observer_core.downloads import store
+from mi_observer.observer_core.models import whisper_files
 from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
 
 
@@ -19,7 +20,7 @@ def cache(tmp_path, monkeypatch):
     folder = platformdirs.user_cache_path("mi-observer", appauthor=False)
     if not folder.is_relative_to(tmp_path):
         pytest.skip("this system's cache folder cannot be moved")
-    monkeypatch.setattr(downloads, "CACHE", folder)
+    monkeypatch.setattr(store, "CACHE", folder)
     for name in ("OBSERVER_VOICE_MODELS", "HF_TOKEN", "HF_HUB_OFFLINE"):
         monkeypatch.delenv(name, raising=False)
     return folder

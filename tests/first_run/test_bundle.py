@@ -7,7 +7,8 @@ import zipfile
 import pytest
 
 from mi_observer.app.cli import main
-from mi_observer.observer_core.models import checksums, setting_up, voice_files
+from mi_observer.observer_core.downloads import checksums
+from mi_observer.observer_core.models import setting_up, voice_files
 from mi_observer.observer_core.models.catalogue import needed_models
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import no_progress

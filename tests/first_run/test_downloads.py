@@ -11,9 +11,10 @@ from types import SimpleNamespace
 import pytest
 from first_run.hub import serving
 
+from mi_observer.observer_core.downloads import store
+from mi_observer.observer_core.downloads.store import DownloadError, HubModel
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models import catalogue, downloads, setting_up, speech_choice, voice_files, whisper_files
-from mi_observer.observer_core.models.downloads import DownloadError, HubModel
+from mi_observer.observer_core.models import catalogue, setting_up, speech_choice, voice_files, whisper_files
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import no_progress
 
@@ -28,7 +29,7 @@ def interrupt(hub):
     hub.cut_at = 400_000
     with pytest.raises(DownloadError, match="Check the internet connection"):
         TINY.fetch()
-    assert downloads.is_interrupted() and not TINY.cached()
+    assert store.is_interrupted() and not TINY.cached()
     hub.cut_at, hub.requests = None, []
 
 
@@ -39,7 +40,7 @@ def test_an_interrupted_download_carries_on_from_where_it_stopped(hub):
     assert [request.range for request in hub.asked_for("store/0/model.bin")] == ["bytes=400000-"]
     assert fractions == sorted(fractions) and (fractions[0], fractions[-1]) == (0.4, 1) and len(fractions) > 3
     hub.requests = []
-    assert is_whole(hub) and not hub.requests and not downloads.is_interrupted()
+    assert is_whole(hub) and not hub.requests and not store.is_interrupted()
 
 
 def test_a_folder_that_a_download_removes_meanwhile_is_passed_over(cache, monkeypatch):
@@ -53,7 +54,7 @@ def test_a_folder_that_a_download_removes_meanwhile_is_passed_over(cache, monkey
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", too_late)
-        assert not downloads.is_interrupted()
+        assert not store.is_interrupted()
     assert not leaving.exists()
 
 
@@ -71,7 +72,7 @@ def test_a_server_that_ignores_ranges_gives_a_whole_file(hub):
 def test_a_newer_file_is_not_joined_to_the_start_of_an_older(hub):
     interrupt(hub)
     hub.files[TINY.repository]["model.bin"] = b"new" * 300_000
-    assert is_whole(hub) and not downloads.is_interrupted()
+    assert is_whole(hub) and not store.is_interrupted()
 
 
 def test_a_file_damaged_on_the_way_is_thrown_away(hub):

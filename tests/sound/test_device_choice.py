@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from mi_observer.observer_core.downloads.store import NotDownloaded
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import gpu, loading, speech_choice
-from mi_observer.observer_core.models.downloads import NotDownloaded
 from mi_observer.observer_core.models.options import ModelOptions
 
 

@@ -13,7 +13,7 @@ from mi_observer.observer_core.codes import THERAPIST_CODES
 from mi_observer.observer_core.coding import runtimes
 from mi_observer.observer_core.coding.coder import Coder, Coding
 from mi_observer.observer_core.coding.evidence import Place, evidence_for, places_in, without
-from mi_observer.observer_core.models.downloads import CACHE
+from mi_observer.observer_core.downloads.store import CACHE
 from mi_observer.training import attribution, manifest
 from mi_observer.training.cli import main as observer_train
 from mi_observer.training.evaluation import Row

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
+from mi_observer.observer_core.downloads.room import making_room
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.progress import Progress, no_progress
 
 CACHE = platformdirs.user_cache_path("mi-observer", appauthor=False)  # a folder for each model
@@ -66,7 +66,7 @@ class HubModel:
         if self._lacking():
             if downloads_forbidden():
                 raise not_downloaded(self.repository)
-            from mi_observer.observer_core.models.transfer import download
+            from mi_observer.observer_core.downloads.transfer import download
 
             with alone_with(self.folder):
                 if names := self._lacking():

@@ -17,10 +17,10 @@ from huggingface_hub import constants, get_hf_file_metadata, get_session, hf_hub
 from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
 from huggingface_hub.utils import build_hf_headers  # type: ignore[attr-defined]
 
+from mi_observer.observer_core.downloads import checksums
+from mi_observer.observer_core.downloads.room import making_room
+from mi_observer.observer_core.downloads.store import UNFINISHED, DownloadError, HubModel, NoSuchFile, Refused
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models import checksums
-from mi_observer.observer_core.models.downloads import UNFINISHED, DownloadError, HubModel, NoSuchFile, Refused
-from mi_observer.observer_core.models.room import making_room
 from mi_observer.observer_core.progress import Progress
 
 _PATIENCE = max(constants.HF_HUB_DOWNLOAD_TIMEOUT, 30)  # seconds
