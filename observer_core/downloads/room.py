@@ -28,6 +28,8 @@ def making_room(folder: Path, size: int) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
+        if error.errno is None:  # not the disk's: the hub's errors are OSErrors too
+            raise
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise ObserverError("The disk is too full for the models. Free some space, then try again.") from error
         raise ObserverError(f"{folder} could not be written ({error.strerror}). Check the disk.") from error

@@ -28,7 +28,7 @@ class NotDownloaded(DownloadError):
 
 
 class Refused(DownloadError):
-    """The hub, or something in front of it, answered with an error."""
+    """The hub, or something in front of it, said no. Being busy or out of reach is not that."""
 
 
 class NoSuchFile(Refused):
@@ -92,7 +92,7 @@ def is_interrupted() -> bool:
 
 
 def give_up(folder: Path) -> None:
-    """A model that the app can do without is asked for once, and after that only when the user says so."""
+    """A model that the app can do without is, once refused, asked for only when the user says so."""
     _mark(folder).parent.mkdir(parents=True, exist_ok=True)
     _mark(folder).touch()
 
@@ -102,12 +102,11 @@ def is_given_up(folder: Path) -> bool:
 
 
 @contextmanager
-def giving_up_on_failure(folder: Path) -> Iterator[None]:
+def giving_up_if_refused(folder: Path) -> Iterator[None]:
     try:
         yield
-    except DownloadError as error:
-        if not isinstance(error, NotDownloaded):
-            give_up(folder)
+    except Refused:
+        give_up(folder)
         raise
     _mark(folder).unlink(missing_ok=True)
 

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from mi_observer.observer_core.downloads.store import DownloadError, HubModel, giving_up_on_failure, is_given_up
+from mi_observer.observer_core.downloads.store import DownloadError, HubModel, giving_up_if_refused, is_given_up
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
 
@@ -36,7 +36,7 @@ def given_token() -> str | None:
 
 def download_voice_model(model: HubModel, progress: Progress, token: str | None) -> Path:
     """The token goes only with the request that needs it."""
-    with giving_up_on_failure(model.folder):
+    with giving_up_if_refused(model.folder):
         return model.fetch(progress, token if model == SEGMENTATION else None) / model.files[0]
 
 

@@ -53,7 +53,7 @@ def fetch_whisper(name: str, progress: Progress) -> Path:
     if not cached_whisper(name):
         if store.downloads_forbidden():  # and so it must not wait for the process that is downloading
             raise store.not_downloaded(f"Whisper {name}")
-        with store.alone_with(folder), store.giving_up_on_failure(folder):
+        with store.alone_with(folder), store.giving_up_if_refused(folder):
             if not cached_whisper(name):
                 _make(name, progress)
     return folder

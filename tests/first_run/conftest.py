@@ -1,14 +1,16 @@
 import random
+from types import SimpleNamespace
 
 import huggingface_hub
 import platformdirs
 import pytest
 from first_run.hub import serving
-from huggingface_hub import constants
+from huggingface_hub import constants, file_download
+from huggingface_hub.utils import _http
 from week.stand_ins import desk  # noqa: F401
 
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
-from mi_observer.observer_core.downloads import store
+from mi_observer.observer_core.downloads import store, transfer
 from mi_observer.observer_core.models import whisper_files
 from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
 
@@ -27,7 +29,16 @@ def cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def point_at(monkeypatch):
+def waits(monkeypatch):
+    """The pauses between tries, which take no time."""
+    waits = []
+    for module in (file_download, _http, transfer):
+        monkeypatch.setattr(module, "time", SimpleNamespace(sleep=waits.append))
+    return waits
+
+
+@pytest.fixture
+def point_at(monkeypatch, waits):
     def point(url):
         monkeypatch.setenv("HF_ENDPOINT", url)
         template = url + "/{repo_id}/resolve/{revision}/{filename}"

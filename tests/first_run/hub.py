@@ -19,7 +19,9 @@ class Hub(ThreadingHTTPServer):
         self.files, self.gated, self.requests = {}, {}, []
         self.cut_at = None  # no byte of a file beyond this one is sent
         self.most_at_once = None
+        self.errors = {"HEAD": [], "GET": []}  # statuses to answer with first
         self.honours_ranges, self.garbles = True, False
+        self.sign_in_page = None  # sent in place of a file
         self.holding = threading.Event()  # once cleared, a cut connection hangs instead of closing
         self.holding.set()
 
@@ -43,6 +45,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         hub, token, wanted = self.server, self.headers["Authorization"], self.headers["Range"]
         hub.requests.append(SimpleNamespace(method=self.command, path=self.path, token=token, range=wanted))
+        if hub.errors[self.command]:
+            return self._answer(hub.errors[self.command].pop(0))
         *parts, place, _, name = urlsplit(self.path).path.strip("/").split("/")
         repository = "/".join(parts)
         if repository not in hub.files or (repository in hub.gated and token != f"Bearer {hub.gated[repository]}"):
@@ -53,6 +57,7 @@ class _Handler(BaseHTTPRequestHandler):
             linked = {"X_Linked_Etag": f'"{hashlib.sha256(content).hexdigest()}"', "X_Linked_Size": len(content)}
             return self._answer(302, Location=f"/{repository}/store/0/{name}", X_Repo_Commit=COMMIT, **linked)
         start = int(wanted[6:-1]) if wanted and hub.honours_ranges else 0
+        content = hub.sign_in_page or content
         self._answer(206 if start else 200, Content_Length=len(content) - start)
         body = (content[::-1] if hub.garbles else content)[start : hub.cut_at][: hub.most_at_once]
         self.wfile.write(body)

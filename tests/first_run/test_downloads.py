@@ -83,11 +83,41 @@ def test_a_file_damaged_on_the_way_is_thrown_away(hub):
     assert is_whole(hub)
 
 
-def test_no_connection_is_one_clear_line(cache, point_at):
+def test_a_page_sent_in_place_of_a_file_is_thrown_away(hub):
+    hub.sign_in_page = b"Sign in to the clinic's network"
+    with pytest.raises(DownloadError, match="damaged on its way"):
+        TINY.fetch()
+    hub.sign_in_page = None
+    assert is_whole(hub)
+
+
+@pytest.mark.parametrize("method", ["HEAD", "GET"])
+@pytest.mark.parametrize("status", [429, 500, 503])
+def test_a_busy_hub_is_waited_for(hub, waits, method, status):
+    hub.errors[method] = [status] * 2
+    assert is_whole(hub) and waits
+
+
+@pytest.mark.parametrize("method", ["HEAD", "GET"])
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_hub_that_stays_busy_is_no_refusal(hub, method, status):
+    hub.files[voice_files.EMBEDDING.repository] = {"speaker-embedding.onnx": b"made up"}
+    whisper_files.fetch_whisper("base.en", no_progress)
+    hub.errors[method] = [status] * 100
+    with pytest.raises(DownloadError, match=f"too busy.*{status}"):
+        whisper_files.fetch_whisper("tiny", no_progress)
+    assert voice_files.fetch_voice_model(voice_files.EMBEDDING, no_progress) is None
+    assert not hub.asked_for("openai") and not whisper_files.is_given_up("tiny")
+    hub.errors[method] = []
+    assert voice_files.fetch_voice_model(voice_files.EMBEDDING, no_progress).read_bytes() == b"made up"
+
+
+def test_no_connection_is_one_clear_line_at_once(cache, point_at, waits):
     with serving() as gone:
         point_at(gone.url)
     with pytest.raises(DownloadError, match=r"^Could not download.*Check the internet connection"):
         TINY.fetch()
+    assert not waits
 
 
 def test_a_full_disk_is_named_before_and_during_a_download(hub, monkeypatch):
