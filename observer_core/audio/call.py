@@ -5,25 +5,33 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 import numpy as np
 
 from mi_observer.observer_core.audio import loopback
 from mi_observer.observer_core.audio.loopback import Block, Outputs
+from mi_observer.observer_core.audio.trouble import Trouble
+from mi_observer.observer_core.log import note_failure
 
 _RETRY_SECONDS = 2.0
 _QUIET_SECONDS = 60.0
 _SPEECH_LEVEL, _BREATH_SECONDS = 0.02, 2.0
-_QUIET = "No sound has come from the call for a minute. Check that Call names the output that the call plays through."
-_GONE = "The call's headphones or loudspeaker are gone. Connect them again, or choose another output under Call."
+_QUIET = Trouble(
+    "No sound has come from the call for a minute.", "Check that Call names the output that the call plays through."
+)
+_GONE = Trouble(
+    "The call's headphones or loudspeaker are gone.", "Connect them again, or choose another output under Call."
+)
+_UNHEARD = "The call's sound cannot be heard."
+_REFUSED = Trouble(_UNHEARD, "Choose another output, both in the call's program and under Call.")
 _CANNOT = {
-    "linux": "The call's sound cannot be heard. Check that PulseAudio or PipeWire is running and has an output.",
-    "darwin": (
-        "macOS does not let this app hear a call directly. Install the free BlackHole driver. In Audio MIDI Setup, "
-        "make a Multi-Output Device of BlackHole and your headphones, and choose that as the call's speaker."
+    "linux": Trouble(_UNHEARD, "Check that PulseAudio or PipeWire is running and has an output."),
+    "darwin": Trouble(
+        "macOS does not let this app hear a call directly.",
+        "Install the free BlackHole driver. In Audio MIDI Setup, "
+        "make a Multi-Output Device of BlackHole and your headphones, and choose that as the call's speaker.",
     ),
-}.get(sys.platform, "The call's sound cannot be heard. Check that headphones or a loudspeaker are connected.")
+}.get(sys.platform, Trouble(_UNHEARD, "Check that headphones or a loudspeaker are connected."))
 
 
 class CallSound:
@@ -33,7 +41,8 @@ class CallSound:
         self.level = 0.0
         self.outputs: dict[str, str] = {}  # names, by id
         self._output, self._on_block, self._on_loss = output, on_block, on_loss
-        self._trouble: str | None = None
+        self._trouble: Trouble | None = None
+        self._found = False  # the output is there, but has given no sound yet
         self._heard_at: float | None = None
         self._spoke_at = -np.inf
         self._closing = threading.Event()
@@ -41,7 +50,7 @@ class CallSound:
         self._thread.start()
 
     @property
-    def problem(self) -> str | None:
+    def trouble(self) -> Trouble | None:
         quiet = self._heard_at is not None and time.monotonic() - self._heard_at > _QUIET_SECONDS
         return self._trouble or (_QUIET if quiet else None)
 
@@ -59,10 +68,15 @@ class CallSound:
 
     def _supervise(self) -> None:
         while not self._closing.is_set():
-            with suppress(EOFError, OSError):
+            self._found = False
+            try:
                 self._run()
+            except (EOFError, OSError):  # the process has ended
+                pass
+            except Exception as error:
+                note_failure("Listening to the call failed", error)
             if not self._closing.is_set():
-                self._lose(_CANNOT)
+                self._lose(_REFUSED if self._found else _CANNOT)
                 self._closing.wait(_RETRY_SECONDS)
 
     def _run(self) -> None:
@@ -86,12 +100,11 @@ class CallSound:
 
     def _take(self, message: Block | Outputs) -> None:
         if isinstance(message, Outputs):
-            self.outputs = message.names
-            if message.found:
-                self._trouble = None
-            else:
+            self.outputs, self._found = message.names, message.found
+            if not message.found:
                 self._lose(_GONE if message.names else _CANNOT)
             return
+        self._trouble, self._found = None, False
         self.level = float(np.abs(message.samples).max())
         if self.level > 0 and self._heard_at is not None:
             self._heard_at = time.monotonic()
@@ -99,7 +112,7 @@ class CallSound:
             self._spoke_at = time.monotonic()
         self._on_block(message)
 
-    def _lose(self, why: str) -> None:
+    def _lose(self, why: Trouble) -> None:
         if not self._trouble:
             self._on_loss()
         self.level, self._trouble = 0.0, why

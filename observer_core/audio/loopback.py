@@ -14,14 +14,13 @@ from itertools import count
 from multiprocessing.connection import Connection
 from typing import Any
 
+from mi_observer.observer_core.audio import windows_outputs
 from mi_observer.observer_core.audio.samples import Samples, to_mono
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 
 USUAL_OUTPUT = ""  # whichever the system plays through, even as that changes
 _BLOCKS_A_SECOND = 10
 _BLOCK = SAMPLE_RATE // _BLOCKS_A_SECOND
-# To soundcard a block size is the size of a delivery on Linux, and that of the whole buffer on Windows.
-_BLOCK_SIZE = {"linux": SAMPLE_RATE // 50, "win32": SAMPLE_RATE}.get(sys.platform)
 _VIRTUAL_CABLE = re.compile("blackhole|loopback|soundflower|cable", re.IGNORECASE)
 
 
@@ -44,32 +43,39 @@ def serve(pipe: Connection, wanted: str) -> None:
         import soundcard
 
         while True:
-            output = _output(soundcard, wanted)
-            pipe.send(Outputs(_names(soundcard), output is not None))
-            if output is None:
-                time.sleep(1)
+            heard = _to_hear(soundcard, wanted)
+            pipe.send(Outputs(_names(soundcard), bool(heard)))
+            if heard:
+                _listen(soundcard, heard, wanted, pipe)
             else:
-                _listen(soundcard, output, wanted, pipe)
+                time.sleep(1)
 
 
-def _listen(soundcard: Any, output: Any, wanted: str, pipe: Connection) -> None:
+def _listen(soundcard: Any, heard: list[str], wanted: str, pipe: Connection) -> None:
     """Until another output is the one to hear."""
-    known = [each.id for each in _outputs(soundcard)]
-    source = f"{output.id}.monitor" if sys.platform == "linux" else output.id
-    device = {each.id: each for each in soundcard.all_microphones(include_loopback=True)}[source]
-    with device.recorder(SAMPLE_RATE, blocksize=_BLOCK_SIZE) as recorder:
+    known = _ids(soundcard)
+    with _recording(soundcard, heard) as recorder:
         for number in count():
             frames, arrival = recorder.record(_BLOCK), time.perf_counter()
             # Checked before sending: PulseAudio moves a stream whose source has gone, perhaps to the microphone.
-            present = [each.id for each in _outputs(soundcard)]
-            if output.id not in present:
+            present = _ids(soundcard)
+            if not set(heard) <= set(present):
                 return
             pipe.send(Block(to_mono(frames.astype("float32")), arrival))
             if present != known:
                 known = present
                 pipe.send(Outputs(_names(soundcard), found=True))
-            if number % _BLOCKS_A_SECOND == 0 and getattr(_output(soundcard, wanted), "id", None) != output.id:
+            if number % _BLOCKS_A_SECOND == 0 and _to_hear(soundcard, wanted) != heard:
                 return
+
+
+def _recording(soundcard: Any, heard: list[str]) -> Any:
+    sources = {str(each.id): each for each in soundcard.all_microphones(include_loopback=True)}
+    if sys.platform == "win32":
+        return windows_outputs.recording(soundcard, [sources[output] for output in heard])
+    if sys.platform == "linux":
+        return sources[f"{heard[0]}.monitor"].recorder(SAMPLE_RATE, blocksize=SAMPLE_RATE // 50)
+    return sources[heard[0]].recorder(SAMPLE_RATE)
 
 
 def _outputs(soundcard: Any) -> list[Any]:
@@ -82,8 +88,15 @@ def _names(soundcard: Any) -> dict[str, str]:
     return {str(each.id): each.name for each in _outputs(soundcard)}
 
 
-def _output(soundcard: Any, wanted: str) -> Any:
-    outputs = _outputs(soundcard)
-    if wanted == USUAL_OUTPUT and outputs:
-        return outputs[0] if sys.platform == "darwin" else soundcard.default_speaker()
-    return next((each for each in outputs if str(each.id) == wanted), None)
+def _ids(soundcard: Any) -> list[str]:
+    return [str(each.id) for each in _outputs(soundcard)]
+
+
+def _to_hear(soundcard: Any, wanted: str) -> list[str]:
+    present = _ids(soundcard)
+    if wanted != USUAL_OUTPUT or not present:
+        return [output for output in present if output == wanted]
+    usual = [present[0] if sys.platform == "darwin" else str(soundcard.default_speaker().id)]
+    if sys.platform == "win32":
+        usual.append(windows_outputs.default_for_calls(soundcard))
+    return list(dict.fromkeys(usual))

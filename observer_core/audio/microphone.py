@@ -5,24 +5,26 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 import soxr
 
 from mi_observer.observer_core.audio.call import CallSound
-from mi_observer.observer_core.audio.devices import NO_MICROPHONE, input_devices, portaudio
-from mi_observer.observer_core.audio.in_step import CALL, MICROPHONE, InStep
+from mi_observer.observer_core.audio.devices import Capture, rescan_even_if_playing
 from mi_observer.observer_core.audio.loopback import Block
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples, to_mono
+from mi_observer.observer_core.audio.track_aligner import CALL, MICROPHONE, TrackAligner
+from mi_observer.observer_core.audio.trouble import Trouble
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.log import note_failure
 
 _STALLED_SECONDS = 2.0
 _DEAD_SECONDS = 8.0
-_STOPPED = "The microphone stopped. Plug it in again, and recording will carry on by itself."
-_SILENT = "The microphone gives no sound at all. Check that it is not muted and that this app may use it."
+_STOPPED = Trouble("The microphone stopped.", "Plug it in again, and recording will carry on by itself.")
+_SILENT = Trouble("The microphone gives no sound at all.", "Check that it is not muted and that this app may use it.")
+_AFTER_A_FAULT = "What came before is safe. If the time has stopped counting, press Stop and record again."
 
 
 class Microphone:
@@ -35,9 +37,11 @@ class Microphone:
         self.name = name
         self.level = 0.0
         self.call: CallSound | None = None
-        self._device_problem: str | None = None
-        self._recording_problem: str | None = None
-        self._in_step: InStep | None = None
+        self._device_trouble: Trouble | None = None
+        self._recording_trouble: Trouble | None = None
+        self._fault: Trouble | None = None  # it stays until the next recording, or it could pass unseen
+        self._failing = False  # since the last sound that was kept
+        self._aligner: TrackAligner | None = None
         self._queue: queue.SimpleQueue[Callable[[], None] | None] = queue.SimpleQueue()
         self._recording: Recording | None = None
         self._paused = False
@@ -47,9 +51,17 @@ class Microphone:
         self._writer.start()
 
     @property
+    def troubles(self) -> list[Trouble]:
+        from_call = call.trouble if (call := self.call) else None
+        return list(filter(None, [self._fault, self._recording_trouble, self._device_trouble, from_call]))
+
+    @property
     def problem(self) -> str | None:
-        problems = self._recording_problem, self._device_problem, call.problem if (call := self.call) else None
-        return "\n".join(filter(None, problems)) or None
+        return "\n".join(map(str, self.troubles)) or None
+
+    @property
+    def cause(self) -> str | None:
+        return next((trouble.cause for trouble in self.troubles), None)
 
     def hear_call(self, output: str | None) -> None:
         """Record what that output plays as a second track, or with None stop. A recording may only change output."""
@@ -77,29 +89,14 @@ class Microphone:
         self._writer.join(timeout=5)
 
     def _open(self, *, rescan: bool) -> None:
-        devices = input_devices(rescan=rescan)
-        device = next((device for device in devices if self.name in (None, device.name)), None)
-        if device is None:
-            raise ObserverError(f"'{self.name}' is not connected. Choose another." if devices else NO_MICROPHONE)
-        self.name = device.name
-        self._resampler = soxr.ResampleStream(device.rate, SAMPLE_RATE, 1)
-        library = portaudio()
-        try:
-            # The deep buffer rides out moments when the interpreter is too busy to take a block.
-            self._stream = library.InputStream(
-                device.rate, device.rate // 20, device.index, device.channels, "float32", 0.4, callback=self._capture
-            )
-            self._stream.start()
-        except library.PortAudioError as error:
-            raise ObserverError(
-                f"'{device.name}' would not open. Close other programs that use it, or choose another microphone."
-            ) from error
+        self._stream = Capture(self.name, self._capture, rescan=rescan)
+        self.name = self._stream.device.name
+        self._resampler = soxr.ResampleStream(self._stream.device.rate, SAMPLE_RATE, 1)
 
-    def _capture(self, frames: Samples, _count: int, _time: Any, status: Any) -> None:
-        """Runs on PortAudio's thread, and only copies and enqueues."""
-        copied, overflowed, arrival = frames.copy(), bool(status.input_overflow), time.perf_counter()
-        self._delivered_at = time.monotonic()
-        self._queue.put(lambda: self._take(copied, overflowed, arrival))
+    def _capture(self, frames: Samples, overflowed: bool) -> None:
+        """Runs on PortAudio's thread, and only enqueues."""
+        arrival, self._delivered_at = time.perf_counter(), time.monotonic()
+        self._queue.put(lambda: self._take(frames, overflowed, arrival))
 
     def _call_heard(self, block: Block) -> None:
         self._queue.put(lambda: self._take_call(block))
@@ -109,11 +106,21 @@ class Microphone:
 
     def _write(self) -> None:
         while task := self._next_task():
-            try:
-                task()
-            except ObserverError as error:  # from the recording, such as a full disk
-                self._recording_problem = str(error)
+            self._attempt(task)
         self._stream.close()
+
+    def _attempt(self, task: Callable[[], None]) -> None:
+        """No error ends the writer, since the next block may well be kept."""
+        try:
+            task()
+        except ObserverError as error:  # from the recording, such as a full disk
+            self._recording_trouble = Trouble(str(error))
+        except Exception as error:
+            self._fault = Trouble(f"Some sound could not be recorded ({type(error).__name__}).", _AFTER_A_FAULT)
+            if not self._failing:
+                self._failing = True
+                note_failure("The microphone's writer failed", error)
+                self._attempt(self._mark_lost)
 
     def _next_task(self) -> Callable[[], None] | None:
         """A stall is judged by the clock, since a call keeps the queue busy."""
@@ -126,12 +133,12 @@ class Microphone:
         samples = to_mono(frames)
         self.level = float(np.abs(samples).max())
         # Many headsets give pure zeros while their wearer listens.
-        listening = (call := self.call) and call.speaking and self._device_problem is None
+        listening = (call := self.call) and call.speaking and self._device_trouble is None
         if self.level > 0 or listening:
             self._heard_at = time.monotonic()
         dead = time.monotonic() - self._heard_at > _DEAD_SECONDS
-        newly_dead = dead and self._device_problem is None
-        self._device_problem = _SILENT if dead else None
+        newly_dead = dead and self._device_trouble is None
+        self._device_trouble = _SILENT if dead else None
         if dead and time.monotonic() - self._restarted_at > _DEAD_SECONDS:  # a new stream often cures it
             self._restarted_at = time.monotonic()
             self._queue.put(self._restart)
@@ -141,45 +148,48 @@ class Microphone:
         finally:  # a full disk must not cost the block
             resampled = self._resampler.resample_chunk(samples)
             arrival -= self._resampler.delay() / SAMPLE_RATE
-            self._keep(self._in_step.add(MICROPHONE, resampled, arrival) if self._in_step else resampled)
+            self._keep(self._aligner.add(MICROPHONE, resampled, arrival) if self._aligner else resampled)
 
     def _take_call(self, block: Block) -> None:
-        if self._in_step:
-            self._keep(self._in_step.add(CALL, block.samples, block.arrival))
+        if self._aligner:
+            self._keep(self._aligner.add(CALL, block.samples, block.arrival))
 
     def _keep(self, samples: Samples) -> None:
         if not self._recording:
-            self._recording_problem = None
+            self._recording_trouble = None
         elif len(samples) and not self._paused:
             self._recording.append(samples)
-            self._recording_problem = None
+            self._recording_trouble, self._failing = None, False
 
     def _flush(self) -> None:
-        """What waits for the other track belongs before a start, a pause or a stop."""
-        if self._in_step:
-            with suppress(ObserverError):  # the recording holds it, and its next write says so again
-                self._keep(self._in_step.flush())
+        """What waits for the other track belongs before a start, a pause or a stop. No failure may prevent those."""
+        if aligner := self._aligner:
+            self._attempt(lambda: self._keep(aligner.flush()))
 
     def _stalled(self) -> None:
         try:
-            if self._device_problem != _STOPPED:
-                self.level, self._device_problem = 0.0, _STOPPED
+            if self._device_trouble != _STOPPED:
+                self.level, self._device_trouble = 0.0, _STOPPED
                 self._mark_lost()
         finally:
-            self._restart()
+            self._restart(urgent=self._recording is not None)
 
-    def _restart(self) -> None:
-        self._stream.close()  # harmless a second time
-        with suppress(ObserverError):  # still away; the next stall tries again
-            self._open(rescan=True)
-        self._delivered_at = time.monotonic()
+    def _restart(self, *, urgent: bool = False) -> None:
+        try:
+            self._stream.close()
+            with suppress(ObserverError):  # still away; the next stall tries again
+                if urgent:
+                    rescan_even_if_playing()
+                self._open(rescan=not urgent)
+        finally:
+            self._delivered_at = time.monotonic()
 
     def _mark_lost(self) -> None:
         if self._recording and not self._paused:
             self._recording.mark_gap("lost")
 
     def _change_tracks(self, *, two: bool) -> None:
-        self._in_step = (self._in_step or InStep()) if two else None
+        self._aligner = (self._aligner or TrackAligner()) if two else None
 
     def _expect_call(self) -> None:
         if call := self.call:
@@ -187,6 +197,8 @@ class Microphone:
 
     def _direct_to(self, recording: Recording) -> None:
         self._flush()
+        if recording is not self._recording:
+            self._fault, self._failing = None, False
         self._recording, self._paused = recording, False
         self._expect_call()
 

@@ -2,18 +2,16 @@
 
 import threading
 import time
-from contextlib import suppress
-from typing import Any
 
 import numpy as np
-import soxr
 
-from mi_observer.observer_core.audio.devices import portaudio
+from mi_observer.observer_core.audio.devices import Loudspeaker
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples, as_one_track
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
-from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.errors import ObserverError, Unexpected
+from mi_observer.observer_core.log import note_failure
 
 _STEP = SAMPLE_RATE // 10
 
@@ -25,9 +23,14 @@ class Playback:
         self.level = 0.0
         self.problem: str | None = None
         self._file, self._aloud = file, aloud
+        self._loudspeaker = Loudspeaker(latency=0.3)
         self._playing = threading.Event()
         self._stopped = self._hurried = False
         self._thread: threading.Thread | None = None
+
+    @property
+    def cause(self) -> str | None:
+        return self.problem
 
     def record(self, recording: Recording) -> None:
         self._playing.set()
@@ -53,7 +56,6 @@ class Playback:
             self._thread.join(timeout=5)
 
     def _play(self, recording: Recording) -> None:
-        loudspeaker = _Loudspeaker(self._aloud)
         due = time.monotonic()
         try:
             for step in (block[i : i + _STEP] for block in self._file for i in range(0, len(block), _STEP)):
@@ -65,35 +67,24 @@ class Playback:
                     return
                 if not self._hurried:
                     self.level = float(np.abs(step).max())
-                    loudspeaker.play(as_one_track(step))
+                    self._sound(step)
                     due += len(step) / SAMPLE_RATE
                     time.sleep(max(due - time.monotonic(), 0))
                 recording.append(step)
             self.problem = self._file.warning
         except ObserverError as error:
             self.problem = str(error)
+        except Exception as error:
+            note_failure("Playing a file failed", error)
+            self.problem = str(Unexpected(error))
         finally:
             self.level = 0.0
             recording.close()
-            loudspeaker.close()
+            self._loudspeaker.close()
 
-
-class _Loudspeaker:
-    """Silent when there is none or it fails, since the analysis does not need it."""
-
-    def __init__(self, wanted: bool) -> None:
-        self._stream: Any = None
-        if wanted:
-            with suppress(ObserverError), suppress(portaudio().PortAudioError):
-                self._stream = portaudio().OutputStream(channels=1, dtype="float32", latency=0.3)
-                self._resampler = soxr.ResampleStream(SAMPLE_RATE, self._stream.samplerate, 1)
-                self._stream.start()
-
-    def play(self, samples: Samples) -> None:
-        if self._stream:
-            with suppress(portaudio().PortAudioError):
-                self._stream.write(self._resampler.resample_chunk(samples))
-
-    def close(self) -> None:
-        if self._stream:
-            self._stream.close()
+    def _sound(self, samples: Samples) -> None:
+        try:
+            if self._aloud:
+                self._loudspeaker.play(as_one_track(samples))
+        except ObserverError:  # the analysis does not need a loudspeaker
+            self._aloud = False

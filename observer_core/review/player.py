@@ -3,22 +3,22 @@
 import threading
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from fractions import Fraction
-from typing import Any
 
 import av
 import numpy as np
-import soxr
 
-from mi_observer.observer_core.audio.devices import portaudio
+from mi_observer.observer_core.audio.devices import Loudspeaker
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples, as_one_track
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
-from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.errors import ObserverError, Unexpected
+from mi_observer.observer_core.log import note_failure
 
 SPEEDS = (0.75, 1.0, 1.25, 1.5, 1.75, 2.0)
 _STEP = SAMPLE_RATE // 10
-_NO_LOUDSPEAKER = "No loudspeaker or headphones could be used. Connect some, and press Play again."
+_LATENCY = 0.15
 
 
 def at_speed(recording: Recording, start: int, speed: float) -> Iterator[Samples]:
@@ -74,24 +74,22 @@ class Player:
 
     def _run(self) -> None:
         try:
-            library = portaudio()
-            try:
-                with library.OutputStream(channels=1, dtype="float32", latency=0.15) as stream:
-                    self._feed(stream)
-            except library.PortAudioError:
-                self.problem = _NO_LOUDSPEAKER
+            with closing(Loudspeaker(_LATENCY)) as loudspeaker:
+                self._feed(loudspeaker)
         except ObserverError as error:
             self.problem = str(error)
+        except Exception as error:
+            note_failure("Playing a session failed", error)
+            self.problem = str(Unexpected(error))
 
-    def _feed(self, stream: Any) -> None:
-        resampler = soxr.ResampleStream(SAMPLE_RATE, stream.samplerate, 1)
+    def _feed(self, loudspeaker: Loudspeaker) -> None:
         start, speed, began, sent = self.position, self.speed, time.monotonic(), 0
         for block in at_speed(self._recording, start, speed):
             if self._stopping.is_set():
-                stream.abort()
                 return
-            stream.write(resampler.resample_chunk(block))
+            loudspeaker.play(block)
             sent += len(block)
             heard = min(sent, (time.monotonic() - began) * SAMPLE_RATE)  # the rest still waits in the device
             self.position = start + int(heard * speed)
+        loudspeaker.finish()
         self.position = self._recording.length

@@ -13,7 +13,7 @@ from week.stand_ins import SoundCard
 from mi_observer.app import display
 from mi_observer.app.cli import main
 from mi_observer.app.diagnostics import checks, computer
-from mi_observer.observer_core.audio import devices, microphone
+from mi_observer.observer_core.audio import devices
 from mi_observer.observer_core.library import vault
 from mi_observer.observer_core.library.cloud import syncing_service
 from mi_observer.observer_core.models import gpu, whisper_files
@@ -56,8 +56,7 @@ def test_no_portaudio(monkeypatch):
 
 def test_a_microphone_that_works_gives_zeros_refuses_or_is_missing(monkeypatch):
     card = SoundCard()
-    for module in (devices, microphone):
-        monkeypatch.setattr(module, "portaudio", lambda: card)
+    monkeypatch.setattr(devices, "portaudio", lambda: card)
     monkeypatch.setattr(computer, "_LISTENING_SECONDS", 0.3)
 
     def giving(level):

@@ -112,7 +112,7 @@ def test_having_no_sound_server_is_explained(monkeypatch, tmp_path, capfd):
     pytest.importorskip("Xlib", reason="only Linux has a sound server to lose")
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path / 'nothing'}")
     call, deadline = CallSound("", print, lambda: None), time.monotonic() + 30
-    while not call.problem and time.monotonic() < deadline:
+    while not call.trouble and time.monotonic() < deadline:
         time.sleep(0.05)
     call.close()
-    assert "PulseAudio or PipeWire" in call.problem and "Traceback" not in capfd.readouterr().err
+    assert "PulseAudio or PipeWire" in call.trouble.advice and "Traceback" not in capfd.readouterr().err

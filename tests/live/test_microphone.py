@@ -39,8 +39,7 @@ class FakeSoundLibrary:
 @pytest.fixture
 def library(monkeypatch):
     fake = FakeSoundLibrary()
-    for module in (devices, microphone):
-        monkeypatch.setattr(module, "portaudio", lambda: fake)
+    monkeypatch.setattr(devices, "portaudio", lambda: fake)
     return fake
 
 
@@ -158,7 +157,48 @@ def test_a_call_that_stays_silent_is_reported_only_while_recording(library, head
     headset.hear_call("")
     eventually(lambda: "from the call" in (headset.problem or ""))
     headset.pause()
-    eventually(lambda: headset.call.problem is None)
+    eventually(lambda: headset.call.trouble is None)
+
+
+class Failing(MemoryRecording):
+    failing = False
+
+    def append(self, samples):
+        if self.failing:
+            raise ZeroDivisionError("words of a session")
+        super().append(samples)
+
+
+def test_an_unexpected_error_is_told_at_once_and_recording_carries_on(library, headset):
+    headset.record(recording := Failing())
+    library.deliver(0.25)
+    eventually(lambda: recording.length)
+    before, recording.failing = recording.read(0, 16000), True
+    library.deliver()
+    library.deliver()
+    headset.pause()
+    eventually(lambda: len(recording.gaps) == 2)
+    assert headset.cause == "Some sound could not be recorded (ZeroDivisionError)." and "words" not in headset.problem
+    recording.failing = False
+    headset.record(recording)
+    library.deliver()
+    headset.stop()
+    eventually(lambda: recording.closed)
+    assert np.array_equal(recording.read(0, len(before)), before) and recording.length > 1.9 * len(before)
+    assert [gap.reason for gap in recording.gaps] == ["lost", "paused"] and "could not be recorded" in headset.problem
+    headset.record(MemoryRecording())
+    eventually(lambda: "could not be recorded" not in (headset.problem or ""))
+
+
+def test_a_stop_closes_the_recording_though_its_last_sound_fails(library, headset, monkeypatch):
+    monkeypatch.setattr(call.CallSound, "_supervise", lambda _: None)
+    headset.hear_call("")
+    headset.record(recording := Failing())
+    recording.failing = True
+    library.deliver()  # it waits for the call's track
+    headset.stop()
+    eventually(lambda: recording.closed)
+    assert "could not be recorded" in headset.problem
 
 
 def test_an_unplugged_microphone_is_found_again_under_its_new_index(library, headset, recording):

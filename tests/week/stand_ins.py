@@ -22,7 +22,6 @@ from mi_observer.observer_core.engine.messages import CodeText, Feed, Ready, Upd
 from mi_observer.observer_core.events import Coded
 from mi_observer.observer_core.library.roles import swapped
 from mi_observer.observer_core.models.options import ModelOptions
-from mi_observer.observer_core.review import player
 
 
 class SoundCard:
@@ -55,13 +54,10 @@ class SoundCard:
         self.played.append(samples)
         time.sleep(len(samples) / SECOND)
 
-    def __enter__(self):
-        return self
-
     def abort(self, *_):
         pass
 
-    __exit__ = _terminate = _initialize = abort
+    start = stop = close = _terminate = _initialize = abort
 
 
 class EnginePipe:
@@ -117,8 +113,7 @@ def desk(qapp, qtbot, monkeypatch, tmp_path):
         monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
         monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *_: ([str(path)], ""))
 
-    for module in (devices, microphone, player):
-        monkeypatch.setattr(module, "portaudio", lambda: card)
+    monkeypatch.setattr(devices, "portaudio", lambda: card)
     monkeypatch.setattr(microphone, "_STALLED_SECONDS", 600)
     monkeypatch.setattr(Engine, "_run", run)
     request = AudioJob.next_request

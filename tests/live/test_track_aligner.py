@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from mi_observer.observer_core.audio.in_step import CALL, MICROPHONE, InStep
+from mi_observer.observer_core.audio.track_aligner import CALL, MICROPHONE, TrackAligner
 
 RATE = 16000
 
@@ -19,9 +19,9 @@ def device(track, seconds, block, *, drift=0.0, start=0.0, away=(0, 0), stalled=
 
 
 def joined(*devices):
-    blocks, in_step = sorted((block for each in devices for block in each), key=lambda block: block[0]), InStep()
-    pieces = [in_step.add(track, samples, arrival) for arrival, track, samples in blocks]
-    sound = np.concatenate([*pieces, in_step.flush()])
+    blocks, aligner = sorted((block for each in devices for block in each), key=lambda block: block[0]), TrackAligner()
+    pieces = [aligner.add(track, samples, arrival) for arrival, track, samples in blocks]
+    sound = np.concatenate([*pieces, aligner.flush()])
     for track in (MICROPHONE, CALL):
         given = np.concatenate([samples for _, whose, samples in blocks if whose == track])
         kept = sound[:, track][sound[:, track] > 0]
@@ -61,6 +61,6 @@ def test_after_a_long_stall_nothing_is_lost_and_the_tracks_meet_again():
 
 
 def test_the_microphone_is_not_held_back_by_a_call_that_gives_nothing():
-    in_step = InStep()
-    settled = sum(len(in_step.add(track, samples, at)) for at, track, samples in device(MICROPHONE, 5, 800))
+    aligner = TrackAligner()
+    settled = sum(len(aligner.add(track, samples, at)) for at, track, samples in device(MICROPHONE, 5, 800))
     assert settled > 3.8 * RATE

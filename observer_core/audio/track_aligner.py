@@ -54,7 +54,7 @@ class _Track:
         return samples[:count]
 
 
-class InStep:
+class TrackAligner:
     def __init__(self) -> None:
         self._tracks = _Track(), _Track()
         self._lined_up = False
