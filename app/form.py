@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 from mi_observer.app.widgets import button, column, label, row
 from mi_observer.observer_core.errors import ObserverError
 
-Field = TypeVar("Field", bound=QWidget)
+AnyWidget = TypeVar("AnyWidget", bound=QWidget)
 
 
 class Form(QDialog):
@@ -33,7 +33,7 @@ class Form(QDialog):
         self.setLayout(page)
         (self.cancel if danger else self.confirm).setDefault(True)
 
-    def add(self, name: str, field: Field) -> Field:
+    def add(self, name: str, field: AnyWidget) -> AnyWidget:
         add_field(self.fields, name, field)
         return field
 

@@ -2,10 +2,13 @@
 
 import signal
 import sys
+from functools import partial
 
 from mi_observer import assets
 from mi_observer.app.display import why_no_window
+from mi_observer.observer_core.application.places import log_file
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.log import start_log
 from mi_observer.observer_core.models.options import ModelOptions
 
 
@@ -27,6 +30,7 @@ def open_window(options: ModelOptions, *, demo: bool = False) -> int:
     application.styleHints().colorSchemeChanged.connect(lambda: apply_theme(application))
     with collecting_on_this_thread():
         window = MainWindow(options, demo=demo)
+        start_log(log_file(), lambda text: window.workspace.mailbox.post(partial(window.notice.say, text)))
         signal.signal(signal.SIGINT, lambda *_: window.close())
         if not demo and (step := step_due()):
             window.open_set_up(step)

@@ -1,4 +1,4 @@
-"""The main window. It owns the engine and the library, and opens before either is ready."""
+"""The main window. It opens before the engine or the library is ready."""
 
 from functools import partial
 from importlib import import_module
@@ -9,17 +9,15 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenu, QStackedWidget, QWidget
 
-from mi_observer.app.engine_link import EngineLink
 from mi_observer.app.first_run.banner import ModelsBanner
 from mi_observer.app.first_run.model_work import ModelWork
 from mi_observer.app.form import ask
 from mi_observer.app.importing.dropping import DropTarget
 from mi_observer.app.library.gate import Gate
-from mi_observer.app.library.keeper import Keeper
+from mi_observer.app.live.small_window import recording_words
 from mi_observer.app.live.view import LiveView
 from mi_observer.app.widgets import Notice, button, column, label, row
-from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.library.cloud import cloud_warning
+from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.library.records import View
 from mi_observer.observer_core.models.options import ModelOptions
 
@@ -40,9 +38,9 @@ class MainWindow(QMainWindow):
         super().__init__()
         self.setWindowTitle("MI Observer")
         self.resize(1240, 700)
-        self.link = EngineLink(options)
-        self.keeper = Keeper(self, self.link.engine)
-        self.live, self.gate, self.notice = LiveView(self.link, self.keeper), Gate(self.keeper), Notice()
+        self.link = WorkspaceLink(self, options)
+        self.workspace = self.link.workspace
+        self.live, self.gate, self.notice = LiveView(self.link), Gate(self.link), Notice()
         self.model_work = ModelWork(options, self.link, for_demo=demo)
         self.banner = ModelsBanner(self.model_work, partial(self.open_help, "Models"))
         self.pages: dict[str, Any] = {}
@@ -52,27 +50,27 @@ class MainWindow(QMainWindow):
             for number, name in enumerate(["Live", *_PAGES], 1)
         }
         self.lock_button = button("Lock", self.lock, "tab", "Ctrl+L")
-        self.recording_sign = label(kind="recording")
+        self.recording_sign, self.problem = label(kind="recording"), label(kind="warning", wrap=True)
         self.stop_button = button("Stop recording", self.live.stop_button.click, "link")
         self.help_button = button("Help", lambda: None, "tab")
         self._options = options
         self._closing = False
         self._unlock_due = not demo
-        self._problem: str | None = None
         self._lay_out()
         self.live.review_wanted.connect(self.open_review)
         self.live.screen_use.view_wanted.connect(self._change_view)
-        self.keeper.review_wanted.connect(self.open_review)
-        self.keeper.gate_wanted.connect(self._show_gate)
-        self.keeper.unlocked.connect(self._unlocked)
-        self.keeper.idle.connect(self._idle)
-        self.keeper.said.connect(self.notice.say)
+        self.link.review_wanted.connect(self.open_review)
+        self.link.gate_wanted.connect(self._show_gate)
+        self.link.unlocked.connect(self._unlocked)
+        self.link.idle.connect(self._idle)
+        self.link.said.connect(self.notice.say)
+        self.link.live_moved.connect(self._share_microphone)
         DropTarget(self, self.add_files)
         self._ticker = QTimer(self, interval=250)
         self._ticker.timeout.connect(self._show_state)
         self._ticker.start()
         self._show(self.live, "Live")
-        self.link.engine.start()
+        self.workspace.engine.start()
 
     def _lay_out(self) -> None:
         bar, page, self.stack = QFrame(), QWidget(), QStackedWidget()
@@ -87,17 +85,17 @@ class MainWindow(QMainWindow):
             tab.setCheckable(True)
         self.stack.addWidget(self.live)
         self.stack.addWidget(self.gate)
-        whole = column(bar, self.banner, self.notice, self.stack, grow=self.stack)
+        whole = column(bar, self.banner, self.problem, self.notice, self.stack, grow=self.stack)
         whole.setSpacing(0)
         page.setLayout(whole)
         self.setCentralWidget(page)
 
     def go(self, name: str) -> None:
-        if name == "Live" and not (self.keeper.locked and self.live.session and self.live.session.saved):
-            self.keeper.next_step = None
+        if name == "Live" and not (self.workspace.locked and self.live.session and self.live.session.saved):
+            self.link.next_step = None
             self._show(self.live, name)
         else:
-            self.keeper.when_unlocked(lambda: self._show(self.live if name == "Live" else self._page(name), name))
+            self.link.when_unlocked(lambda: self._show(self.live if name == "Live" else self._page(name), name))
 
     def open_help(self, name: str) -> None:
         """These pages show nothing of any session, so they need no key."""
@@ -106,8 +104,8 @@ class MainWindow(QMainWindow):
             return
         from mi_observer.app.diagnostics.view import DiagnosticsView
 
-        self.pages[name] = self.pages.get(name) or DiagnosticsView(self.keeper, self._options)
-        self.keeper.next_step = None
+        self.pages[name] = self.pages.get(name) or DiagnosticsView(self.link, self._options)
+        self.link.next_step = None
         self._show(self.pages[name], "")
         self.pages[name].check()
 
@@ -115,9 +113,9 @@ class MainWindow(QMainWindow):
         from mi_observer.app.first_run.view import FirstRun
 
         if "Set-up" not in self.pages:
-            self.pages["Set-up"] = FirstRun(self.keeper, self.model_work)
+            self.pages["Set-up"] = FirstRun(self.link, self.model_work)
             self.pages["Set-up"].finished.connect(self._leave_set_up)
-        self.keeper.next_step = None
+        self.link.next_step = None
         self._show(self.pages["Set-up"], "")
         self.pages["Set-up"].go(step)
 
@@ -126,24 +124,24 @@ class MainWindow(QMainWindow):
             self.go("Sessions")
             self.pages["Sessions"].add_files(paths)
 
-        self.keeper.when_unlocked(add)
+        self.link.when_unlocked(add)
 
     def open_review(self, session_id: str, blind: bool = False) -> None:
         from mi_observer.app.review.view import ReviewView
 
         def show() -> None:
             with self.notice.catching():
-                review = ReviewView(self.keeper, self.keeper.library.open(session_id), blind=blind)
+                review = ReviewView(self.link, session_id, blind=blind)
                 review.closed.connect(lambda: self.go("Sessions"))
                 self._show(review, "Sessions")
                 self.review = review
                 review.transcript.setFocus()
 
-        self.keeper.when_unlocked(show)
+        self.link.when_unlocked(show)
 
     def lock(self, *, keep_live_view: bool = False) -> None:
         """A recording carries on behind the lock."""
-        if not self.keeper.opened:
+        if not self.workspace.opened:
             return
         for dialog in self.findChildren(QDialog):
             dialog.reject()
@@ -153,10 +151,8 @@ class MainWindow(QMainWindow):
                 self.live.change_view("hidden")
         while self.pages:
             self._discard(self.pages.popitem()[1])
-        if self.live.session and self.live.session.saved and not self.live.recording_now:
-            self.live.stage.clear()
         self.notice.say(None)
-        self.keeper.lock()
+        self.workspace.lock()
         self.gate.prepare()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -164,10 +160,10 @@ class MainWindow(QMainWindow):
         super().paintEvent(event)
         if self._unlock_due:
             self._unlock_due = False
-            QTimer.singleShot(0, self, self.keeper.unlock_if_no_prompt)
+            QTimer.singleShot(0, self, self.workspace.unlock_unasked)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._closing and self.keeper.has_unsaved_sound():
+        if not self._closing and self.workspace.has_unsaved_sound():
             event.ignore()
             self.live.screen_use.bring_back()
             ask(self, "Some sound is not saved yet", _UNSAVED, "Close and lose it", self._close_anyway)
@@ -176,9 +172,7 @@ class MainWindow(QMainWindow):
         self._show(self.gate, "")  # the page on show lets go of the microphone, or stops its checks
         self.model_work.shut_down()
         self.live.shut_down()
-        self.keeper.queue.close()
-        self.link.engine.close()
-        self.keeper.close()
+        self.link.close()
         event.accept()
 
     def _change_view(self, view: View) -> None:
@@ -192,7 +186,7 @@ class MainWindow(QMainWindow):
             self.live.change_view(view)
         else:
             self.live.screen_use.bring_back()
-            self.keeper.when_unlocked(change)
+            self.link.when_unlocked(change)
 
     def _close_anyway(self) -> None:
         self._closing = True
@@ -210,7 +204,7 @@ class MainWindow(QMainWindow):
             self.live.play_demo()
 
     def _unlocked(self) -> None:
-        if warning := cloud_warning(self.keeper.folder):
+        if warning := self.workspace.access.cloud_warning:
             self.notice.say(warning)
         if self.stack.currentWidget() is self.gate:
             self._show(self.live, "Live")
@@ -222,7 +216,7 @@ class MainWindow(QMainWindow):
     def _page(self, name: str) -> QWidget:
         if name not in self.pages:
             module, kind = _PAGES[name]
-            self.pages[name] = getattr(import_module(f"mi_observer.app.{module}"), kind)(self.keeper)
+            self.pages[name] = getattr(import_module(f"mi_observer.app.{module}"), kind)(self.link)
             if name == "Settings":
                 self.pages[name].computer.help_wanted.connect(self.open_help)
         page: QWidget = self.pages[name]
@@ -235,6 +229,7 @@ class MainWindow(QMainWindow):
         self.stack.setCurrentWidget(page)
         for name, each in self.tabs.items():
             each.setChecked(name == tab)
+        self._share_microphone()
         self._show_state()
 
     def _close_review(self) -> None:
@@ -247,18 +242,18 @@ class MainWindow(QMainWindow):
         self.stack.removeWidget(page)
         page.deleteLater()
 
+    def _share_microphone(self) -> None:
+        self.live.set_on_show(self.stack.currentWidget() is self.live)
+
     def _show_state(self) -> None:
         session = self.live.session
-        self.live.set_on_show(self.stack.currentWidget() is self.live)
         unseen = self.live.recording_now and self.stack.currentWidget() is not self.live
         if session and unseen:
-            doing = "Paused" if session.state == "paused" else "● Recording"
-            self.recording_sign.setText(f"{doing} {clock(session.recording.length)}")
+            self.recording_sign.setText(recording_words(session))
         problem = session.source.problem if session and unseen else None
-        if problem or self.notice.message.text() == self._problem:
-            self.notice.say(problem)
-        self._problem = problem
+        self.problem.setText(problem or "")
+        self.problem.setVisible(bool(problem))
         self.banner.show_state(wanted=self.stack.currentWidget() is not self.pages.get("Set-up"))
         self.recording_sign.setVisible(unseen)
         self.stop_button.setVisible(unseen)
-        self.lock_button.setVisible(self.keeper.opened and self.stack.currentWidget() is not self.gate)
+        self.lock_button.setVisible(self.workspace.opened and self.stack.currentWidget() is not self.gate)

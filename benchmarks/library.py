@@ -108,8 +108,8 @@ def measure(flags: argparse.Namespace) -> list[tuple[str, float, int | None, str
 
     window = MainWindow(ModelOptions(), demo=True)
     window.show()
-    window.keeper.library.unlock(PASSPHRASE)  # slow on purpose, so not timed
-    listing = timed(window, window.keeper.carry_on, lambda: window.go("Sessions"))
+    window.workspace.library.unlock(PASSPHRASE)  # slow on purpose, so not timed
+    listing = timed(window, window.workspace.carry_on, lambda: window.go("Sessions"))
     assert len(window.pages["Sessions"].table.rows.cards) == flags.sessions
     opening = timed(window, lambda: window.open_review(long_id), rest)
     assert window.review

@@ -42,7 +42,7 @@ def launch(began: float, arguments: list[str]) -> None:
             self.follow()
 
         def follow(self) -> None:
-            session, status = self.live.session, self.link.status
+            session, status = self.live.session, self.workspace.engine_status
             if session and session.recording.length:
                 seconds.setdefault("first sound recorded", time.time() - began)
             if isinstance(status, Loading):

@@ -14,8 +14,7 @@ from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import, find_imports
 
 if TYPE_CHECKING:
-    from mi_observer.app.commands.library_models import LocalModels
-    from mi_observer.observer_core.library.library import Library
+    from mi_observer.observer_core.application.workspace import Workspace
 
 
 def register(commands: Commands) -> None:
@@ -38,8 +37,7 @@ def register(commands: Commands) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.app.commands.library_models import LocalModels
-    from mi_observer.app.commands.unlocking import unlocked_library
+    from mi_observer.app.commands.unlocking import unlocked
     from mi_observer.observer_core.application.analyser import ModelsUnavailable
     from mi_observer.observer_core.library import handover
 
@@ -54,15 +52,15 @@ def run(flags: argparse.Namespace) -> int:
         print(problem, file=sys.stderr)
     if not (items or handed):
         return 1
-    failed, models = bool(problems), LocalModels(model_options(flags))
-    with unlocked_library(create=True) as library:
+    failed = bool(problems)
+    with unlocked(model_options(flags), create=True) as workspace:
         for item in [*handed, *items]:
             try:
                 if isinstance(item, Path):
-                    received = handover.receive(library, item)
+                    received = workspace.sharing.receive(item)
                     session_id, message = received.session_id, received.message
                 else:
-                    session_id, message = _add(library, item, models, flags)
+                    session_id, message = _add(workspace, item, flags)
                 print(printable(f"{item.name}: {message}"), file=sys.stderr)
                 print(session_id, flush=True)
             except ModelsUnavailable:
@@ -70,15 +68,13 @@ def run(flags: argparse.Namespace) -> int:
             except ObserverError as error:
                 print(error, file=sys.stderr)
                 failed = True
-        library.cards()
     return int(failed)
 
 
-def _add(library: "Library", item: Import, models: "LocalModels", flags: argparse.Namespace) -> tuple[str, str]:
-    from mi_observer.observer_core.audio.files import AudioFile
+def _add(workspace: "Workspace", item: Import, flags: argparse.Namespace) -> tuple[str, str]:
     from mi_observer.observer_core.formats.preparing import prepare
     from mi_observer.observer_core.formats.reading import read_transcript
-    from mi_observer.observer_core.library.adding import Addition, add, file_date, finish
+    from mi_observer.observer_core.library.adding import Addition, file_date
     from mi_observer.observer_core.library.exporting import warnings_of
     from mi_observer.observer_core.library.records import SessionDetails
     from mi_observer.observer_core.review.entries import now
@@ -86,16 +82,13 @@ def _add(library: "Library", item: Import, models: "LocalModels", flags: argpars
     transcript = read_transcript(item.transcript, flags.columns) if item.transcript else None
     dialogue = prepare(transcript, transcript_choices(flags)) if transcript else None
     consents = [now() if what in flags.consent else None for what in ("record", "share")]
-    clinician = flags.clinician or library.settings.name
+    clinician = flags.clinician or workspace.preferences.settings.name
     details = SessionDetails(
         flags.client, clinician, flags.date or file_date(item), flags.kind, flags.target, *consents
     )
-    added = add(library, Addition(item, dialogue, details, flags.coded_by, flags.therapist), models, models.progress)
-    if added.is_new and not added.session.facts.from_transcript:  # the file itself, so as to match `observer analyze`
-        heard = models.analyser.audio(AudioFile(item.sounds[0]))
-        added.session.change(warnings=())
-        added.session.save_analysis(heard)
-    finish(added.session, models)
-    for warning in warnings_of(added.session):
+    task = workspace.sessions.add(Addition(item, dialogue, details, flags.coded_by, flags.therapist))
+    task.raise_failure()
+    assert task.session_id
+    for warning in warnings_of(workspace.sessions.open(task.session_id)):
         print(f"Warning: {printable(warning)}", file=sys.stderr)
-    return added.session.id, added.message
+    return task.session_id, task.status

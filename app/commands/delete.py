@@ -17,13 +17,13 @@ def register(commands: Commands) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.app.commands.unlocking import unlocked_library
+    from mi_observer.app.commands.unlocking import unlocked
 
-    with unlocked_library() as library:
-        copies = library.copies_of(flags.id)
+    with unlocked() as workspace:
+        _, copies = workspace.sessions.before_deleting(flags.id)
         if not (flags.yes or _agrees(flags.id)):
             raise ObserverError("Nothing was deleted. To delete without being asked, pass --yes.")
-        library.delete(flags.id)
+        workspace.sessions.delete(flags.id)
     print(f"Deleted {flags.id}. " + ("These may still hold a copy:" if copies else "No other copy is known."))
     for copy in copies:
         print(f"  {printable(str(copy))}")

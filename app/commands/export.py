@@ -1,7 +1,6 @@
 """`observer export`: write a session, with people's corrections, to a file that is not encrypted."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
@@ -18,22 +17,15 @@ def register(commands: Commands) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.app.commands.unlocking import unlocked_library
-    from mi_observer.observer_core.formats.export import NOT_ENCRYPTED, AlreadyExists, export
-    from mi_observer.observer_core.library.adding import finish, lines_to_recode
-    from mi_observer.observer_core.library.exporting import for_export
-    from mi_observer.observer_core.library.records import Copy
+    from mi_observer.app.commands.unlocking import tell, unlocked
+    from mi_observer.observer_core.formats.export import AlreadyExists
 
-    with unlocked_library() as library:
-        session = library.open(flags.id)
-        if not session.facts.analysed or lines_to_recode(session):
-            from mi_observer.app.commands.library_models import LocalModels
-
-            finish(session, LocalModels(model_options(flags)))
+    with unlocked(model_options(flags)) as workspace:
+        session = workspace.sessions.open(flags.id)
+        workspace.sessions.code_every_line(session).raise_failure()
         try:
-            export(flags.file, *for_export(session), overwrite=flags.overwrite)
+            workspace.sharing.export(session, flags.file, overwrite=flags.overwrite)
         except AlreadyExists as error:
             raise ObserverError(f"{flags.file} already exists. Choose another name, or pass --overwrite.") from error
-        session.note_copy(Copy("export", str(flags.file.resolve())))
-    print(NOT_ENCRYPTED, file=sys.stderr)
+        tell(workspace.sharing.NOT_ENCRYPTED)
     return 0

@@ -22,29 +22,29 @@ def register(commands: Commands) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.app.commands.unlocking import unlocked_library
-    from mi_observer.observer_core.library.vault import Vault, given_passphrase, library_folder
+    from mi_observer.app.commands.unlocking import tell, unlocked
+    from mi_observer.observer_core.application.access import Access
 
-    cards: list[Card] = []
-    if given_passphrase() or Vault(library_folder()).exists:
-        with unlocked_library(create=True) as library:
-            cards = library.cards(flags.search)
-    for card in cards:
+    cards: list[tuple[Card, str]] = []
+    if Access().is_there:
+        with unlocked(create=True) as workspace:
+            cards = [(card, workspace.sessions.state_words(card)) for card in workspace.listing.cards(flags.search)]
+    for card, _ in cards:
         if card.problem:
-            print(card.problem, file=sys.stderr)
+            tell(card.problem)
     if flags.json:
-        print(json.dumps([_described(card) for card in cards], indent=1))
+        print(json.dumps([_described(card, state) for card, state in cards], indent=1))
     elif not cards:
         print("No sessions were found. Add one with `observer add FILE`, or record one in the app.", file=sys.stderr)
     else:
-        for card in cards:
+        for card, state in cards:
             about, length = card.facts.details, "text" if card.duration is None else clock(card.duration)
             who = printable(f"{about.client or '-'} with {about.clinician or '-'}")
-            print(f"{card.facts.id}  {about.date}  {length:>7}  {about.kind:<9}  {card.state:<16}  {who}")
+            print(f"{card.facts.id}  {about.date}  {length:>7}  {about.kind:<9}  {state:<19}  {who}")
     return 0
 
 
-def _described(card: "Card") -> dict[str, Any]:
+def _described(card: "Card", state: str) -> dict[str, Any]:
     about = card.facts.details
     return {
         "id": card.facts.id,
@@ -56,6 +56,6 @@ def _described(card: "Card") -> dict[str, Any]:
         "consent_to_record": bool(about.consent_to_record),
         "consent_to_share": bool(about.consent_to_share),
         "duration": None if card.duration is None else seconds(card.duration),
-        "state": card.state,
+        "state": state,
         "reviewed_share": card.reviewed_share,
     }

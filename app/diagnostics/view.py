@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from mi_observer.app.diagnostics.checks import crash_in, run_checks
 from mi_observer.app.diagnostics.finding import Finding
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.process_link import ProcessLink
 from mi_observer.app.widgets import Flash, button, card, column, label, lay_out_page, row, scrolling
+from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import ModelOptions
 
@@ -18,9 +18,9 @@ _SAFE = "The report holds nothing from your sessions, so you can send it to your
 
 
 class DiagnosticsView(QWidget):
-    def __init__(self, keeper: Keeper, options: ModelOptions) -> None:
+    def __init__(self, link: WorkspaceLink, options: ModelOptions) -> None:
         super().__init__()
-        self._keeper, self._options = keeper, options
+        self._link, self._options = link, options
         self.findings: list[Finding] = []
         self._subject = "Program"
         self._process = ProcessLink()
@@ -38,7 +38,7 @@ class DiagnosticsView(QWidget):
     def check(self) -> None:
         if not self._process.running:
             self.findings = []
-            self._process.start(partial(run_checks, self._options, self._keeper.recording_now))
+            self._process.start(partial(run_checks, self._options, self._link.workspace.stage.recording_now))
             self._show_state("Starting…")
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -4,9 +4,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.microphone_picker import MicrophonePicker
 from mi_observer.app.widgets import column, label, row
+from mi_observer.app.workspace_link import WorkspaceLink
 
 _HOW = "Say a few words from where you sit, then from the client's chair. The bar should move. Nothing is recorded."
 _WHICH = "Sessions start with this computer's usual microphone. You can choose another at the foot of the Live page."
@@ -14,9 +14,9 @@ _SPEECH = 0.03  # a peak above a quiet room's
 
 
 class MicrophoneCheck(QWidget):
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
-        self._keeper = keeper
+        self._link = link
         self._heard = False
         self.picker, self.verdict = MicrophonePicker(), label(kind="title", wrap=True)
         self.picker.choices.setFixedWidth(260)
@@ -38,8 +38,8 @@ class MicrophoneCheck(QWidget):
         self.picker.release()
 
     def _listen(self) -> None:
-        self.picker.setEnabled(not self._keeper.recording_now)
-        if self._keeper.recording_now:
+        self.picker.setEnabled(not self._link.workspace.stage.recording_now)
+        if self._link.workspace.stage.recording_now:
             self.verdict.setText("A session is being recorded, so the microphone is in use.")
         elif self._ticker.isActive():
             self.picker.open()

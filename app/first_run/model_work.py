@@ -5,10 +5,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from mi_observer.app.engine_link import EngineLink
 from mi_observer.app.first_run import errands
 from mi_observer.app.first_run.errands import Step
 from mi_observer.app.process_link import ProcessLink
+from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.engine.messages import NoModels, Ready
 from mi_observer.observer_core.engine.separate_process import Work
 from mi_observer.observer_core.errors import ObserverError
@@ -20,23 +20,23 @@ from mi_observer.observer_core.progress import Progress, TerminalProgress, no_pr
 class ModelWork(QObject):
     changed = Signal()
 
-    def __init__(self, options: ModelOptions, link: EngineLink, *, for_demo: bool) -> None:
+    def __init__(self, options: ModelOptions, link: WorkspaceLink, *, for_demo: bool) -> None:
         """Someone who ran `observer demo` has asked for what it needs, and is told of it on the terminal."""
         super().__init__()
         self.step: Step | None = None  # None while nothing is being done
         self.outcome = ""
         self.problems: list[str] = []
-        self._options, self._link, self._demo_due = options, link, for_demo
+        self._options, self._workspace, self._demo_due = options, link.workspace, for_demo
         self._device, self._success, self._brings_models = "cpu", "", False
         self._echo: Progress = no_progress
         self._process = ProcessLink()
         self._process.reported.connect(self._note)
         self._process.ended.connect(self._end)
-        link.changed.connect(self._follow_engine)
+        link.engine_changed.connect(self._follow_engine)
 
     @property
     def lacking(self) -> bool:
-        return isinstance(self._link.status, NoModels)
+        return isinstance(self._workspace.engine_status, NoModels)
 
     def models(self, token: str | None, *, files: bool = True) -> list[Model]:
         return needed_models(self._options, self._device, token, files=files)
@@ -65,7 +65,7 @@ class ModelWork(QObject):
         self.changed.emit()
 
     def _follow_engine(self) -> None:
-        match self._link.status:
+        match self._workspace.engine_status:
             case NoModels(device):
                 self._device = device
                 if self._demo_due and not self.step:
@@ -89,8 +89,8 @@ class ModelWork(QObject):
         for problem in self.problems:
             self._echo(problem, None)
         self._echo = no_progress
-        if self._brings_models and isinstance(self._link.status, Ready) and not self._link.engine.idle:
+        if self._brings_models and isinstance(self._workspace.engine_status, Ready) and not self._workspace.engine.idle:
             self.outcome += " A session is open, so new voice models will be used from the next start."
         elif self._brings_models:
-            self._link.engine.restart()
+            self._workspace.engine.restart()
         self.changed.emit()

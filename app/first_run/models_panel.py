@@ -7,8 +7,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFileDialog, QGridLayout, QLabel, QProgressBar, QWidget
 
 from mi_observer.app.first_run.model_work import ModelWork
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.widgets import button, column, label, row
+from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.downloads import store
 from mi_observer.observer_core.downloads.room import size_words
 from mi_observer.observer_core.errors import ObserverError
@@ -24,9 +24,9 @@ _FILTER = f"MI Observer models (*{bundle.SUFFIX})"
 
 
 class ModelsPanel(QWidget):
-    def __init__(self, work: ModelWork, keeper: Keeper) -> None:
+    def __init__(self, work: ModelWork, link: WorkspaceLink) -> None:
         super().__init__()
-        self._work, self._keeper = work, keeper
+        self._work, self._link = work, link
         self.states: dict[str, QLabel] = {}
         self._table = QGridLayout()
         self._table.setHorizontalSpacing(18)
@@ -56,7 +56,8 @@ class ModelsPanel(QWidget):
 
     @property
     def _token(self) -> str | None:
-        return ("" if self._keeper.locked else self._keeper.library.settings.hub_token) or given_token()
+        workspace = self._link.workspace
+        return ("" if workspace.locked else workspace.preferences.settings.hub_token) or given_token()
 
     def _take(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Choose a model file", "", _FILTER)[0]:

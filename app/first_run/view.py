@@ -12,8 +12,8 @@ from mi_observer.app.first_run.models_panel import ModelsPanel
 from mi_observer.app.first_run.place import DONE, STEPS, note_step
 from mi_observer.app.library.enrolment import Enrolment
 from mi_observer.app.library.gate import Gate
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.widgets import button, card, column, label, row
+from mi_observer.app.workspace_link import WorkspaceLink
 
 PRIVACY, LIBRARY, MODELS, MICROPHONE, VOICE, DEMO = STEPS
 _WELCOME = "It listens to a counselling session, and gives feedback on your Motivational Interviewing."
@@ -34,12 +34,12 @@ _AGAIN = "These steps are always under Help, and under Settings."
 class FirstRun(QWidget):
     finished = Signal(bool)  # whether to play the demo
 
-    def __init__(self, keeper: Keeper, work: ModelWork) -> None:
+    def __init__(self, link: WorkspaceLink, work: ModelWork) -> None:
         super().__init__()
-        self._keeper, self._work = keeper, work
+        self._link, self._work = link, work
         self.step = PRIVACY
-        self.gate, self.models = Gate(keeper, framed=False), ModelsPanel(work, keeper)
-        self.microphone = MicrophoneCheck(keeper)
+        self.gate, self.models = Gate(link, framed=False), ModelsPanel(work, link)
+        self.microphone = MicrophoneCheck(link)
         self.enrolment: Enrolment | None = None  # made once the library is open
         self._library_ready = _page(
             "Your library is ready",
@@ -62,7 +62,7 @@ class FirstRun(QWidget):
         self.next_button = button("Continue", self._moving(1), "primary")
         self.demo_button = button("Play the demo", partial(self._finish, True), "primary")
         self._lay_out()
-        keeper.unlocked.connect(self._unlocked)
+        link.unlocked.connect(self._unlocked)
         work.changed.connect(self._show_state)
 
     def _lay_out(self) -> None:
@@ -86,14 +86,14 @@ class FirstRun(QWidget):
     def go(self, step: str) -> None:
         note_step(step)
         if step == LIBRARY:
-            self._keeper.unlock_if_no_prompt(create=True)
-        if step == VOICE and not (self._keeper.locked or self.enrolment):
-            self.enrolment = Enrolment(self._keeper)
+            self._link.workspace.unlock_unasked(create=True)
+        if step == VOICE and not (self._link.workspace.locked or self.enrolment):
+            self.enrolment = Enrolment(self._link)
             self.enrolment.changed.connect(self._show_state)
             self._voice.addWidget(self.enrolment)
             self._needs_library.hide()
         self.step = step
-        ready = step == LIBRARY and not self._keeper.locked
+        ready = step == LIBRARY and not self._link.workspace.locked
         self._stack.setCurrentWidget(self._library_ready if ready else self._pages[step])
         self._show_state()
         if step == LIBRARY and not ready:
@@ -115,11 +115,11 @@ class FirstRun(QWidget):
         self.finished.emit(demo)
 
     def _show_state(self) -> None:
-        locked, work = self._keeper.locked, self._work
+        locked, work = self._link.workspace.locked, self._work
         undone = {
             LIBRARY: locked,
             MODELS: not self.models.download_button.isHidden(),
-            VOICE: locked or not self._keeper.library.settings.voice,
+            VOICE: locked or not self._link.workspace.preferences.settings.voice,
         }.get(self.step, False)
         for step, tab in self.tabs.items():
             tab.setChecked(step == self.step)
@@ -127,7 +127,7 @@ class FirstRun(QWidget):
         self.later_button.setVisible(undone)
         self.next_button.setVisible(not undone and self.step != DEMO)
         self.demo_button.setVisible(self.step == DEMO)
-        self.demo_button.setEnabled(not self._keeper.recording_now)
+        self.demo_button.setEnabled(not self._link.workspace.stage.recording_now)
         waiting = "It will start when the models have arrived." if work.step else "It needs the models first."
         self._readiness.setText(waiting)
         self._readiness.setVisible(work.lacking)

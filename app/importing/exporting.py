@@ -1,41 +1,34 @@
 """Ask where to export, after saying that the file will not be encrypted."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QFileDialog, QMessageBox, QWidget
 
-from mi_observer.observer_core.dialogue import Analysis
+from mi_observer.observer_core.application.sharing import Sharing
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.details import Details
-from mi_observer.observer_core.formats.export import FORMATS, NOT_ENCRYPTED, RESEARCH_FORMATS, export, export_research
 
 _Button = QMessageBox.StandardButton
 
 
-def export_session(parent: QWidget | None, analysis: Analysis, details: Details | None = None) -> Path | None:
+def export_session(parent: QWidget | None, formats: Mapping[str, str], write: Callable[[Path], None]) -> Path | None:
     """The file that was written, or None if the user thought better of it or was shown why it failed."""
-    if not _agrees(parent, f"{NOT_ENCRYPTED}\n\nThis one will hold the client's words.", "Choose where…"):
+    if not _agrees(parent, f"{Sharing.NOT_ENCRYPTED}\n\nThis one will hold the client's words.", "Choose where…"):
         return None
-    formats = {kind: name for kind, name in FORMATS.items() if analysis.timed or kind != ".vtt"}
-    return _save(parent, "MI feedback", formats, lambda path: export(path, analysis, details, overwrite=True))
+    return _save(parent, "MI feedback", formats, write)
 
 
-def export_for_research(parent: QWidget | None, sessions: Sequence[tuple[Analysis, Details]]) -> Path | None:
+def export_for_research(parent: QWidget | None, write: Callable[[Path, bool], None]) -> Path | None:
+    """`write` is told whether the rows may say whose sessions they are."""
     names = QCheckBox("Include client codes, names, dates and target behaviours")
-    text = f"{NOT_ENCRYPTED}\n\nThis one will hold a row of scores for each session, and none of the words."
+    text = f"{Sharing.NOT_ENCRYPTED}\n\nThis one will hold a row of scores for each session, and none of the words."
     chosen: list[bool] = [False]
     names.toggled.connect(chosen.append)
     if not _agrees(parent, text, "Choose where…", names):
         return None
-    return _save(
-        parent,
-        "MI sessions",
-        RESEARCH_FORMATS,
-        lambda path: export_research(path, sessions, identified=chosen[-1], overwrite=True),
-    )
+    return _save(parent, "MI sessions", Sharing.SCORE_FORMATS, lambda path: write(path, chosen[-1]))
 
 
 def _save(parent: QWidget | None, name: str, formats: Mapping[str, str], write: Callable[[Path], None]) -> Path | None:

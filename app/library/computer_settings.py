@@ -1,14 +1,11 @@
 """The ways back to the set-up and the checks, and the optional Hugging Face token."""
 
-import re
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.form import secret_field
 from mi_observer.app.widgets import Notice, button, column, label, row
-from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.library import Library
+from mi_observer.observer_core.application.preferences import Preferences
 from mi_observer.observer_core.models.voice_files import SEGMENTATION
 
 _WHAT_IT_ADDS = (
@@ -21,9 +18,9 @@ _WHAT_IT_ADDS = (
 class ComputerSettings(QWidget):
     help_wanted = Signal(str)  # an entry of the Help menu
 
-    def __init__(self, library: Library, notice: Notice) -> None:
+    def __init__(self, preferences: Preferences, notice: Notice) -> None:
         super().__init__()
-        self._library, self._notice = library, notice
+        self._preferences, self._notice = preferences, notice
         self.token = secret_field()
         self.token.setAccessibleName("Hugging Face token")
         self.token.returnPressed.connect(self._save)
@@ -37,19 +34,17 @@ class ComputerSettings(QWidget):
 
     def _save(self) -> None:
         with self._notice.catching():
-            if not re.fullmatch(r"hf_[!-~]+", token := self.token.text().strip()):
-                raise ObserverError("That is not a Hugging Face token, which begins with hf_. Copy it again.")
-            self._library.configure(hub_token=token)
+            self._preferences.keep_hub_token(self.token.text())
             self._show_state()
             self.help_wanted.emit("Models")
 
     def _forget(self) -> None:
         with self._notice.catching():
-            self._library.configure(hub_token="")
+            self._preferences.change(hub_token="")
         self._show_state()
 
     def _show_state(self) -> None:
-        saved = bool(self._library.settings.hub_token)
+        saved = bool(self._preferences.settings.hub_token)
         self.token.setText("")
         self.token.setPlaceholderText("A token is saved" if saved else "Optional")
         self.forget_button.setVisible(saved)

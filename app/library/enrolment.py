@@ -4,11 +4,11 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.microphone_picker import MicrophonePicker
 from mi_observer.app.widgets import Notice, button, column, label, row
+from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.preferences import Preferences
 from mi_observer.observer_core.audio.recording import MemoryRecording
-from mi_observer.observer_core.library import voice
 
 _WHY = (
     "Optional. Ten seconds of your voice help to tell you from the client from the first line. "
@@ -24,12 +24,15 @@ _READ = (
 class Enrolment(QWidget):
     changed = Signal()
 
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
-        self._keeper = keeper
+        self._workspace = link.workspace
         self._recording: MemoryRecording | None = None
         self.text, self.state, self.notice = label(wrap=True), label(), Notice()
-        self.picker, self.progress = MicrophonePicker(), QProgressBar(maximum=voice.LENGTH, textVisible=False)
+        self.picker, self.progress = (
+            MicrophonePicker(),
+            QProgressBar(maximum=Preferences.VOICE_LENGTH, textVisible=False),
+        )
         self.progress.setAccessibleName("How much of the ten seconds is recorded")
         self.record_button, self.cancel_button = button("", self._record), button("Cancel", self._end)
         self.remove_button = button("Remove", self._remove, "danger")
@@ -48,7 +51,7 @@ class Enrolment(QWidget):
         self._end()
 
     def _record(self) -> None:
-        if self._keeper.recording_now:
+        if self._workspace.stage.recording_now:
             self.notice.say("A session is being recorded. Record your voice when it has ended.")
         else:
             self.notice.say(None)
@@ -67,14 +70,14 @@ class Enrolment(QWidget):
         microphone, recording = self.picker.microphone, self._recording
         assert microphone and recording
         self.picker.meter.show_level(microphone.level)
-        self.progress.setValue(min(recording.length, voice.LENGTH))
-        if problem := microphone.problem:
+        self.progress.setValue(min(recording.length, Preferences.VOICE_LENGTH))
+        if cause := microphone.cause:
             self._end()
-            self.notice.say(f"{problem.partition('.')[0]}, so nothing was saved. Check it, and try again.")
-        elif recording.length >= voice.LENGTH:
+            self.notice.say(f"{cause}, so nothing was saved. Check it, and try again.")
+        elif recording.length >= Preferences.VOICE_LENGTH:
             self._end()
             with self.notice.catching():
-                voice.enrol(self._keeper.library, recording.read(0, voice.LENGTH))
+                self._workspace.preferences.enrol_voice(recording.read(0, Preferences.VOICE_LENGTH))
                 self._note_change()
 
     def _end(self) -> None:
@@ -82,16 +85,15 @@ class Enrolment(QWidget):
 
     def _remove(self) -> None:
         with self.notice.catching():
-            voice.forget(self._keeper.library)
+            self._workspace.preferences.forget_voice()
             self._note_change()
 
     def _note_change(self) -> None:
-        self._keeper.note_voice()
         self._show_state()
         self.changed.emit()
 
     def _show_state(self) -> None:
-        listening, saved = self._recording is not None, bool(self._keeper.library.settings.voice)
+        listening, saved = self._recording is not None, bool(self._workspace.preferences.settings.voice)
         for widget in (self.text, self.progress, self.picker, self.cancel_button):
             widget.setVisible(listening)
         self.state.setText("Your voice is saved." if saved else "No sample is saved.")

@@ -1,21 +1,15 @@
 """The page in front of the library: set it up, unlock it, or get in with the recovery key."""
 
-from typing import Literal
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from mi_observer.app.form import Form, add_field, secret_field
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.widgets import Notice, button, card, column, label, row
-from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import keys
-from mi_observer.observer_core.library.cloud import cloud_warning
-from mi_observer.observer_core.library.library import Library
-from mi_observer.observer_core.library.vault import Vault, has_keyring
+from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.access import TypedTwice, WayIn
+from mi_observer.observer_core.application.preferences import Preferences
 
-Mode = Literal["set up", "passphrase", "keyring", "recover"]
-_WORDS: dict[Mode, tuple[str, str, str]] = {
+_WORDS: dict[WayIn, tuple[str, str, str]] = {
     "set up": (
         "Set up your library",
         "Your sessions are kept here, encrypted. Choose the passphrase that will open them: "
@@ -34,10 +28,10 @@ _WORDS: dict[Mode, tuple[str, str, str]] = {
 
 
 class Gate(QWidget):
-    def __init__(self, keeper: Keeper, *, framed: bool = True) -> None:
+    def __init__(self, link: WorkspaceLink, *, framed: bool = True) -> None:
         super().__init__()
-        self._keeper = keeper
-        self._mode: Mode = "set up"
+        self._workspace, self._access = link.workspace, link.workspace.access
+        self._mode: WayIn = "set up"
         self.title, self.text, self.notice = label(kind="heading"), label(kind="muted", wrap=True), Notice()
         self.name, self.recovery_key = QLineEdit(), QLineEdit()
         self.passphrase, self.again = secret_field(), secret_field()
@@ -65,19 +59,15 @@ class Gate(QWidget):
             self.setLayout(column(inside, None))
 
     def prepare(self, *, recover: bool = False) -> None:
-        self.notice.say(self._keeper.problem)
-        self._mode, vault = "passphrase", Vault(self._keeper.folder)
+        self.notice.say(self._access.problem)
+        self._mode = "passphrase"
         with self.notice.catching():
-            header = vault.header()
-            if recover or (vault.exists and not header):
-                self._mode = "recover"
-            elif not (header and header.passphrase):
-                self._mode = "keyring" if header else "set up"
+            self._mode = "recover" if recover else self._access.way_in
         title, text, verb = _WORDS[self._mode]
         self.title.setText(title)
         self.text.setText(text)
         self.confirm.setText(verb)
-        self.cloud.setText((self._mode == "set up" and cloud_warning(self._keeper.folder)) or "")
+        self.cloud.setText((self._mode == "set up" and self._access.cloud_warning) or "")
         self.cloud.setVisible(bool(self.cloud.text()))
         self.other_way.setText("Back" if self._mode == "recover" else "I have a recovery key")
         self._show_fields()
@@ -91,38 +81,35 @@ class Gate(QWidget):
         self._fields.setRowVisible(self.recovery_key, self._mode == "recover")
         self._fields.setRowVisible(self.passphrase, typing or self._mode == "passphrase")
         self._fields.setRowVisible(self.again, typing)
-        self._fields.setRowVisible(self.keyring, choosing and has_keyring())
+        self._fields.setRowVisible(self.keyring, choosing and self._access.has_keyring)
 
     def _submit(self) -> None:
         with self.notice.catching():
-            library = self._keeper.library
             if self._mode == "set up":
-                if not self.name.text().strip():
-                    raise ObserverError("Enter your name. It goes with your edits and comments.")
-                library.set_up(self._chosen(), self.name.text().strip())
+                self._access.set_up(self.name.text(), self._chosen())
             elif self._mode == "recover":
-                library.recover(self.recovery_key.text(), self._chosen())
+                self._access.recover(self.recovery_key.text(), self._chosen())
             else:
-                library.unlock(self.passphrase.text())
+                self._access.unlock(self.passphrase.text())
             for field in (self.passphrase, self.again, self.recovery_key):
                 field.setText("")  # unlike `clear`, this leaves nothing to undo
             if self._mode == "set up":
-                show_recovery_key(self, library).finished.connect(self._keeper.carry_on)
+                show_recovery_key(self, self._workspace.preferences).finished.connect(self._workspace.carry_on)
             else:
-                self._keeper.carry_on()
+                self._workspace.carry_on()
 
-    def _chosen(self) -> str | None:
-        return None if self.keyring.isChecked() else keys.checked_passphrase(self.passphrase.text(), self.again.text())
+    def _chosen(self) -> TypedTwice | None:
+        return None if self.keyring.isChecked() else (self.passphrase.text(), self.again.text())
 
 
-def show_recovery_key(parent: QWidget, library: Library) -> Form:
-    form = Form(parent, "Your recovery key", "I have kept it", lambda: library.configure(recovery_key_kept=True))
+def show_recovery_key(parent: QWidget, preferences: Preferences) -> Form:
+    form = Form(parent, "Your recovery key", "I have kept it", lambda: preferences.change(recovery_key_kept=True))
     form.cancel.setText("Later")
     form.explain(
         "Write it down, or put it in a password manager, away from this computer. If you forget your passphrase or "
         "lose this computer, it is the only way into your sessions and backups. Anyone who has it can open them."
     )
-    groups = library.recovery_key.split("-")
+    groups = preferences.recovery_key.split("-")
     key = label("-".join(groups[:7]) + "\n" + "-".join(groups[7:]), "heading")
     key.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     key.setAlignment(Qt.AlignmentFlag.AlignCenter)

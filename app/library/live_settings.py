@@ -8,17 +8,17 @@ from mi_observer.app.form import add_field
 from mi_observer.app.live.surroundings import KEYS, NO_KEYS
 from mi_observer.app.live.view_switch import VIEWS
 from mi_observer.app.widgets import Notice, choice, column, fill, label
-from mi_observer.observer_core.library.library import Library
+from mi_observer.observer_core.application.preferences import Preferences
 
 
 class LiveSettings(QWidget):
-    def __init__(self, library: Library, notice: Notice) -> None:
+    def __init__(self, preferences: Preferences, notice: Notice) -> None:
         super().__init__()
-        self._library, self._notice = library, notice
+        self._preferences, self._notice = preferences, notice
         self.view = choice("Real sessions start in", VIEWS)
         self.view.activated.connect(lambda: self._save(real_session_view=self.view.currentData()))
         self.unshared = QCheckBox("Stay out of screen sharing during a session")
-        self.unshared.setChecked(library.settings.out_of_screen_sharing)
+        self.unshared.setChecked(preferences.settings.out_of_screen_sharing)
         self.unshared.toggled.connect(lambda wanted: self._save(out_of_screen_sharing=wanted))
         fields = QFormLayout()
         add_field(fields, "Real sessions start in", self.view)
@@ -28,8 +28,8 @@ class LiveSettings(QWidget):
         self.unshared.setVisible(sharing.CAN_EXCLUDE)
 
     def showEvent(self, event: QShowEvent) -> None:
-        fill(self.view, VIEWS, self._library.settings.real_session_view)  # the first session may have chosen it
+        fill(self.view, VIEWS, self._preferences.settings.real_session_view)  # the first session may have chosen it
 
     def _save(self, **changes: object) -> None:
         with self._notice.catching():
-            self._library.configure(**changes)
+            self._preferences.change(**changes)

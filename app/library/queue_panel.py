@@ -3,12 +3,12 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 
-from mi_observer.app.library.work_queue import Task, WorkQueue
 from mi_observer.app.widgets import button, column, label, row
+from mi_observer.observer_core.application.tasks import Task, TaskQueue
 
 
 class QueuePanel(QWidget):
-    def __init__(self, queue: WorkQueue) -> None:
+    def __init__(self, queue: TaskQueue) -> None:
         super().__init__()
         self._queue = queue
         self._shown: list[Task] = []
@@ -40,7 +40,7 @@ class QueuePanel(QWidget):
             self.list.clear()
             self.list.addItems([""] * len(tasks))
         for place, task in enumerate(tasks):
-            state = "Cancelling" if task.cancelled and not task.done else task.state
+            state = "Cancelling" if task.cancelled and not task.done else task.status
             self.list.item(place).setText(f"{task.name}: {state}" + (f" {task.fraction:.0%}" if task.fraction else ""))
         done, current = sum(task.done for task in tasks), self.list.currentRow()
         self.title.setText(f"Queue: {done} of {len(tasks)} finished")

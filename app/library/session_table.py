@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from mi_observer.app.live.dialogue_list import Index
+from mi_observer.app.live.dialogue_list import AnyIndex
 from mi_observer.app.widgets import paint_empty_state
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import Card
@@ -20,7 +20,7 @@ _COLUMNS: dict[str, Callable[[Card], str]] = {
     "Target behaviour": lambda card: card.facts.details.target,
     "Length": lambda card: "Text" if card.duration is None else clock(card.duration),
     "Lines reviewed": lambda card: f"{int(100 * card.reviewed_share)}%",
-    "State": lambda card: card.state,
+    "State": lambda card: "",  # the application says, since it may be under way
     "Expires": lambda card: card.facts.loan.expires.isoformat() if card.facts.loan else "",
 }
 _HEADINGS = list(_COLUMNS)
@@ -32,19 +32,20 @@ _ORDER: dict[str, Callable[[Card], Any]] = {
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self) -> None:
+    def __init__(self, state_words: Callable[[Card], str]) -> None:
         super().__init__()
+        self.columns = _COLUMNS | {"State": state_words}
         self.cards: list[Card] = []
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def rowCount(self, parent: AnyIndex | None = None) -> int:
         return len(self.cards)
 
-    def columnCount(self, parent: Index | None = None) -> int:
+    def columnCount(self, parent: AnyIndex | None = None) -> int:
         return len(_COLUMNS)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         shown = role == Qt.ItemDataRole.DisplayRole
-        return _COLUMNS[_HEADINGS[index.column()]](self.cards[index.row()]) if shown else None
+        return self.columns[_HEADINGS[index.column()]](self.cards[index.row()]) if shown else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         shown = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
@@ -52,9 +53,9 @@ class _Model(QAbstractTableModel):
 
 
 class SessionTable(QTableView):
-    def __init__(self) -> None:
+    def __init__(self, state_words: Callable[[Card], str]) -> None:
         super().__init__()
-        self.rows, self.empty_text = _Model(), ""
+        self.rows, self.empty_text = _Model(state_words), ""
         self.setModel(self.rows)
         self.setProperty("kind", "card")
         self.setAccessibleName("Sessions")
@@ -81,7 +82,7 @@ class SessionTable(QTableView):
         heading = _HEADINGS[header.sortIndicatorSection()]
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self.rows.beginResetModel()
-        self.rows.cards = sorted(cards, key=_ORDER.get(heading, _COLUMNS[heading]), reverse=descending)
+        self.rows.cards = sorted(cards, key=_ORDER.get(heading, self.rows.columns[heading]), reverse=descending)
         self.rows.endResetModel()
         same = (place for place, card in enumerate(self.rows.cards) if chosen and card.facts.id == chosen.facts.id)
         self.setCurrentIndex(self.rows.index(next(same, 0), 0))

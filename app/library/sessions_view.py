@@ -12,13 +12,10 @@ from mi_observer.app.library import session_actions
 from mi_observer.app.library.add_files import add_files
 from mi_observer.app.library.details_form import KINDS
 from mi_observer.app.library.gate import show_recovery_key
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.library.queue_panel import QueuePanel
 from mi_observer.app.library.session_table import SessionTable
 from mi_observer.app.widgets import Notice, button, choice, column, fill, label, lay_out_page, row
-from mi_observer.observer_core.library.exporting import for_export
-from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.library.trends import clinicians, sessions_of
+from mi_observer.app.workspace_link import WorkspaceLink
 
 _EMPTY = "No sessions yet.\nRecord one under Live, or drop recordings, transcripts or hand-over files here."
 _EMPTY_INBOX = "Nothing is waiting for you.\nWhen someone sends you a hand-over file, drop it here or use Add files."
@@ -26,10 +23,11 @@ _NO_MATCH = "No session matches. Clear the search, or change the filters."
 
 
 class SessionsView(QWidget):
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
-        self._keeper = keeper
-        self.notice, self.table, self.queue = Notice(), SessionTable(), QueuePanel(keeper.queue)
+        self._link, self._workspace = link, link.workspace
+        self.queue = QueuePanel(link.workspace.queue)
+        self.notice, self.table = Notice(), SessionTable(link.workspace.sessions.state_words)
         self.search = QLineEdit(placeholderText="Search words, clients and comments", clearButtonEnabled=True)
         self.search.setAccessibleName("Search")
         self.inbox = button("Inbox", self.refresh)
@@ -50,32 +48,31 @@ class SessionsView(QWidget):
         self.clinician.currentIndexChanged.connect(self.refresh)
         self.kind.currentIndexChanged.connect(self.refresh)
         self.table.activated.connect(lambda: self.buttons["Open"].click())
-        keeper.sessions_changed.connect(self.refresh)
+        link.sessions_changed.connect(self.refresh)
 
     def _session_actions(self) -> list[tuple[str, Callable[[str], object], str]]:
-        keeper, say = self._keeper, self.notice.say
+        link, workspace, say, opened = self._link, self._workspace, self.notice.say, self._workspace.sessions.open
         return [
-            ("Open", lambda id: keeper.review_wanted.emit(id, False), "primary"),
-            ("Code blind", lambda id: keeper.review_wanted.emit(id, True), ""),
-            ("Details…", lambda id: session_actions.edit_details(self, keeper, self._open(id)), ""),
-            ("Hand over…", lambda id: session_actions.hand_over(self, keeper, self._open(id), say, {}), ""),
-            ("Export…", lambda id: say(session_actions.export(self, self._open(id))), ""),
-            ("Delete…", lambda id: session_actions.delete(self, keeper, id), "danger"),
+            ("Open", lambda id: link.review_wanted.emit(id, False), "primary"),
+            ("Code blind", lambda id: link.review_wanted.emit(id, True), ""),
+            ("Details…", lambda id: session_actions.edit_details(self, workspace, opened(id)), ""),
+            ("Hand over…", lambda id: session_actions.hand_over(self, workspace, opened(id), say, {}), ""),
+            ("Export…", lambda id: say(session_actions.export(self, workspace, opened(id))), ""),
+            ("Delete…", lambda id: session_actions.delete(self, workspace, id), "danger"),
         ]
 
     def add_files(self, paths: list[Path]) -> None:
-        add_files(self, self._keeper, self.notice, paths)
+        add_files(self, self._link, self.notice, paths)
 
     def refresh(self) -> None:
-        if self._keeper.locked or not self.isVisible():
+        if self._workspace.locked or not self.isVisible():
             return
         with self.notice.catching():
-            library = self._keeper.library
-            every = self._keeper.cards()
-            cards = library.indexed(self.search.text()) if self.search.text() else every
-            fill(self.clinician, {"Any clinician": None, **{name: name for name in clinicians(every) if name}})
-            if name := self.clinician.currentData():
-                cards = sessions_of(cards, name)
+            listing = self._workspace.listing
+            every = listing.cards()
+            fill(self.clinician, {"Any clinician": None, **{name: name for name in listing.clinicians() if name}})
+            query, clinician = self.search.text(), self.clinician.currentData()
+            cards = listing.matching(query, clinician) if query or clinician else every
             kind, inbox = self.kind.currentData(), self.inbox.isChecked()
             cards = [c for c in cards if kind in (None, c.facts.details.kind) and (c.facts.in_inbox or not inbox)]
             waiting = sum(card.facts.in_inbox for card in every)
@@ -83,15 +80,12 @@ class SessionsView(QWidget):
             self.table.empty_text = _EMPTY_INBOX if inbox and not waiting else _NO_MATCH if every else _EMPTY
             self.table.show_cards(cards)
             self.count.setText(f"Showing {len(cards)} of {len(every)}")
-            self.keep_key.setVisible(not library.settings.recovery_key_kept)
+            self.keep_key.setVisible(not self._workspace.preferences.settings.recovery_key_kept)
             for each in self.buttons.values():
                 each.setEnabled(bool(cards))
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
-
-    def _open(self, session_id: str) -> Session:
-        return self._keeper.library.open(session_id)
 
     def _on_chosen(self, action: Callable[[str], object]) -> None:
         if card := self.table.chosen:
@@ -112,8 +106,8 @@ class SessionsView(QWidget):
             ready = [card.facts.id for card in self.table.rows.cards if card.facts.analysed and not card.problem]
             if not ready:
                 self.notice.say("No analysed session is listed, so there are no scores to export.")
-            elif path := export_for_research(self, [for_export(self._open(each)) for each in ready]):
+            elif path := export_for_research(self, partial(self._workspace.sharing.export_scores, ready)):
                 self.notice.say(f"Exported to {path}.")
 
     def _show_recovery_key(self) -> None:
-        show_recovery_key(self, self._keeper.library).finished.connect(self.refresh)
+        show_recovery_key(self, self._workspace.preferences).finished.connect(self.refresh)

@@ -3,7 +3,6 @@
 from datetime import date
 from pathlib import Path
 
-from msgspec import structs
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QFrame, QLineEdit, QListWidget, QSpinBox, QWidget
 
@@ -11,36 +10,34 @@ from mi_observer.app.form import Form, add_field, ask, secret_field
 from mi_observer.app.library.computer_settings import ComputerSettings
 from mi_observer.app.library.enrolment import Enrolment
 from mi_observer.app.library.gate import show_recovery_key
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.library.live_settings import LiveSettings
 from mi_observer.app.library.queue_panel import QueuePanel
 from mi_observer.app.library.session_actions import choose_target
 from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, row, scrolling
+from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import backup, keys, pairing
-from mi_observer.observer_core.library.expiry import due
 
 
 class SettingsView(QWidget):
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
-        self._keeper, self._library = keeper, keeper.library
+        self._workspace, self._preferences = link.workspace, link.workspace.preferences
         self.notice = Notice()
-        self.live, self.enrolment = LiveSettings(self._library, self.notice), Enrolment(keeper)
+        self.live, self.enrolment = LiveSettings(self._preferences, self.notice), Enrolment(link)
         live = card(column(label("Live sessions", "title"), self.live))
-        self.computer = ComputerSettings(self._library, self.notice)
+        self.computer = ComputerSettings(self._preferences, self.notice)
         voice = card(column(label("Your voice", "title"), self.enrolment))
         left = column(voice, self._pairing(), card(column(label("This computer", "title"), self.computer)), None)
         both = row(left, column(live, self._locking(), self._expiry(), self._backups(), None))
         both.setStretch(0, 1)
         both.setStretch(1, 1)
         body = scrolling(both, "Settings")
-        lay_out_page(self, column(self.notice, body, QueuePanel(keeper.queue), grow=body))
-        keeper.sessions_changed.connect(self._show_people)
+        lay_out_page(self, column(self.notice, body, QueuePanel(link.workspace.queue), grow=body))
+        link.sessions_changed.connect(self._show_people)
         self._show_people()
 
     def _pairing(self) -> QFrame:
-        self.name, self.own_code = QLineEdit(self._library.settings.name), QLineEdit(readOnly=True)
+        self.name, self.own_code = QLineEdit(self._preferences.settings.name), QLineEdit(readOnly=True)
         self.their_code = QLineEdit(placeholderText="Paste the code that they sent you")
         self.check, self.contacts = label(), QListWidget()
         self.name.editingFinished.connect(self._rename)
@@ -64,17 +61,17 @@ class SettingsView(QWidget):
         return card(column(title, label(how, "muted", wrap=True), fields, self.contacts, row(None, remove)))
 
     def _locking(self) -> QFrame:
-        self.lock_minutes = _number(self._library.settings.lock_minutes, 240, " minutes")
+        self.lock_minutes = _number(self._preferences.settings.lock_minutes, 240, " minutes")
         self.lock_minutes.valueChanged.connect(self._set_lock_minutes)
         fields = QFormLayout()
         add_field(fields, "Lock when idle for", self.lock_minutes)
-        recovery = button("Show the recovery key…", lambda: show_recovery_key(self, self._library))
+        recovery = button("Show the recovery key…", lambda: show_recovery_key(self, self._preferences))
         buttons = row(button("Choose a new passphrase…", self._new_passphrase), recovery, None)
         return card(column(label("Locking", "title"), fields, buttons))
 
     def _expiry(self) -> QFrame:
-        self.audio_days = _number(self._library.settings.audio_days, 3650, " days")
-        self.words_days = _number(self._library.settings.words_days, 3650, " days")
+        self.audio_days = _number(self._preferences.settings.audio_days, 3650, " days")
+        self.words_days = _number(self._preferences.settings.words_days, 3650, " days")
         self.apply_expiry = button("Apply…", self._set_expiry)
         fields = QFormLayout()
         add_field(fields, "Remove audio after", self.audio_days)
@@ -88,13 +85,13 @@ class SettingsView(QWidget):
         return card(column(label("Backups", "title"), self.last_backup, row(self.back_up, self.restore, None)))
 
     def _show_people(self) -> None:
-        if self._library.locked:
+        if self._workspace.locked:
             return
-        settings = self._library.settings
-        self.own_code.setText(pairing.pairing_code(self._library) if settings.name else "")
+        settings = self._preferences.settings
+        self.own_code.setText(self._preferences.pairing_code)
         self.own_code.setPlaceholderText("Enter your name first")
         self.own_code.setCursorPosition(0)
-        self.check.setText(self._library.card.check)
+        self.check.setText(self._preferences.pairing_check)
         self.contacts.clear()
         people = [f"{contact.name}\nCheck: {contact.check}" for contact in settings.contacts]
         self.contacts.addItems(people or ["Nobody yet. Paste someone's code above."])
@@ -103,30 +100,30 @@ class SettingsView(QWidget):
 
     def _rename(self) -> None:
         with self.notice.catching():
-            self._library.configure(name=self.name.text().strip())
+            self._preferences.change(name=self.name.text().strip())
         self._show_people()
 
     def _pair(self) -> None:
         with self.notice.catching():
-            contact = pairing.pair(self._library, self.their_code.text())
+            contact = self._preferences.pair(self.their_code.text())
             self.their_code.clear()
             self.notice.say(f"Paired with {contact.name}. Their check should be {contact.check}.")
         self._show_people()
 
     def _unpair(self) -> None:
         with self.notice.catching():
-            if not 0 <= self.contacts.currentRow() < len(self._library.settings.contacts):
+            if not 0 <= self.contacts.currentRow() < len(self._preferences.settings.contacts):
                 raise ObserverError("Choose a person in the list first.")
-            pairing.unpair(self._library, self._library.settings.contacts[self.contacts.currentRow()])
+            self._preferences.unpair(self._preferences.settings.contacts[self.contacts.currentRow()])
         self._show_people()
 
     def _set_lock_minutes(self, minutes: int) -> None:
         with self.notice.catching():
-            self._library.configure(lock_minutes=minutes)
+            self._preferences.change(lock_minutes=minutes)
 
     def _new_passphrase(self) -> None:
         def change() -> None:
-            self._library.vault.keep(self._library.key, keys.checked_passphrase(first.text(), again.text()))
+            self._workspace.access.change_passphrase((first.text(), again.text()))
             self.notice.say("The passphrase has been changed. The recovery key stays the same.")
 
         form = Form(self, "Choose a new passphrase", "Change", change)
@@ -135,32 +132,27 @@ class SettingsView(QWidget):
 
     def _set_expiry(self) -> None:
         def apply() -> None:
-            self._library.configure(audio_days=audio, words_days=words)
-            self._keeper.do_chores()
+            self._preferences.change(audio_days=audio, words_days=words)
+            self._workspace.do_chores()
 
         audio, words = self.audio_days.value(), self.words_days.value()
-        proposed = structs.replace(self._library.settings, audio_days=audio, words_days=words)
-        going = [due(each, proposed, date.today()) for each in self._library.cards()]
+        losses = self._preferences.losses_with(audio, words)
         text = (
-            f"Sessions that lose their audio now: {sum(sound for sound, _ in going)}.\n"
-            f"Sessions that lose their words, comments and notes now: {sum(text for _, text in going)}.\n\n"
+            f"Sessions that lose their audio now: {losses.audio}.\n"
+            f"Sessions that lose their words, comments and notes now: {losses.words}.\n\n"
             "Others follow as they reach that age. This cannot be undone, and does not reach backups."
         )
         ask(self, "Apply these expiry times?", text, "Apply", apply)
 
     def _back_up(self) -> None:
-        library = self._library
+        sharing = self._workspace.sharing
         with self.notice.catching():
-            path = choose_target(self, "Backup", f"MI Observer {date.today()}", backup.SUFFIX)
-            self._keeper.queue.run(path.name, lambda task: backup.back_up(library, path, task.report))
+            sharing.back_up(choose_target(self, "Backup", f"MI Observer {date.today()}", sharing.BACKUP))
 
     def _restore(self) -> None:
-        def restore() -> None:
-            library, path, code = self._library, Path(name), key.text().strip()
-            self._keeper.queue.run(path.name, lambda task: str(backup.restore(library, path, code, task.report)))
-
-        if name := QFileDialog.getOpenFileName(self, "Restore a backup", "", f"Backup (*{backup.SUFFIX})")[0]:
-            form = Form(self, "Restore a backup", "Restore", restore)
+        sharing = self._workspace.sharing
+        if name := QFileDialog.getOpenFileName(self, "Restore a backup", "", f"Backup (*{sharing.BACKUP})")[0]:
+            form = Form(self, "Restore a backup", "Restore", lambda: sharing.restore(Path(name), key.text().strip()))
             form.explain("Missing and damaged sessions come back, even ones you deleted. Others are left as they are.")
             key = form.add("Recovery key", QLineEdit(placeholderText="Only if the backup is of another library"))
             form.open()

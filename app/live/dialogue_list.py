@@ -13,7 +13,7 @@ from mi_observer.app.wording import ROLE_NAMES, code_words
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.formats.times import clock
 
-Index = QModelIndex | QPersistentModelIndex
+AnyIndex = QModelIndex | QPersistentModelIndex
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 _PAD = 8
 
@@ -29,10 +29,10 @@ class DialogueModel(QAbstractListModel):
         self.utterances = utterances
         self.layoutChanged.emit()
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def rowCount(self, parent: AnyIndex | None = None) -> int:
         return len(self.utterances)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+    def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role != Qt.ItemDataRole.AccessibleTextRole or index.row() >= len(self.utterances):
             return None
         return self._describe(index.row())
@@ -101,7 +101,7 @@ class _Row(QStyledItemDelegate):
             inner.setLeft(inner.left() + width)
         return columns
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+    def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
         if self._width != self._view.viewport().width():
             self._width, self._heights = self._view.viewport().width(), {}
         text = self._view.lines.utterances[index.row()].text
@@ -111,7 +111,7 @@ class _Row(QStyledItemDelegate):
         note = self._view.fontMetrics().height() if index.row() in self._view.notes else 0
         return QSize(self._width, self._heights[text] + note + 2 * _PAD)
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         lines, colours = self._view.lines.utterances, theme.current()
         line = lines[index.row()]
         time, role, words, code = self._columns(option.rect)

@@ -1,30 +1,25 @@
 """What therapists tend to do next. Until it is switched on, it asks nothing of the engine."""
 
 from collections.abc import Sequence
-from functools import partial
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from mi_observer.app.asker import Asker
 from mi_observer.app.widgets import column, label
 from mi_observer.app.wording import forecast_words
-from mi_observer.observer_core.coding.opinions import lines_in_context
+from mi_observer.observer_core.application.live_workspace import LiveWorkspace
+from mi_observer.observer_core.coding.opinions import Forecast, lines_in_context
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.engine.client import Engine
-from mi_observer.observer_core.engine.jobs import OneRequest
-from mi_observer.observer_core.engine.messages import ForecastAfter, Update
 
 _NOT_ADVICE = "This is what happened in recorded sessions, good and poor. It is not advice."
-_CANNOT = "This coder was trained without a forecast, so it cannot say."
 
 
 class ForecastLine(QWidget):
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, workspace: LiveWorkspace) -> None:
         super().__init__()
         self.wanted, self.text = QCheckBox("Show what therapists tend to do next"), label(wrap=True)
         self._caution = label(_NOT_ADVICE, "muted", wrap=True)
-        self._asker = Asker(self, engine)
+        self._questions = workspace.questions(self.text.setText)
         self._utterances: Sequence[Utterance] = ()
         self._row = -1
         self._asked: int | None = None  # a hash, so that no words outlast a lock
@@ -32,8 +27,6 @@ class ForecastLine(QWidget):
         lines.setSpacing(2)
         self.setLayout(lines)
         self.wanted.toggled.connect(self._switched)
-        self._asker.answered.connect(self._show)
-        self._asker.failed.connect(self.text.setText)
         self._switched(False)
 
     def follow(self, utterances: Sequence[Utterance], row: int) -> None:
@@ -44,8 +37,12 @@ class ForecastLine(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         self._ask()
 
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._questions.withdraw()
+        self._asked = None
+
     def _switched(self, on: bool) -> None:
-        self._asker.withdraw()
+        self._questions.withdraw()
         self._asked = None
         self.text.setText("Waiting for the model…")
         self.text.setVisible(on)
@@ -62,12 +59,11 @@ class ForecastLine(QWidget):
         self._asked = said
         if lines:
             self.text.setEnabled(False)  # the last forecast stays, greyed, so that nothing jumps
-            self._asker.ask(partial(OneRequest, ForecastAfter(tuple(lines))))
+            self._questions.forecast(lines, self._show)
         else:
-            self._asker.withdraw()
+            self._questions.withdraw()
             self.text.setText("There are no words to go on yet.")
 
-    def _show(self, update: Update) -> None:
-        forecast = update.forecast
+    def _show(self, forecast: Forecast) -> None:
         self.text.setEnabled(True)
-        self.text.setText(f"Therapists tend to go on with: {forecast_words(forecast)}" if forecast else _CANNOT)
+        self.text.setText(f"Therapists tend to go on with: {forecast_words(forecast)}")

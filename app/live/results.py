@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from mi_observer.app.live.dialogue_list import DialogueList
 from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.score_panel import ScorePanel
-from mi_observer.app.live.session import LiveSession
 from mi_observer.app.widgets import button, card, column, label, row
+from mi_observer.observer_core.application.life import HEARING, State
+from mi_observer.observer_core.application.live import LiveSession
 
 _PROVISIONAL = "Provisional: who is who is still an early guess."
 _INVITATION = (
@@ -40,12 +41,12 @@ class Results(QStackedWidget):
     def explain_emptiness(self, session: LiveSession | None, loading: bool, demo_waiting: bool) -> None:
         if demo_waiting:
             text = "The demo, a made-up session, starts as soon as the models are ready."
-        elif session is None or session.state == "finished":
+        elif session is None or session.state not in HEARING:
             text = _INVITATION
         elif loading:
             text = "The models are not ready yet. Nothing is missed: the words will appear when they are."
         else:
-            text = "Finishing…" if session.state == "finishing" else "Listening…"
+            text = "Finishing…" if session.state is State.FINISHING else "Listening…"
         self.dialogue.say_when_empty(text)
 
     def show_session(self, session: LiveSession | None) -> None:

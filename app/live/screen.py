@@ -4,8 +4,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.desktop.sharing import exclude_from_sharing
-from mi_observer.app.live.session import LiveSession
 from mi_observer.app.live.small_window import SmallWindow
+from mi_observer.observer_core.application.live import LiveSession
 from mi_observer.observer_core.library.records import View
 
 

@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
-from mi_observer.app.live.session import LiveSession
 from mi_observer.app.live.view_switch import ViewSwitch
 from mi_observer.app.widgets import Flash, button, card, column, label, row
+from mi_observer.observer_core.application.life import ON_PAUSE
+from mi_observer.observer_core.application.live import LiveSession
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import View
@@ -16,6 +17,10 @@ from mi_observer.observer_core.scores.summary import summarise
 
 _MARGIN = 24  # from the screen's corner
 _CAUTIONS_UNTIL = 15 * SAMPLE_RATE  # after that they are among the controls
+
+
+def recording_words(session: LiveSession) -> str:
+    return f"{'Paused' if session.state in ON_PAUSE else '● Recording'} {clock(session.recording.length)}"
 
 
 class SmallWindow(QWidget):
@@ -70,8 +75,8 @@ class SmallWindow(QWidget):
         self.range.setText(ratio.range_text or ratio.counts_text)
 
     def show_state(self, session: LiveSession, view: View, problem: str | None, notes: str, cautions: str) -> None:
-        paused, glance = session.state == "paused", view == "glance"
-        self.sign.setText(f"{'Paused' if paused else '● Recording'} {clock(session.recording.length)}")
+        paused, glance = session.state in ON_PAUSE, view == "glance"
+        self.sign.setText(recording_words(session))
         self.pause_button.setText("Resume" if paused else "Pause")
         self.switch.show_view(view)
         self.problem.setText(problem or "")

@@ -8,12 +8,11 @@ from itertools import pairwise
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from mi_observer.app.library.details_form import DetailsForm
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.view_switch import VIEWS
 from mi_observer.app.widgets import choice, label
+from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.records import SessionDetails, View
-from mi_observer.observer_core.library.trends import standing_goal
 from mi_observer.observer_core.review.goals import goal_words
 
 _PLACES = {"In one room": False, "On a call through this computer": True}
@@ -29,11 +28,11 @@ class Start:
 
 
 class StartForm(DetailsForm):
-    def __init__(self, parent: QWidget, keeper: Keeper, on_call: bool, start: Callable[[Start], object]) -> None:
-        self._library, self._start = keeper.library, start
-        settings = keeper.library.settings
+    def __init__(self, parent: QWidget, link: WorkspaceLink, on_call: bool, start: Callable[[Start], object]) -> None:
+        self._workspace, self._start = link.workspace, start
+        settings = link.workspace.preferences.settings
         super().__init__(parent, "New session", "Start recording", SessionDetails(clinician=settings.name), self._begin)
-        self._cards = keeper.cards()
+        self._workspace.listing.catch_up()  # so that the goal is the latest
         self.fields.setRowVisible(self.date, False)
         self.place = choice("Where", _PLACES, on_call)
         self.view = choice("On screen", VIEWS, settings.real_session_view)
@@ -54,13 +53,14 @@ class StartForm(DetailsForm):
         self._ask_view()
 
     def _clinician_changed(self) -> None:
-        goal = standing_goal(self._cards, self.clinician.text())
+        goal = self._workspace.listing.goal_of(self.clinician.text())
         self.goal.setText(f"Your goal, from {goal.author.name}: {goal_words(goal)}" if goal else "")
         self.goal.setVisible(goal is not None)
-        self.own_voice.setChecked(self.clinician.text().strip().casefold() == self._library.settings.name.casefold())
+        owner = self._workspace.preferences.settings.name
+        self.own_voice.setChecked(self.clinician.text().strip().casefold() == owner.casefold())
 
     def _ask_view(self) -> None:
-        asking = self.kind.currentData() == "real" and self._library.settings.real_session_view is None
+        asking = self.kind.currentData() == "real" and self._workspace.preferences.settings.real_session_view is None
         for field in (self.view, self._why_hidden):
             self.fields.setRowVisible(field, asking)
 
@@ -68,6 +68,6 @@ class StartForm(DetailsForm):
         real = details.kind == "real"
         view: View = self.view.currentData() if real else "full"
         self._start(Start(details, view, self.place.currentData(), self.own_voice.isChecked()))
-        if real and self._library.settings.real_session_view is None:
+        if real and self._workspace.preferences.settings.real_session_view is None:
             with suppress(ObserverError):  # it is recording by now; the question just comes again
-                self._library.configure(real_session_view=view)
+                self._workspace.preferences.change(real_session_view=view)

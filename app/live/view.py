@@ -7,43 +7,40 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mi_observer import assets
 from mi_observer.app.desktop.sharing import STILL_SHARED
-from mi_observer.app.engine_link import EngineLink
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.call_picker import CallPicker
 from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.microphone_picker import MicrophonePicker
 from mi_observer.app.live.results import Results
 from mi_observer.app.live.screen import Screen
-from mi_observer.app.live.session import LiveSession
 from mi_observer.app.live.small_window import SmallWindow
-from mi_observer.app.live.stage import Stage
 from mi_observer.app.live.start_form import Start, StartForm
 from mi_observer.app.live.status_line import StatusLine
 from mi_observer.app.live.surroundings import Surroundings
 from mi_observer.app.live.view_switch import ViewSwitch
 from mi_observer.app.widgets import Flash, Notice, button, column, label, lay_out_page, row
-from mi_observer.observer_core.audio.files import AudioFile
-from mi_observer.observer_core.audio.microphone import Microphone
-from mi_observer.observer_core.audio.playback import Playback
+from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.life import CAPTURING, HEARING, LISTENING, ON_PAUSE, State
+from mi_observer.observer_core.application.live import LiveSession
 from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels, Ready
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import View
 
 
 class LiveView(QWidget):
     review_wanted = Signal(str)
 
-    def __init__(self, link: EngineLink, keeper: Keeper) -> None:
+    def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
-        self.stage = Stage(self, keeper)
+        self.stage = link.workspace.stage
         self.start_form: StartForm | None = None
-        self._link, self._keeper = link, keeper
+        self._link, self._workspace = link, link.workspace
         self._demo_waiting = False
         self._resting_microphone: str | None = None
         self.picker, self.notice, self.status = MicrophonePicker(), Notice(), StatusLine(link)
         self._first_view: View = "full"
         self._unshared = False
-        self.results = Results(lambda: self.change_view("full"), ForecastLine(link.engine))
+        self.results = Results(lambda: self.change_view("full"), ForecastLine(link.workspace))
         self.call, self.switch = CallPicker(), ViewSwitch()
         self.dialogue, self.scores, self.goal = self.results.dialogue, self.results.scores, self.results.goal
         self.small = SmallWindow(self._pin, self._pause, self._stop)
@@ -66,11 +63,12 @@ class LiveView(QWidget):
         self.picker.failed.connect(self.notice.say)
         self.picker.changed.connect(self.call.attach)
         self.switch.wanted.connect(self.change_view)
-        link.changed.connect(self._engine_changed)
-        self.stage.replaced.connect(self._show_session)
-        self.stage.heard.connect(self._show_results)
-        self.stage.failed.connect(self.notice.say)
-        self._ticker = QTimer(self, interval=80)
+        link.engine_changed.connect(self._engine_changed)
+        link.live_replaced.connect(self._show_session)
+        link.live_heard.connect(self._show_results)
+        link.live_moved.connect(self._follow_state)
+        link.live_failed.connect(self.notice.say)
+        self._ticker = QTimer(self, interval=80)  # for the clock, the meters and the warnings
         self._ticker.timeout.connect(self._show_state)
         self._ticker.start()
         self._show_state()
@@ -94,12 +92,12 @@ class LiveView(QWidget):
 
     @property
     def recording_now(self) -> bool:
-        return bool(self.session and self.session.saved and self.session.state in ("running", "paused"))
+        return self.stage.recording_now
 
     def record(self) -> None:
         """Asks for consent first. Nothing is kept until that form is accepted."""
         if self.picker.microphone or self.picker.open():
-            self._keeper.when_unlocked(self._ask_consent)
+            self._link.when_unlocked(self._ask_consent)
 
     def change_view(self, view: View) -> None:
         self.screen_use.change_view(view)
@@ -115,13 +113,13 @@ class LiveView(QWidget):
 
     def play(self, path: Path) -> None:
         try:
-            self.stage.begin(Playback(AudioFile(path)))
+            self.stage.play(path)
         except ObserverError as error:
             self.notice.say(str(error))
 
     def play_demo(self) -> None:
         """Waits for the models, so that the codes arrive with the sound."""
-        self._demo_waiting = not isinstance(self._link.status, Ready)
+        self._demo_waiting = not isinstance(self._workspace.engine_status, Ready)
         if not self._demo_waiting:
             self.play(assets.DEMO)
 
@@ -138,8 +136,7 @@ class LiveView(QWidget):
         self._ticker.stop()
         self._surroundings.hold(False)
         self.small.hide()
-        if self.session:
-            self.session.source.close()
+        self.stage.close()
         self.picker.release()
 
     def _listen(self) -> None:
@@ -147,17 +144,17 @@ class LiveView(QWidget):
             self.picker.open()
 
     def _ask_consent(self) -> None:
-        self.start_form = StartForm(self, self._keeper, self.call.wanted.isChecked(), self._start)
+        self.start_form = StartForm(self, self._link, self.call.wanted.isChecked(), self._start)
         self.start_form.open()
 
     def _start(self, start: Start) -> None:
         if microphone := self.picker.microphone or self.picker.open():
             self.call.wanted.setChecked(start.on_call)
-            self._first_view, self._unshared = start.view, self._keeper.library.settings.out_of_screen_sharing
+            self._first_view, self._unshared = start.view, self._workspace.preferences.settings.out_of_screen_sharing
             self.stage.record(microphone, start.details, own_voice=start.own_voice)
 
     def _pause(self) -> None:
-        if self.session and self.session.state in ("running", "paused"):
+        if self.session:
             self.session.toggle_pause()
 
     def _stop(self) -> None:
@@ -170,14 +167,13 @@ class LiveView(QWidget):
                 self.session.swap_roles()
 
     def _pin(self) -> None:
-        if self.session and self.session.editor:
-            with self.notice.catching():
-                self.session.editor.pin_at(self.session.recording.length)
+        with self.notice.catching():
+            if self.session and self.session.pin():
                 self.flash.say("Pinned, to come back to in the review")
                 self.small.flash.say("Pinned")
 
     def _review(self) -> None:
-        if saved := self.stage.saved:
+        if saved := self.session and self.session.saved:
             self.review_wanted.emit(saved.id)
 
     def _choose_file(self) -> None:
@@ -186,11 +182,11 @@ class LiveView(QWidget):
             self.play(Path(name))
 
     def _skip(self) -> None:
-        if self.session and isinstance(self.session.source, Playback):
-            self.session.source.skip_to_end()
+        if self.session:
+            self.session.skip_to_end()
 
     def _engine_changed(self) -> None:
-        match self._link.status:
+        match self._workspace.engine_status:
             case Failed(message):
                 self.notice.say(message)
             case Ready() if self._demo_waiting:
@@ -200,56 +196,66 @@ class LiveView(QWidget):
         if self.session:
             self._demo_waiting = False
             self.notice.say(None)
-        self.screen_use.keep_out_of_sharing = bool(self.stage.saved) and self._unshared
-        self.results.show_goal(self.stage.goal_text())
+        saved = bool(self.session and self.session.saved)
+        self.screen_use.keep_out_of_sharing = saved and self._unshared
+        self.results.show_goal(self._workspace.live_goal_words())
         self._show_results()
-        self.change_view(self._first_view if self.stage.saved else "full")
+        self.change_view(self._first_view if saved else "full")
 
     def _show_results(self) -> None:
         self.results.show_session(self.session)
         if self.screen_use.view == "glance":
             self.small.show_scores(self.session.utterances if self.session else [])
         if self.session and (result := self.session.result):
-            self.results.show_goal(self.stage.goal_text())
+            self.results.show_goal(self._workspace.live_goal_words())
             if result.warnings:
                 self.notice.say("\n".join(result.warnings))
 
+    def _follow_state(self) -> None:
+        self._surroundings.hold(self.recording_now)
+        self._show_state()
+
     def _show_state(self) -> None:
-        self.stage.let_go()
         session = self.session
         saved = session is not None and session.saved is not None
         state = session.state if session else None
-        active = state in ("running", "paused")
-        source = session.source if session and state != "finished" else self.picker.microphone
+        active = state in CAPTURING
+        source = session.source if session and state in HEARING else self.picker.microphone
         shown = [
             (self.record_button, not active),
             (self.open_button, not active),
             (self.demo_button, not active),
-            (self.pause_button, state == "running"),
-            (self.resume_button, state == "paused"),
+            (self.pause_button, state in LISTENING),
+            (self.resume_button, state in ON_PAUSE),
             (self.stop_button, active),
-            (self.skip_button, active and isinstance(source, Playback)),
+            (self.skip_button, active and not saved),
             (self.swap_button, session is not None and self.screen_use.view == "full"),
             (self.switch, active and saved),
             (self.pin_button, active and saved),
             (self.discard_button, active and saved),
             (self.review_button, saved and not active),
-            (self.recording_sign, state == "running" and isinstance(source, Microphone)),
+            (self.recording_sign, state in LISTENING and saved),
         ]
         for widget, visible in sorted(shown, key=lambda pair: pair[1]):  # hide first, or the window would widen
             widget.setVisible(visible)
-        self.swap_button.setEnabled(bool(self.dialogue.lines.utterances))
+        self.swap_button.setEnabled(bool(session and session.can_swap))
         self.picker.choices.setEnabled(not active)
         self.picker.meter.show_level(source.level if source else 0.0)
         self.call.show_state(recording=active)
-        self.status.show_lag(session, self.stage.pass_text())
-        self.results.explain_emptiness(session, isinstance(self._link.status, Loading | NoModels), self._demo_waiting)
-        self.state_text.setText(session.caption if session else "")
+        self.status.show_lag(session)
+        loading = isinstance(self._workspace.engine_status, Loading | NoModels)
+        self.results.explain_emptiness(session, loading, self._demo_waiting)
+        self.state_text.setText(_caption(session) if session else "")
         problem = (session and session.source.problem) or (source and source.problem) or None
         self.problem.setText(problem or "")
         self.problem.setVisible(bool(problem))
-        self._surroundings.hold(self.recording_now)
         shared = self.recording_now and self.call.wanted.isChecked() and not self.screen_use.excluded
         cautions = f"{self._surroundings.caution} {STILL_SHARED * shared}".strip()
         self.advice.setText(cautions or self._surroundings.keys)
         self.screen_use.follow(session if self.recording_now else None, problem, self.results.notes.text(), cautions)
+
+
+def _caption(session: LiveSession) -> str:
+    words = dict.fromkeys(LISTENING, "") | dict.fromkeys(ON_PAUSE, "Paused") | {State.FINISHING: "Finishing"}
+    word = words.get(session.state, "Finished")
+    return f"{word} {clock(session.recording.length)}" + " · not saved" * (not session.saved)

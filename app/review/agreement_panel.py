@@ -5,16 +5,16 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, choice, column, fill, label, row
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.codes import CODE_NAMES, ROLE_CODES
-from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.agreement import MODEL, Agreement, agreement, coders
 
 _NOTHING = "These two have coded no line in common. Choose Code blind, under More, to code without seeing any codes."
 
 
 class AgreementPanel(Panel):
-    def __init__(self, editor: Editor, notice: Notice) -> None:
-        super().__init__(editor, notice)
+    def __init__(self, review: Review, notice: Notice) -> None:
+        super().__init__(review, notice)
         self.result = Agreement({}, 0)
         self.first, self.second = choice("Coder in the rows", {}), choice("Coder in the columns", {})
         self.role = choice("Role", {"Therapist": "therapist", "Client": "client"})

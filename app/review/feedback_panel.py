@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QPlainText
 from mi_observer.app.form import add_field
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, card, choice, column, fill, label, row, scrolling
-from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.goals import goal_outcome, goal_words
 from mi_observer.observer_core.review.measures import MEASURES, figures
@@ -19,9 +19,8 @@ _MEASURED_BY = {"Not measured": "", **{measure.label: name for name, measure in 
 
 
 class FeedbackPanel(Panel):
-    def __init__(self, editor: Editor, notice: Notice, earlier_goal: Entry | None) -> None:
-        super().__init__(editor, notice)
-        self._earlier_goal = earlier_goal
+    def __init__(self, review: Review, notice: Notice) -> None:
+        super().__init__(review, notice)
         self._changed: set[str] = set()
         self._saver = QTimer(self, interval=1200, singleShot=True)
         self._saver.timeout.connect(self.save)
@@ -51,11 +50,11 @@ class FeedbackPanel(Panel):
         goal = column(label("One goal", "title"), self.others["goal"], self.goal, row(self.measure, self.target))
         globals_ = card(column(label("Global ratings, by a person", "title"), rated, self.means))
         self.setLayout(column(scrolling(column(earlier, strengths, goal, notes, globals_, None), "Feedback")))
-        earlier.setVisible(earlier_goal is not None)
+        earlier.setVisible(review.earlier_goal is not None)
 
     def refresh(self) -> None:
         reviewed, me = self.reviewed, self.editor.author.id
-        if goal := self._earlier_goal:
+        if goal := self.review.earlier_goal:
             self.last_goal.setText(f"{goal_words(goal)}\n{goal_outcome(goal, figures(reviewed))}")
         for name, box in self.ratings.items():
             fill(box, _RATINGS, reviewed.ratings.get(name, 0))

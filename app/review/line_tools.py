@@ -9,13 +9,13 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from mi_observer.app.form import Form, ask
-from mi_observer.app.review.transcript import Transcript, rival_words
+from mi_observer.app.review.transcript import TranscriptList, rival_words
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, column, row
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.codes import CODE_NAMES, Code, Role
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.editor import Editor
 
 _KEYS: dict[Role, list[tuple[str, Code, bool | None]]] = {
     "therapist": [
@@ -37,11 +37,12 @@ _ON_THE_BAR = ("Confirm", "Edit text", "Split", "Merge with next", "Comment", "P
 
 
 class LineTools(QWidget):
-    edited, erased = Signal(), Signal()
+    edited = Signal()
 
-    def __init__(self, editor: Editor, transcript: Transcript, transport: Transport, notice: Notice) -> None:
+    def __init__(self, review: Review, transcript: TranscriptList, transport: Transport, notice: Notice) -> None:
         super().__init__()
-        self._editor, self._transcript, self._transport, self._notice = editor, transcript, transport, notice
+        self._review, self._editor, self._notice = review, review.editor, notice
+        self._transcript, self._transport = transcript, transport
         self.code_buttons = [self._key_button("", partial(self._code, place)) for place in range(9)]
         # The keys work only in the transcript, so that they never take a letter from someone who is typing.
         for place in range(9):
@@ -141,7 +142,7 @@ class LineTools(QWidget):
     def _edit_text(self) -> None:
         form, field = self._form("Edit text", "Save", lambda at, field: self._editor.set_text(at, field.text()))
         field.setText(self._transcript.lines.utterances[self._transcript.row].text)
-        for rival in self._editor.session.reviewed.lines[self._transcript.row].rivals:
+        for rival in self._review.reviewed.lines[self._transcript.row].rivals:
             if rival.kind == "text":
                 form.explain(rival_words(rival), "muted")
         form.open()
@@ -167,7 +168,7 @@ class LineTools(QWidget):
         self._form("Comment", "Save", save)[0].open()
 
     def _form(self, title: str, verb: str, work: Callable[[int, QLineEdit], None]) -> tuple[Form, QLineEdit]:
-        said, field = self._editor.session.reviewed.lines[self._transcript.row].said, QLineEdit()
+        said, field = self._review.reviewed.lines[self._transcript.row].said, QLineEdit()
 
         def act() -> None:
             work(self._row_of(said), field)
@@ -181,19 +182,17 @@ class LineTools(QWidget):
 
     def _row_of(self, said: Utterance) -> int:
         """A new analysis may have landed while a dialog stood open."""
-        for place, line in enumerate(self._editor.session.reviewed.lines):
+        for place, line in enumerate(self._review.reviewed.lines):
             if (line.said.start, line.said.end, line.said.speaker) == (said.start, said.end, said.speaker):
                 return place
         raise ObserverError("The session has just been analysed again. Press Cancel, and choose the line afresh.")
 
     def _erase(self) -> None:
         def erase() -> None:
-            self._transport.player.pause()
-            self._editor.erase([self._row_of(said) for said in chosen])
-            self.erased.emit()
+            self._review.erase([self._row_of(said) for said in chosen])
             self.edited.emit()
 
-        chosen = [self._editor.session.reviewed.lines[place].said for place in self._transcript.rows]
+        chosen = [self._review.reviewed.lines[place].said for place in self._transcript.rows]
         text = (
             f"Lines selected: {len(chosen)}. Their sound, their words and the comments on them go for good. "
             "Backups, exports and hand-over files made earlier still hold them."

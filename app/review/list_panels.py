@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, button, choice, column, label, row
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.check_first import check_first
 from mi_observer.observer_core.review.moments import MomentKind, moments
 from mi_observer.observer_core.scores.summary import summarise
@@ -16,8 +16,8 @@ _MOST_TO_CHECK = 40
 
 
 class CheckPanel(Panel):
-    def __init__(self, editor: Editor, notice: Notice) -> None:
-        super().__init__(editor, notice)
+    def __init__(self, review: Review, notice: Notice) -> None:
+        super().__init__(review, notice)
         self.lines = self.line_list("Check these first", "Nothing left to check would move the scores.")
         how = (
             "Likely to be wrong, and would move the scores most. Press Enter to confirm one, or a number to recode it."
@@ -31,8 +31,8 @@ class CheckPanel(Panel):
 
 
 class MomentsPanel(Panel):
-    def __init__(self, editor: Editor, notice: Notice) -> None:
-        super().__init__(editor, notice)
+    def __init__(self, review: Review, notice: Notice) -> None:
+        super().__init__(review, notice)
         self.kind = choice(
             "Kind of moment", {"Every moment worth hearing": None} | {k: k for k in get_args(MomentKind)}
         )
@@ -51,8 +51,8 @@ class MomentsPanel(Panel):
 
 
 class CommentsPanel(Panel):
-    def __init__(self, editor: Editor, notice: Notice) -> None:
-        super().__init__(editor, notice)
+    def __init__(self, review: Review, notice: Notice) -> None:
+        super().__init__(review, notice)
         self.lines = self.line_list("Comments", "No comments yet. Press N on a line to write one.")
         self.lines.chosen.disconnect()
         self.lines.chosen.connect(self._chosen)

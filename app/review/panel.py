@@ -7,8 +7,8 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from mi_observer.app.widgets import Notice, paint_empty_state
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.reviewed import Reviewed
 
 _QUOTED = 110
@@ -20,13 +20,13 @@ class Panel(QWidget):
     edited = Signal()
     line_wanted = Signal(int)
 
-    def __init__(self, editor: Editor, notice: Notice) -> None:
+    def __init__(self, review: Review, notice: Notice) -> None:
         super().__init__()
-        self.editor, self.notice = editor, notice
+        self.review, self.editor, self.notice = review, review.editor, notice
 
     @property
     def reviewed(self) -> Reviewed:
-        return self.editor.session.reviewed
+        return self.review.reviewed
 
     def refresh(self) -> None:
         raise NotImplementedError
@@ -35,7 +35,7 @@ class Panel(QWidget):
         return clock(self.reviewed.lines[row].said.start) if self.reviewed.timed else f"Line {row + 1}"
 
     def quote(self, row: int) -> str:
-        text = "(words expired)" if self.editor.session.facts.words_expired else self.reviewed.lines[row].said.text
+        text = "(words expired)" if self.review.facts.words_expired else self.reviewed.lines[row].said.text
         return text if len(text) <= _QUOTED else text[:_QUOTED].rstrip() + "…"
 
     def line_list(self, name: str, empty_text: str) -> "LineList":

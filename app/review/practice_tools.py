@@ -8,27 +8,24 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.form import Form
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.live.forecast_line import ForecastLine
-from mi_observer.app.review.say_again import SayAgain, turn_at
-from mi_observer.app.review.transcript import Transcript
+from mi_observer.app.review.say_again import SayAgain
+from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.review.why import Why
 from mi_observer.app.widgets import Notice, button, column, row
-from mi_observer.observer_core.audio.recording import MemoryRecording
+from mi_observer.observer_core.application.retake import Retake
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.coding.opinions import lines_in_context
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.editor import Editor
 
 
 class PracticeTools(QWidget):
-    def __init__(
-        self, keeper: Keeper, editor: Editor, transcript: Transcript, transport: Transport, notice: Notice
-    ) -> None:
+    def __init__(self, review: Review, transcript: TranscriptList, transport: Transport, notice: Notice) -> None:
         super().__init__()
-        self._keeper, self._editor, self._notice = keeper, editor, notice
+        self._review, self._notice = review, notice
         self._transcript, self._transport = transcript, transport
-        self.forecast, keys = ForecastLine(keeper.engine), []
+        self.forecast, keys = ForecastLine(review.workspace), []
         for text, key, dialog in [("Why this code?", "W", self._why), ("Say it again", "R", self._say_again)]:
             action = QAction(text, self, shortcut=QKeySequence(key), shortcutVisibleInContextMenu=True)
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -45,7 +42,7 @@ class PracticeTools(QWidget):
 
     def refresh(self) -> None:
         """All three would give the model's view away to someone who is coding blind."""
-        self.setVisible(not (self._editor.blind or self._editor.session.facts.words_expired))
+        self.setVisible(not (self._review.editor.blind or self._review.session.facts.words_expired))
         self._follow()
 
     def shut_down(self) -> None:
@@ -65,10 +62,8 @@ class PracticeTools(QWidget):
         lines = self._transcript.lines.utterances
         if lines[chosen].role == "other":
             raise ObserverError("Only the therapist's and the client's lines are coded. Choose one of theirs.")
-        return Why(self, self._keeper.engine, lines_in_context(lines, chosen))
+        return Why(self, self._review.workspace, lines_in_context(lines, chosen))
 
     def _say_again(self, chosen: int) -> Form:
-        lines, session = self._transcript.lines.utterances, self._editor.session
-        turn = turn_at(lines, chosen)
-        self._transport.player.pause()
-        return SayAgain(self, self._keeper, lines, turn, session.sound if session.reviewed.timed else MemoryRecording())
+        lines = self._transcript.lines.utterances
+        return SayAgain(self, self._review.workspace, Retake(self._review, lines, chosen))

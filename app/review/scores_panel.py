@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, button, card, choice, column, fill, label, row, scrolling
 from mi_observer.app.wording import code_words, levels_words
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.codes import CODE_NAMES, CODES
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.review.measures import MEASURES, change_talk_reflected
 from mi_observer.observer_core.review.moments import answers_to_change_talk
 from mi_observer.observer_core.scores.summary import FORMULAS, summarise
@@ -37,9 +37,8 @@ class _Card:
 
 
 class ScoresPanel(Panel):
-    def __init__(self, editor: Editor, notice: Notice, position: Callable[[], int]) -> None:
-        super().__init__(editor, notice)
-        self._position = position
+    def __init__(self, review: Review, notice: Notice) -> None:
+        super().__init__(review, notice)
         self._listing: str | None = None
         titles = {name: formula.label for name, formula in FORMULAS.items()} | {_REFLECTED: _REFLECTED, _SHARE: _SHARE}
         self.cards = {name: _Card(title, partial(self._list, name)) for name, title in titles.items()}
@@ -64,7 +63,7 @@ class ScoresPanel(Panel):
         )
 
     def refresh(self) -> None:
-        reviewed, until = self.reviewed, self._position() if self.so_far.isChecked() else None
+        reviewed, until = self.reviewed, self.review.player.position if self.so_far.isChecked() else None
         lines = {row: line for row, line in reviewed.counted.items() if until is None or line.end <= until}
         summaries = summarise(list(lines.values()), timed=reviewed.timed)
         for name, formula in FORMULAS.items():
@@ -92,7 +91,7 @@ class ScoresPanel(Panel):
             self.listing_title.setText(f"Lines: {len(rows)}")
 
     def _show_basis(self, lines: dict[int, Utterance]) -> None:
-        reviewed, target = self.reviewed, self.editor.session.facts.details.target
+        reviewed, target = self.reviewed, self.review.facts.details.target
         codable = [line for line in lines.values() if line.role != "other"]
         checked, uncoded = sum(line.reviewed for line in codable), sum(not line.code for line in codable)
         rest = " The rest are a model's estimates." * (checked + uncoded < len(codable))
@@ -128,5 +127,5 @@ class ScoresPanel(Panel):
             if (how := self.sample.currentData()) == "whole":
                 self.editor.score_everything()
             elif how != "current":
-                self.editor.take_sample(self._position() if how == "chosen" else None)
+                self.editor.take_sample(self.review.player.position if how == "chosen" else None)
         self.edited.emit()

@@ -17,7 +17,7 @@ _HEIGHT, _LEFT, _RIGHT = 18, 78, 8
 _KEY_STEPS = {Qt.Key.Key_Left: -5 * SAMPLE_RATE, Qt.Key.Key_Right: 5 * SAMPLE_RATE}
 
 
-class Timeline(QWidget):
+class TimelineStrip(QWidget):
     sought = Signal(int)
 
     def __init__(self) -> None:

@@ -15,7 +15,7 @@ from mi_observer.observer_core.review.recut import role_named
 from mi_observer.observer_core.review.reviewed import Line, Reviewed, code_in, with_code_of
 
 
-class Transcript(DialogueList):
+class TranscriptList(DialogueList):
     def __init__(self) -> None:
         super().__init__()
         self.live = False

@@ -3,24 +3,23 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
-from mi_observer.app.review.timeline import Timeline
+from mi_observer.app.review.timeline import TimelineStrip
 from mi_observer.app.widgets import button, choice, column, label, row
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.review.player import SPEEDS, Player
 
 
 class Transport(QWidget):
     moved = Signal()
     failed = Signal(str)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, review: Review) -> None:
         super().__init__()
-        self._session = session
-        self.player, self.timeline, self.time = Player(session.sound), Timeline(), label(kind="muted")
+        self._session = review.session
+        self.player, self.timeline, self.time = review.player, TimelineStrip(), label(kind="muted")
         self.play_button = button("Play", self.toggle, "primary")
         self.play_button.setFixedWidth(76)
-        self.speed = choice("Speed", {f"{speed:g}×": speed for speed in SPEEDS}, 1.0)
+        self.speed = choice("Speed", {f"{speed:g}×": speed for speed in Review.SPEEDS}, 1.0)
         self.speed.currentIndexChanged.connect(lambda: self.player.set_speed(self.speed.currentData()))
         self.time.setContentsMargins(2, 0, 0, 0)
         controls = column(row(self.play_button, self.speed), self.time)
@@ -50,7 +49,6 @@ class Transport(QWidget):
 
     def shut_down(self) -> None:
         self._ticker.stop()
-        self.player.pause()
 
     def _show(self) -> None:
         player, length = self.player, self._session.sound.length

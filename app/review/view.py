@@ -7,24 +7,19 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
 from mi_observer.app.library import session_actions
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.review.agreement_panel import AgreementPanel
 from mi_observer.app.review.feedback_panel import FeedbackPanel
 from mi_observer.app.review.line_tools import LineTools
 from mi_observer.app.review.list_panels import CheckPanel, CommentsPanel, MomentsPanel
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.review.practice_tools import PracticeTools
-from mi_observer.app.review.recoder import Recoder
 from mi_observer.app.review.scores_panel import ScoresPanel
-from mi_observer.app.review.transcript import Transcript
+from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, row
-from mi_observer.observer_core.errors import ObserverError
+from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.library.editor import Editor
-from mi_observer.observer_core.library.exporting import warnings_of
-from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.library.trends import standing_goal
 
 _SIDE = 430
 _BLIND = "The model's codes, other people's, the comments and the scores are hidden. Code each line with a number key."
@@ -33,29 +28,28 @@ _BLIND = "The model's codes, other people's, the comments and the scores are hid
 class ReviewView(QWidget):
     closed = Signal()
 
-    def __init__(self, keeper: Keeper, session: Session, *, blind: bool = False) -> None:
+    def __init__(self, link: WorkspaceLink, session_id: str, *, blind: bool = False) -> None:
         super().__init__()
-        self._keeper, self.session = keeper, session
-        self.editor = editor = Editor(session, keeper.library.me)
-        editor.blind = blind
-        self.notice, self.transcript, self.transport = Notice(), Transcript(), Transport(session)
-        self.tools = LineTools(editor, self.transcript, self.transport, self.notice)
-        self.practice = PracticeTools(keeper, editor, self.transcript, self.transport, self.notice)
-        goal = standing_goal(keeper.cards(), session.facts.details.clinician, session.facts)
-        self.scores = ScoresPanel(editor, self.notice, self._playhead)
-        self.check, self.moments = CheckPanel(editor, self.notice), MomentsPanel(editor, self.notice)
-        self.comments, self.feedback = CommentsPanel(editor, self.notice), FeedbackPanel(editor, self.notice, goal)
-        self.agreement = AgreementPanel(editor, self.notice)
-        self._recoder = Recoder(self, keeper.engine, session)
+        self._link, self._workspace, self.notice = link, link.workspace, Notice()
+        self.review = review = Review(link.workspace, session_id, self.notice.say)
+        self.session, self.editor = review.session, review.editor
+        self.editor.blind = blind
+        self.transcript, self.transport = TranscriptList(), Transport(review)
+        self.tools = LineTools(review, self.transcript, self.transport, self.notice)
+        self.practice = PracticeTools(review, self.transcript, self.transport, self.notice)
+        self.scores = ScoresPanel(review, self.notice)
+        self.check, self.moments = CheckPanel(review, self.notice), MomentsPanel(review, self.notice)
+        self.comments, self.feedback = CommentsPanel(review, self.notice), FeedbackPanel(review, self.notice)
+        self.agreement = AgreementPanel(review, self.notice)
         self._rest = QTimer(self, interval=15, singleShot=True)  # so that a correction is drawn before the scores
         self._scored_row = -1
         self._warned: list[str] = []
         self._lay_out()
         self._connect()
         self.refresh()
-        if session.facts.in_inbox and not session.facts.loan:
+        if review.came_back:
             with self.notice.catching():
-                session.change(in_inbox=False)
+                review.mark_seen()
             self.tabs.setCurrentWidget(self.feedback)
 
     def _lay_out(self) -> None:
@@ -82,7 +76,7 @@ class ReviewView(QWidget):
         more, self.menu = QPushButton("More ▾"), QMenu(self)
         more.setMenu(self.menu)
         for text, work in {
-            "Details and consent…": lambda: session_actions.edit_details(self, self._keeper, self.session),
+            "Details and consent…": lambda: session_actions.edit_details(self, self._workspace, self.session),
             "Code blind": lambda: setattr(self.editor, "blind", True),
             "Swap therapist and client throughout": self.editor.swap_roles,
             "Analyse again, keeping people's edits": self._analyse_again,
@@ -95,11 +89,10 @@ class ReviewView(QWidget):
         lay_out_page(self, column(head, self.notice, body, self.transport, grow=body))
 
     def _connect(self) -> None:
-        for signal in (self.tools.edited, self._recoder.answered, self._keeper.sessions_changed):
+        for signal in (self.tools.edited, self._link.sessions_changed):
             signal.connect(self.refresh)
         self._rest.timeout.connect(self._refresh_rest)
         self.tabs.currentChanged.connect(self._refresh_tab)
-        self.tools.erased.connect(lambda: self._keeper.note_removal(self.session.id))
         self.transcript.doubleClicked.connect(lambda index: self._hear_line(index.row()))
         self.transcript.selectionModel().currentChanged.connect(self._line_chosen)
         self.transport.timeline.sought.connect(self._seek)
@@ -118,19 +111,20 @@ class ReviewView(QWidget):
         self.practice.refresh()
         self.export.setVisible(not blind)
         self._side.setCurrentWidget(self._blind_card if blind else self.tabs)
-        if (warnings := warnings_of(self.session)) != self._warned:
+        if (warnings := self.review.warnings) != self._warned:
             self._warned = warnings
             self.notice.say("\n".join(warnings))
         self._rest.start()
 
     def shut_down(self) -> None:
         self._rest.stop()
-        self._keeper.sessions_changed.disconnect(self.refresh)
+        self._link.sessions_changed.disconnect(self.refresh)
         self.practice.shut_down()
         self.transport.shut_down()
+        self.review.close()
         self.feedback.save()
         if self.feedback.unsaved:
-            self._keeper.said.emit(f"The last feedback you typed was not saved. {self.notice.message.text()}")
+            self._link.said.emit(f"The last feedback you typed was not saved. {self.notice.message.text()}")
 
     def _refresh_rest(self) -> None:
         reviewed, lines, timeline = self.session.reviewed, self.transcript.lines.utterances, self.transport.timeline
@@ -141,7 +135,7 @@ class ReviewView(QWidget):
         codable = [line for line in lines if line.role != "other"]
         self.blind_progress.setText(f"You have coded {sum(line.reviewed for line in codable)} of {len(codable)} lines.")
         self._refresh_tab()
-        self._recoder.ask()
+        self.review.recode(self.refresh)
 
     def _refresh_tab(self) -> None:
         if isinstance(panel := self.tabs.currentWidget(), Panel) and not self.editor.blind:
@@ -185,15 +179,13 @@ class ReviewView(QWidget):
             excerpts[f"The selected lines, {where}"] = span
         if reviewed.sample:
             excerpts["The 20 minutes being scored"] = reviewed.sample
-        session_actions.hand_over(self, self._keeper, self.session, self.notice.say, excerpts)
+        session_actions.hand_over(self, self._workspace, self.session, self.notice.say, excerpts)
 
     def _export(self) -> None:
-        self.notice.say(session_actions.export(self, self.session))
+        self.notice.say(session_actions.export(self, self._workspace, self.session))
 
     def _analyse_again(self) -> None:
-        if self._keeper.is_busy(self.session.id):
-            raise ObserverError("This session is being analysed already.")
-        self._keeper.queue.analyse(self.session, again=True)
+        self.review.analyse_again()
         self.notice.say("It is in the queue, under Sessions. You can go on working meanwhile.")
 
     def _finish_blind(self) -> None:

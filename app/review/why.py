@@ -1,31 +1,27 @@
 """Why this code? A line and its history, with the words that mattered to the model."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from mi_observer.app.asker import Asker
 from mi_observer.app.form import Form
 from mi_observer.app.review.passage import Passage
 from mi_observer.app.widgets import label
+from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.codes import CODE_NAMES
-from mi_observer.observer_core.coding.opinions import telling
+from mi_observer.observer_core.coding.opinions import Explanation, telling
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.engine.client import Engine
-from mi_observer.observer_core.engine.jobs import OneRequest
-from mi_observer.observer_core.engine.messages import ExplainLast, Update
 
 _HOW = "Found by leaving words out, one at a time. It shows what moved the model, and not that the code is right."
 _NO_ONE_WORD = "No one word stands out: the model is about as sure without any of those that it tried."
 
 
 class Why(Form):
-    def __init__(self, parent: QWidget, engine: Engine, lines: Sequence[Utterance]) -> None:
+    def __init__(self, parent: QWidget, workspace: LiveWorkspace, lines: Sequence[Utterance]) -> None:
         """The last of `lines` is explained."""
         super().__init__(parent, "Why this code?", "Close", lambda: None)
-        self._lines, self._asker = lines, Asker(self, engine)
+        self._lines = lines
         self.verdict, self.words = label("Waiting for the model…", "title", wrap=True), label(wrap=True)
         self.passage = Passage("The line and those before it")
         for part in (self.verdict, self.passage, self.words):
@@ -36,22 +32,20 @@ class Why(Form):
         self.words.setMinimumHeight(5 * self.fontMetrics().lineSpacing())
         self.words.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.passage.show_lines(lines)
-        self.finished.connect(self._asker.withdraw)
-        self._asker.failed.connect(self.verdict.setText)
-        self._asker.answered.connect(self._show)
-        self._asker.ask(partial(OneRequest, ExplainLast(tuple(lines))))
+        self._questions = workspace.questions(self.verdict.setText)
+        self.finished.connect(lambda: self._questions.withdraw())
+        self._questions.explain(lines, self._show)
 
-    def _show(self, update: Update) -> None:
-        opinion, line = update.explanation, self._lines[-1]
-        assert opinion
-        verdict = f"The model reads the last line as {CODE_NAMES[opinion.code]}, and is {opinion.probability:.0%} sure."
-        if line.code and line.code != opinion.code:
+    def _show(self, reading: Explanation) -> None:
+        line = self._lines[-1]
+        verdict = f"The model reads the last line as {CODE_NAMES[reading.code]}, and is {reading.probability:.0%} sure."
+        if line.code and line.code != reading.code:
             verdict += f" {'A person chose' if line.reviewed else 'Earlier it gave'} {CODE_NAMES[line.code]}."
-        evidence = telling(opinion.evidence)
+        evidence = telling(reading.evidence)
         falls = [
             f"Without “{word.word.rstrip('.,') or word.word}”"
             f"{' in an earlier line' * (word.utterance < len(self._lines) - 1)}, "
-            f"it would be {opinion.probability - word.weight:.0%} sure."
+            f"it would be {reading.probability - word.weight:.0%} sure."
             for word in evidence
         ]
         self.verdict.setText(verdict)

@@ -4,10 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.trends.plot import Plot
 from mi_observer.app.widgets import card, choice, column, fill, label, lay_out_page, row, scrolling
-from mi_observer.observer_core.library.trends import clinicians, standing_goal, trend
+from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.review.goals import goal_words
 from mi_observer.observer_core.review.measures import MEASURES
 
@@ -19,9 +18,9 @@ _EMPTY = "No analysed sessions of this kind yet.\nRecord or add some, or choose 
 
 
 class TrendsView(QWidget):
-    def __init__(self, keeper: Keeper) -> None:
+    def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
-        self._keeper = keeper
+        self._link = link
         self.clinician = choice("Clinician", {})
         self.clinician.setMinimumWidth(180)
         self.kind = choice("Kind", {"Real sessions": "real", "Role-plays": "role-play"})
@@ -34,23 +33,24 @@ class TrendsView(QWidget):
             title = row(label(MEASURES[name].label, "title"), None, label(MEASURES[name].basis, "muted"))
             grid.addWidget(card(column(title, plot, grow=plot)), place // 3, place % 3)
             grid.setColumnStretch(place % 3, 1)
-            plot.chosen.connect(lambda session_id: keeper.review_wanted.emit(session_id, False))
+            plot.chosen.connect(lambda session_id: link.review_wanted.emit(session_id, False))
         self._grid = scrolling(grid, "Plots")
         body = row(self._grid, self.empty)
         top = row(self.clinician, self.kind, self.goal, grow=self.goal)
         lay_out_page(self, column(top, body, label(_KEY, "muted"), grow=body))
-        for signal in (self.clinician.currentIndexChanged, self.kind.currentIndexChanged, keeper.sessions_changed):
+        for signal in (self.clinician.currentIndexChanged, self.kind.currentIndexChanged, link.sessions_changed):
             signal.connect(self.refresh)
 
     def refresh(self) -> None:
-        if self._keeper.locked or not self.isVisible():
+        if self._link.workspace.locked or not self.isVisible():
             return
-        cards = self._keeper.cards()
-        fill(self.clinician, {name or "No name given": name for name in clinicians(cards)})
+        listing = self._link.workspace.listing
+        listing.catch_up()
+        fill(self.clinician, {name or "No name given": name for name in listing.clinicians()})
         name = self.clinician.currentData() or ""
         for measure, plot in self.plots.items():
-            plot.show_points(trend(cards, name, self.kind.currentData(), measure))
-        goal, some = standing_goal(cards, name), any(plot.points for plot in self.plots.values())
+            plot.show_points(listing.trend(name, self.kind.currentData(), measure))
+        goal, some = listing.goal_of(name), any(plot.points for plot in self.plots.values())
         self.goal.setText(f"Current goal: {goal_words(goal)}" if goal else "")
         self._grid.setVisible(some)
         self.empty.setVisible(not some)

@@ -1,15 +1,18 @@
 """Analyse whole files in this process. Each model is loaded when it is first needed, and only once."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mi_observer.observer_core.audio.files import AudioFile
+from mi_observer.observer_core.audio.recording import Recording
+from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast, Forecasts, explain, forecasts
-from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.formats.preparing import Choices, Dialogue, prepare
@@ -20,6 +23,7 @@ from mi_observer.observer_core.models import gpu
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.paced import PacedRun, run_paced
 from mi_observer.observer_core.progress import Progress, no_progress
+from mi_observer.observer_core.setting import Setting
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.models.loading import Models
@@ -35,7 +39,7 @@ class Analyser:
         self._options, self._progress = options, progress
         self._models: dict[bool, Models] = {}
 
-    def pipeline(self, *, live: bool) -> "Pipeline":
+    def pipeline(self, *, live: bool, setting: Setting | None = None) -> "Pipeline":
         from mi_observer.observer_core.models.loading import load_models
         from mi_observer.observer_core.pipeline import Pipeline
 
@@ -45,31 +49,31 @@ class Analyser:
                 self._models[live] = (
                     other.suited(live=live) if other else load_models(self._options, self._progress, live=live)
                 )
-        return Pipeline(self._models[live], live=live)
+        return Pipeline(self._models[live], live=live, setting=setting)
 
     def audio(self, file: AudioFile) -> Analysis:
-        pipeline, heard = self.pipeline(live=False), 0
-        for block in file:
-            pipeline.feed(block)
-            heard += len(block)
-            self._progress(f"Listening to {file.path.name}", min(heard / (file.expected_length or heard), 1.0))
-        self._progress(f"Coding {file.path.name}", None)
-        pipeline.finish()
-        return pipeline.analysis().warned(file.warning)
+        return self._heard(file, file.path.name, file.expected_length).warned(file.warning)
+
+    def hear(self, recording: Recording, setting: Setting | None = None, original: Path | None = None) -> Analysis:
+        """The original is not compressed again, so its result is the same as `audio` gives."""
+        if original:
+            return self._heard(AudioFile(original), original.name, recording.length, setting)
+        blocks = (recording.read(cursor, SAMPLE_RATE) for cursor in range(0, recording.length, SAMPLE_RATE))
+        return self._heard(blocks, "the session", recording.length, setting)
 
     def paced(self, file: AudioFile, show: Callable[[Utterance], None]) -> PacedRun:
         pipeline = self.pipeline(live=True)
         self._progress(f"Playing {file.path.name} through the live path", None)
         return run_paced(file, pipeline, show)
 
-    def text(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis:
+    def code(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis:
         """Code utterances that already have their words and roles."""
         coder, device = self._coder
         names = {"speech": "none", "voices": "none", "coder": coder.name, "device": device}
         return Analysis(tuple(code_utterances(utterances, coder)), duration, names)
 
     def dialogue(self, dialogue: Dialogue) -> Analysis:
-        return dialogue.finished(None if dialogue.saved else self.text(dialogue.utterances, dialogue.duration))
+        return dialogue.finished(None if dialogue.saved else self.code(dialogue.utterances, dialogue.duration))
 
     def session(
         self, item: Import, choices: Choices | None = None, columns: str | None = None
@@ -98,6 +102,18 @@ class Analyser:
     @property
     def coder_name(self) -> str:
         return self._coder[0].name
+
+    def _heard(
+        self, blocks: Iterable[Samples], name: str, length: int | None, setting: Setting | None = None
+    ) -> Analysis:
+        pipeline, heard = self.pipeline(live=False, setting=setting), 0
+        for block in blocks:
+            pipeline.feed(block)
+            heard += len(block)
+            self._progress(f"Listening to {name}", min(heard / (length or heard), 1.0))
+        self._progress(f"Coding {name}", None)
+        pipeline.finish()
+        return pipeline.analysis()
 
     @cached_property
     def _coder(self) -> tuple[Forecasts, str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import count
 
 from mi_observer.observer_core.audio.recording import Recording
-from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.engine.messages import CodeText, Failed, Feed, Request, Update
 from mi_observer.observer_core.events import Retracted, apply_events
@@ -67,19 +66,11 @@ class TextJob(OneRequest):
 class AudioJob(Job):
     """Follows a recording to its end. Roles can still be swapped after that, until the job is released."""
 
-    def __init__(
-        self,
-        recording: Recording,
-        listener: Listener,
-        *,
-        live: bool,
-        enrolled: Samples | None = None,
-        own_call: bool = False,
-    ) -> None:
+    def __init__(self, recording: Recording, listener: Listener, *, live: bool, setting: Setting | None = None) -> None:
         super().__init__(listener)
         self.recording, self.live = recording, live
         self.cursor = 0
-        self._setting = Setting(enrolled, own_call)
+        self._setting = setting or Setting()
         self._told = Update()
         self._shown: dict[int, Utterance] = {}
         self._gaps_passed = self._swaps_asked = self._swaps_done = self._swaps_wait_for = 0

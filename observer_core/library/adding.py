@@ -1,14 +1,13 @@
-"""Bring files into the library, and finish any analysis that a session still lacks."""
+"""Bring files into the library."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Protocol
 
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.recording import MemoryRecording, Recording
-from mi_observer.observer_core.coding.encoding import HISTORY
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
@@ -16,21 +15,13 @@ from mi_observer.observer_core.formats.preparing import Dialogue
 from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, mixed, on_recording
 from mi_observer.observer_core.library.library import Library, new_facts
 from mi_observer.observer_core.library.records import SessionDetails, encode
-from mi_observer.observer_core.library.roles import role_agreement, swapped
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.review.entries import Entry, Person
 
-_CHECK_ROLES = "The roles were swapped while this was recorded, and it has been analysed again since. Check them."
-_CLEARLY = 0.75  # of speaking time
 
-
-class Models(Protocol):
-    """The engine, for the window; an `Analyser`, on the command line. Both calls block."""
-
+class Listens(Protocol):
     def hear(self, recording: Recording) -> Analysis: ...
-
-    def code(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis: ...
 
 
 @dataclass(frozen=True)
@@ -55,8 +46,8 @@ class Added:
     message: str
 
 
-def add(library: Library, addition: Addition, models: Models, progress: Progress = no_progress) -> Added:
-    """Saves it, for `finish` to analyse. A repeat adds only a coding that the session did not have."""
+def add(library: Library, addition: Addition, models: Listens, progress: Progress = no_progress) -> Added:
+    """Saves it, to be analysed. A repeat adds only a coding that the session did not have."""
     files = [AudioFile(path) for path in addition.item.sounds]
     source, dialogue = _digest(addition), addition.dialogue
     if known := next((card for card in library.cards() if card.facts.source == source and not card.problem), None):
@@ -93,44 +84,6 @@ def add(library: Library, addition: Addition, models: Models, progress: Progress
         addition.details, source=source, from_transcript=dialogue is not None, own_voice=addition.own_voice
     )
     return Added(library.create(facts, fill), True, "Saved")
-
-
-def finish(session: Session, models: Models, *, again: bool = False) -> None:
-    """Analyse it if need be, and have the model code the lines that people changed."""
-    facts, before = session.facts, session.analysis
-    if facts.words_expired or (again and facts.loan):
-        if again:
-            raise ObserverError("This session cannot be analysed again: it has expired, or is someone else's.")
-        return
-    if (again or not facts.analysed) and (facts.from_transcript or facts.audio_expired):
-        coded = models.code(before.utterances, before.duration)
-        heard = {job: name for job, name in before.models.items() if job in ("speech", "voices")}
-        session.save_analysis(replace(coded, models={**coded.models, **heard}, warnings=before.warnings))
-    elif again or not facts.analysed:
-        session.save_analysis(_with_chosen_roles(models.hear(session.sound), session, models))
-    if lines := lines_to_recode(session):
-        session.save_recodes(recoded(lines, models.code(lines, None)))
-
-
-def lines_to_recode(session: Session) -> list[Utterance]:
-    """Lines that the model has not seen as they now stand, each after the history that it is read in."""
-    reviewed = session.reviewed
-    rows = {row for unseen in reviewed.unseen_by_model for row in range(max(unseen - HISTORY, 0), unseen + 1)}
-    return [] if session.facts.words_expired else [reviewed.lines[row].modelled for row in sorted(rows)]
-
-
-def recoded(asked: Sequence[Utterance], answer: Analysis) -> list[Utterance]:
-    return [new for old, new in zip(asked, answer.utterances, strict=True) if old.code is None]
-
-
-def _with_chosen_roles(heard: Analysis, session: Session, models: Models) -> Analysis:
-    """Someone who swapped the roles in the room knew who was who, so a new hearing follows them."""
-    if not session.facts.swapped_live:
-        return heard
-    agreement = role_agreement(heard.utterances, session.analysis.utterances)
-    if agreement < 0.5:
-        heard = replace(heard, utterances=models.code(swapped(heard.utterances), heard.duration).utterances)
-    return heard if max(agreement, 1 - agreement) >= _CLEARLY else heard.warned(_CHECK_ROLES)
 
 
 def _has_other_roles(session: Session, dialogue: Dialogue) -> bool:

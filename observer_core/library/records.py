@@ -78,25 +78,6 @@ class Card(Struct, frozen=True, omit_defaults=True):
     goal: Entry | None = None
     problem: str = ""  # why the file will not open
 
-    @property
-    def state(self) -> str:
-        facts = self.facts
-        for holds, state in [
-            (self.problem, "Cannot be opened"),
-            (facts.words_expired, "Scores only"),
-            (not facts.analysed, "Not analysed yet"),
-            (facts.awaits_better_pass, "Better pass pending"),
-            (facts.in_inbox and facts.loan, "To review"),
-            (facts.in_inbox, "Came back"),
-            (facts.loan, "Sent back"),
-            (facts.audio_expired, "Audio expired"),
-            (facts.merged, "Reviewed"),
-            (any(copy.kind == "hand-over" for copy in facts.copies), "Handed over"),
-        ]:
-            if holds:
-                return state
-        return "Ready"
-
 
 # The models' times and probabilities may be NumPy numbers.
 encode = json.Encoder(enc_hook=lambda number: number.item()).encode

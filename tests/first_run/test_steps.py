@@ -116,7 +116,7 @@ def test_a_token_is_kept_sealed_and_sent_only_for_its_model(new_computer, hub, q
     assert all(bool(request.token) == (SEGMENTATION.repository in request.path) for request in hub.requests)
     assert not any(b"hf_made_up" in file.read_bytes() for file in tmp_path.rglob("*") if file.is_file())
     settings.computer.forget_button.click()
-    assert not window.keeper.library.settings.hub_token
+    assert not window.workspace.library.settings.hub_token
 
 
 def test_the_demo_command_fetches_what_it_needs_and_says_so(new_computer, hub, qtbot, capsys):

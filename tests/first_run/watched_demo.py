@@ -22,8 +22,8 @@ class Watched(main_window.MainWindow):
         session = self.live.session
         if session and session.result:
             told = {"codes": [line.code for line in session.utterances], "voices": session.result.models["voices"]}
-            print(json.dumps({**told, "processes": [os.getpid(), self.link.engine.process.pid]}))
-        elif not (isinstance(self.link.status, Failed) or self.model_work.lacking):
+            print(json.dumps({**told, "processes": [os.getpid(), self.workspace.engine.process.pid]}))
+        elif not (isinstance(self.workspace.engine_status, Failed) or self.model_work.lacking):
             return self.live.skip_button.click()
         self.close()
         QApplication.quit()

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
@@ -7,6 +9,7 @@ from mi_observer.app.importing.dropping import DropTarget
 from mi_observer.app.importing.exporting import export_for_research, export_session
 from mi_observer.app.importing.preview import PreviewDialog
 from mi_observer.observer_core.api import Details, Observer
+from mi_observer.observer_core.formats.export import FORMATS, export, export_research
 from mi_observer.observer_core.formats.reading import read_transcript
 
 OK, CANCEL = QMessageBox.StandardButton.Ok, QMessageBox.StandardButton.Cancel
@@ -85,20 +88,25 @@ def test_dropped_files_are_passed_on(qtbot, typed):
 
 def test_an_export_warns_first_and_asks_before_replacing(user, talk, write, fake_coder):
     analysis, path = Observer().code(talk), write("report.pdf", "precious")
+    to_file = partial(export, analysis=analysis, overwrite=True)
     told = user(path.with_suffix(""), OK, CANCEL)
-    assert export_session(None, analysis) is None
+    assert export_session(None, FORMATS, to_file) is None
     assert "not encrypted" in told[0]
     assert "Replace it?" in told[1]
     assert path.read_text() == "precious"
     user(path.with_suffix(""), OK, OK)
-    assert export_session(None, analysis) == path
+    assert export_session(None, FORMATS, to_file) == path
     assert path.read_bytes().startswith(b"%PDF")
 
 
 def test_a_research_export_leaves_names_out_and_a_failure_is_shown(user, talk, tmp_path, fake_coder):
     sessions = [(Observer().code(talk), Details(clinician="Ann"))]
+
+    def to_file(path, identified):
+        export_research(path, sessions, identified=identified)
+
     user(tmp_path / "a", OK)
-    assert b"Ann" not in export_for_research(None, sessions).read_bytes()
+    assert b"Ann" not in export_for_research(None, to_file).read_bytes()
     told = user(tmp_path / "gone" / "a.csv", OK, OK)
-    assert export_for_research(None, sessions) is None
+    assert export_for_research(None, to_file) is None
     assert "Cannot write" in told[1]

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 import numpy as np
 import pytest
 
+from mi_observer.observer_core.application.analysing import lines_to_recode, next_analysis, recoded
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterances_from_turns
 from mi_observer.observer_core.dialogue import SAMPLE_RATE as SECOND
@@ -53,13 +54,21 @@ def analysis(repeats=1, timed=True):
 
 
 class FakeModels:
-    def hear(self, recording):
+    def hear(self, recording, *_):
         recording.read(0, recording.length)
         heard = [line for line in analysis().utterances if line.end <= recording.length]
         return Analysis(tuple(heard), recording.length, MODELS)
 
     def code(self, utterances, duration):
         return Analysis(tuple(map(coded, utterances)), duration, MODELS)
+
+
+def finish(session, models, *, again=False):
+    """The steps of the application's queue, with no queue."""
+    if again or not session.facts.analysed:
+        session.save_analysis(next_analysis(session, models))
+    if lines := lines_to_recode(session):
+        session.save_recodes(recoded(lines, models.code(lines, None)))
 
 
 def tone(seconds, start=0):

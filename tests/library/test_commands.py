@@ -6,7 +6,6 @@ from library.made_up import PASSPHRASE, SCRIPT, SECOND, FakeModels, analysis, de
 from live.driving import write_wav
 
 from mi_observer.app.cli import main
-from mi_observer.app.commands.library_models import LocalModels
 from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.formats.export import FORMATS
 
@@ -14,8 +13,8 @@ from mi_observer.observer_core.formats.export import FORMATS
 @pytest.fixture
 def observer(monkeypatch, capsys):
     monkeypatch.setenv("OBSERVER_PASSPHRASE", PASSPHRASE)
-    monkeypatch.setattr(LocalModels, "hear", FakeModels.hear)
-    monkeypatch.setattr(Analyser, "text", FakeModels.code)
+    monkeypatch.setattr(Analyser, "hear", FakeModels.hear)
+    monkeypatch.setattr(Analyser, "code", FakeModels.code)
 
     def run(*arguments, status=0):
         assert main([str(each) for each in arguments]) == status
@@ -94,11 +93,11 @@ def test_adding_again_with_other_roles_does_not_pass_for_a_correction(observer, 
 
 
 def test_a_meetings_speakers_come_from_their_own_files_and_not_from_the_mix(observer, tmp_path, monkeypatch):
-    def hear(_, recording):
+    def hear(_, recording, *_more):
         heard, role = analysis(), {24: "therapist", 25: "client"}.get(recording.length // SECOND)
         return replace(heard, utterances=tuple(line for line in heard.utterances if role in (None, line.role)))
 
-    monkeypatch.setattr(LocalModels, "hear", hear)
+    monkeypatch.setattr(Analyser, "hear", hear)
     (tracks := tmp_path / "meeting" / "Audio Record").mkdir(parents=True)
     write_wav(tracks / "audioAnnLee11234567890.wav", tone(24))
     write_wav(tracks / "audioBo21234567890.wav", tone(25))

@@ -6,9 +6,8 @@ import time
 
 import pytest
 from library.busy import spoken, work
-from library.made_up import PASSPHRASE, SECOND, FakeModels, likeness
+from library.made_up import PASSPHRASE, SECOND, FakeModels, finish, likeness
 
-from mi_observer.observer_core.library.adding import finish
 from mi_observer.observer_core.library.library import Library
 
 

@@ -61,7 +61,7 @@ def test_long_lived_garbage_is_freed_too_and_python_takes_over_afterwards(qtbot,
 def test_nothing_of_a_deleted_window_listens_to_the_application(qapp, monkeypatch):
     monkeypatch.setattr(Engine, "start", lambda self: None)
     window = MainWindow(ModelOptions())
-    activity = window.keeper.activity
+    activity = window.link.activity
     window.close()
     window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -8,8 +8,9 @@ import pytest
 from live.driving import demo_samples, start_recording, virtual_microphone, write_wav
 from scipy.signal import correlate
 
-from mi_observer.app.library.keeper import Keeper
 from mi_observer.app.window import MainWindow
+from mi_observer.observer_core.application.life import State
+from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.audio import devices
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.engine.client import Engine
@@ -62,7 +63,7 @@ def position_in(recorded, piece):
 def test_speech_into_a_microphone_is_coded_and_none_is_lost(voice_folder, speak, open_window, qtbot, tmp_path):
     speech = demo_samples(0, 32)
     window = open_window()
-    assert not isinstance(window.link.status, Ready)
+    assert not isinstance(window.workspace.engine_status, Ready)
     start_recording(window)
     session = window.live.session
     qtbot.waitUntil(lambda: session.recording.length > 0, timeout=20_000)
@@ -73,7 +74,7 @@ def test_speech_into_a_microphone_is_coded_and_none_is_lost(voice_folder, speak,
         pass
     qtbot.waitUntil(lambda: player.poll() is not None, timeout=90_000)
     qtbot.waitUntil(lambda: {line.role for line in shown(window)} == {"therapist", "client"}, timeout=PATIENCE)
-    assert session.state == "running"
+    assert session.state is State.RECORDING
     qtbot.wait(1500)
     window.live.stop_button.click()
     qtbot.waitUntil(lambda: session.result is not None, timeout=PATIENCE)
@@ -108,9 +109,9 @@ def test_a_played_file_survives_a_killed_engine_and_roles_swap(voice_folder, ope
     window.live.play(write_wav(tmp_path / "séance.wav", demo_samples(0, 32)))
     session = window.live.session
     qtbot.waitUntil(lambda: bool(shown(window)), timeout=PATIENCE)
-    window.link.engine.process.kill()
-    killed = window.link.engine.process
-    qtbot.waitUntil(lambda: window.link.engine.process is not killed, timeout=PATIENCE)
+    window.workspace.engine.process.kill()
+    killed = window.workspace.engine.process
+    qtbot.waitUntil(lambda: window.workspace.engine.process is not killed, timeout=PATIENCE)
     qtbot.wait(100)
     window.live.skip_button.click()
     qtbot.waitUntil(lambda: session.result is not None, timeout=PATIENCE)
@@ -144,7 +145,7 @@ def test_a_file_that_is_not_sound_is_explained(no_engine, open_window, tmp_path)
 
 def test_an_engine_that_fails_is_explained_and_can_be_retried(open_window, qtbot):
     window = open_window(whisper="enormous")
-    qtbot.waitUntil(lambda: isinstance(window.link.status, Failed), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: isinstance(window.workspace.engine_status, Failed), timeout=PATIENCE)
     assert "no Whisper model 'enormous'" in window.live.notice.message.text()
     assert window.live.status.retry.isVisible()
 
@@ -159,7 +160,7 @@ def test_the_windows_process_imports_no_model_library():
 
 def test_the_window_is_drawn_before_the_library_is_unlocked(qtbot, no_engine, monkeypatch):
     tries = []
-    monkeypatch.setattr(Keeper, "unlock_if_no_prompt", lambda keeper: tries.append(keeper))
+    monkeypatch.setattr(LiveWorkspace, "unlock_unasked", lambda workspace: tries.append(workspace))
     window = MainWindow(ModelOptions())
     qtbot.addWidget(window)
     qtbot.wait(50)
@@ -168,4 +169,4 @@ def test_the_window_is_drawn_before_the_library_is_unlocked(qtbot, no_engine, mo
     qtbot.waitUntil(lambda: bool(tries))
     window.repaint()
     qtbot.wait(50)
-    assert tries == [window.keeper]
+    assert tries == [window.workspace]

@@ -3,12 +3,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from library.made_up import SECOND, FakeModels, analysis, coded, codes, details, texts
+from library.made_up import SECOND, FakeModels, analysis, coded, codes, details, finish, texts
 
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.adding import finish
 from mi_observer.observer_core.library.editor import SAMPLE_LENGTH, Editor
 from mi_observer.observer_core.library.library import new_facts
 from mi_observer.observer_core.review.reviewed import Reviewed

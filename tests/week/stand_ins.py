@@ -14,13 +14,13 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from mi_observer.app.form import Form
 from mi_observer.app.theme import apply_theme
 from mi_observer.app.window import MainWindow
+from mi_observer.observer_core.application.swapping import swapped
 from mi_observer.observer_core.audio import devices, microphone
 from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.jobs import AudioJob
 from mi_observer.observer_core.engine.messages import CodeText, Feed, Ready, Update
 from mi_observer.observer_core.events import Coded
-from mi_observer.observer_core.library.roles import swapped
 from mi_observer.observer_core.models.options import ModelOptions
 
 
@@ -180,6 +180,10 @@ def tab(window, panel):
     window.review.tabs.setCurrentWidget(panel)
     settle(window)
     return panel
+
+
+def states(window):
+    return [window.workspace.sessions.state_words(card) for card in window.workspace.library.cards()]
 
 
 def items(listing):

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPlainTextEdit,
 )
-from week.stand_ins import form, named, page, pick, press, settle, tab, type_and_enter
+from week.stand_ins import form, named, page, pick, press, settle, states, tab, type_and_enter
 
 from mi_observer import assets
 from mi_observer.app.importing.preview import PreviewDialog
@@ -29,10 +29,6 @@ PATIENCE = 30_000
 @pytest.fixture(autouse=True)
 def passphrase(monkeypatch, own_home):
     monkeypatch.setenv("OBSERVER_PASSPHRASE", PASSPHRASE)
-
-
-def states(window):
-    return [card.state for card in window.keeper.library.cards()]
 
 
 def test_the_demo_makes_no_library(desk, tmp_path):
@@ -53,7 +49,7 @@ def test_closing_while_recording_loses_nothing_and_the_analysis_finishes_next_ti
     desk.engine_on = True
     window = desk.open("tess")
     qtbot.waitUntil(lambda: states(window) == ["Ready"], timeout=PATIENCE)
-    assert window.keeper.library.cards()[0].duration == 9 * SECOND
+    assert window.workspace.library.cards()[0].duration == 9 * SECOND
 
 
 def test_the_next_session_starts_while_the_last_is_still_analysed(desk, qtbot):
@@ -66,7 +62,7 @@ def test_the_next_session_starts_while_the_last_is_still_analysed(desk, qtbot):
         qtbot.waitUntil(window.live.record_button.isVisible)
     desk.engine_on = True
     qtbot.waitUntil(lambda: states(window) == ["Ready"] * 2, timeout=PATIENCE)
-    assert [card.duration for card in window.keeper.library.cards()] == [7 * SECOND, 5 * SECOND]
+    assert [card.duration for card in window.workspace.library.cards()] == [7 * SECOND, 5 * SECOND]
 
 
 def test_stop_and_discard_is_one_step(desk, qtbot):
@@ -77,7 +73,7 @@ def test_stop_and_discard_is_one_step(desk, qtbot):
     desk.card.speak(3)
     window.live.discard_button.click()
     settle(window)
-    assert not list(window.keeper.folder.glob("sessions/*")) and not window.live.dialogue.lines.utterances
+    assert not list(window.workspace.access.folder.glob("sessions/*")) and not window.live.dialogue.lines.utterances
     assert "discarded" in window.live.notice.message.text()
 
 
@@ -85,8 +81,8 @@ def test_locking_when_idle_or_on_demand_never_stops_a_recording(desk, qtbot):
     window = desk.open("tess")
     start_recording(window)
     settle(window)
-    window.keeper.activity.last -= 16 * 60
-    qtbot.waitUntil(lambda: window.keeper.locked, timeout=PATIENCE)
+    window.link.activity.last -= 16 * 60
+    qtbot.waitUntil(lambda: window.workspace.locked, timeout=PATIENCE)
     assert window.stack.currentWidget() is window.live
     window.lock_button.click()
     desk.card.speak(6)
@@ -94,15 +90,15 @@ def test_locking_when_idle_or_on_demand_never_stops_a_recording(desk, qtbot):
     window.stop_button.click()
     qtbot.waitUntil(lambda: "pass is done" in window.live.status.lag.text(), timeout=PATIENCE)
     type_and_enter(window.gate.passphrase, PASSPHRASE)
-    assert [(card.state, card.duration) for card in window.keeper.library.cards()] == [("Ready", 6 * SECOND)]
+    assert (states(window), window.workspace.library.cards()[0].duration) == (["Ready"], 6 * SECOND)
 
 
 def test_using_the_window_puts_off_the_lock(desk, qtbot):
     window = desk.open("tess")
     page(window, "Sessions")
-    window.keeper.activity.last -= 14 * 60
+    window.link.activity.last -= 14 * 60
     qtbot.keyClick(window.windowHandle(), "a")
-    assert window.keeper.activity.idle_seconds() < 60
+    assert window.link.activity.idle_seconds() < 60
 
 
 def test_a_second_window_is_told_why_it_cannot_open_the_library(desk):
@@ -122,7 +118,7 @@ def test_a_folder_is_queued_can_be_cancelled_and_makes_no_duplicates(desk, qtbot
     window.add_files([folder])
     form(window).confirm.click()
     qtbot.waitUntil(lambda: len(states(window)) == 3, timeout=PATIENCE)
-    tasks, panel = {task.name: task for task in window.keeper.queue.tasks}, window.pages["Sessions"].queue
+    tasks, panel = {task.name: task for task in window.workspace.queue.tasks}, window.pages["Sessions"].queue
     qtbot.waitUntil(lambda: panel.list.count() == 4)
     panel.list.setCurrentRow(list(tasks).index("two"))
     qtbot.waitUntil(panel.cancel.isEnabled)
@@ -130,13 +126,13 @@ def test_a_folder_is_queued_can_be_cancelled_and_makes_no_duplicates(desk, qtbot
     desk.engine_on = True
     qtbot.waitUntil(lambda: all(task.done for task in tasks.values()), timeout=PATIENCE)
     settle(window)
-    assert states(window) == ["Ready"] * 2 and "not a recording" in tasks["broken"].state
+    assert states(window) == ["Ready"] * 2 and "not a recording" in tasks["broken"].status
     window.add_files([folder])
     form(window).confirm.click()
-    qtbot.waitUntil(lambda: all(task.done for task in window.keeper.queue.tasks), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: all(task.done for task in window.workspace.queue.tasks), timeout=PATIENCE)
     assert states(window) == ["Ready"] * 3
 
-    window.open_review(next(card.facts.id for card in window.keeper.library.cards() if card.duration is None))
+    window.open_review(next(card.facts.id for card in window.workspace.library.cards() if card.duration is None))
     press(window, 1, "Del")
     form(window).confirm.click()
     press(window, 0, "X", "3")
@@ -153,12 +149,13 @@ def test_trouble_with_the_last_session_does_not_stop_the_next(desk, qtbot):
     window.live.stop_button.click()
     qtbot.waitUntil(lambda: first.recording.closed, timeout=PATIENCE)
     start_recording(window)
-    first.job.live = True  # or it would wait for the next session to end
-    window.keeper.delete(first.saved.id)
+    first.job.listener(Failed("That session is damaged."))
     desk.engine_on = True
-    qtbot.waitUntil(lambda: "deleted" in window.live.notice.message.text(), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: "damaged" in window.live.notice.message.text(), timeout=PATIENCE)
     desk.card.speak(3)
     qtbot.waitUntil(lambda: window.live.session.recording.length == 3 * SECOND, timeout=PATIENCE)
+    window.workspace.sessions.delete(first.saved.id)
+    assert window.live.recording_now and states(window) == ["Recording"]
 
 
 def test_a_failed_analysis_does_not_stop_the_recording(desk, qtbot):
@@ -209,15 +206,15 @@ def test_a_dropped_coded_table_and_its_recording_become_one_session(desk, qtbot,
 
 def test_settings_restore_a_backup_and_expire_sessions(desk, qtbot, tmp_path):
     window = desk.open("tess")
-    settings, library = page(window, "Settings"), window.keeper.library
+    settings, library = page(window, "Settings"), window.workspace.library
     session_id = record(library, 2).id
     desk.choose(tmp_path / "b.mibackup")
     settings.back_up.click()
-    qtbot.waitUntil(lambda: window.keeper.queue.tasks[-1].done, timeout=PATIENCE)
-    window.keeper.delete(session_id)
+    qtbot.waitUntil(lambda: window.workspace.queue.tasks[-1].done, timeout=PATIENCE)
+    window.workspace.sessions.delete(session_id)
     settings.restore.click()
     form(window).confirm.click()
-    qtbot.waitUntil(lambda: window.keeper.queue.tasks[-1].done, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: window.workspace.queue.tasks[-1].done, timeout=PATIENCE)
     session = library.open(session_id)
     session.change(created=session.facts.created - timedelta(40))
     settings.words_days.setValue(30)
@@ -233,7 +230,7 @@ def test_settings_restore_a_backup_and_expire_sessions(desk, qtbot, tmp_path):
 def test_a_sample_is_scored_and_edits_outlast_a_new_analysis(desk, qtbot):
     window = desk.open("tess")
     page(window, "Sessions")
-    session = record(window.keeper.library)
+    session = record(window.workspace.library)
     session.save_analysis(analysis(repeats=75))
     window.open_review(session.id)
     press(window, 2, "4")
@@ -241,8 +238,8 @@ def test_a_sample_is_scored_and_edits_outlast_a_new_analysis(desk, qtbot):
     settle(window)
     assert "0 of 600 lines" in window.review.scores.basis.text()
     window.review.menu.actions()[-1].trigger()
-    qtbot.waitUntil(lambda: len(window.review.transcript.lines.utterances) == 12, timeout=PATIENCE)
-    assert codes(session)[2] == "QUO"
+    qtbot.waitUntil(lambda: session.analysis.models["speech"] == "large", timeout=PATIENCE)
+    assert codes(session)[2] == window.review.transcript.lines.utterances[2].code == "QUO"
 
 
 def test_a_lost_index_is_rebuilt_off_the_windows_thread_and_the_chores_follow(desk, qtbot, tmp_path, monkeypatch):
@@ -259,9 +256,9 @@ def test_a_lost_index_is_rebuilt_off_the_windows_thread_and_the_chores_follow(de
 
     monkeypatch.setattr(storage, "card_of", read)
     window = desk.open("tess", demo=True)
-    window.keeper.queue.run("Other work", lambda _: go_on.wait(30) and "Done")
+    window.workspace.queue.run("Other work", lambda _: go_on.wait(30) and "Done")
     table = page(window, "Sessions").table
     assert len(table.rows.cards) == readers.count(threading.main_thread()) == 5
     go_on.set()
-    qtbot.waitUntil(lambda: [card.state for card in table.rows.cards] == ["Ready"] * 20, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: [card.facts.analysed for card in table.rows.cards] == [True] * 20, timeout=PATIENCE)
     assert sum(reader is not threading.main_thread() for reader in readers) >= 15

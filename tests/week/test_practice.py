@@ -8,7 +8,7 @@ from PySide6.QtGui import QFont
 from week import stand_ins
 from week.stand_ins import form, press, settle, type_and_enter
 
-from mi_observer.app.review.say_again import turn_at
+from mi_observer.observer_core.application.retake import turn_at
 from mi_observer.observer_core.coding.coder import Coding
 from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
 from mi_observer.observer_core.engine.messages import CodeText, ExplainLast, ForecastAfter, Update
@@ -50,8 +50,8 @@ def window(desk, requests, monkeypatch):
 
 @pytest.fixture
 def review(window):
-    window.keeper.unlock_if_no_prompt(create=True)
-    window.open_review(record(window.keeper.library).id)
+    window.workspace.unlock_unasked(create=True)
+    window.open_review(record(window.workspace.library).id)
     settle(window)
     return window.review
 

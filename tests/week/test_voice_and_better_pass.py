@@ -2,14 +2,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from library.made_up import PASSPHRASE, SECOND, FakeModels, codes, likeness, new_library, pair, record, send, tone
+from library.made_up import (
+    PASSPHRASE,
+    SECOND,
+    FakeModels,
+    codes,
+    finish,
+    likeness,
+    new_library,
+    pair,
+    record,
+    send,
+    tone,
+)
 from live.driving import demo_samples, start_recording, write_wav
 from PySide6.QtWidgets import QCheckBox
-from week.stand_ins import form, page, settle
+from week.stand_ins import form, page, settle, states
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import handover, voice
-from mi_observer.observer_core.library.adding import finish
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.exporting import warnings_of
 
@@ -20,10 +31,6 @@ SYLLABLES = (np.arange(SECOND) // 4000 % 2).astype(np.float32)
 @pytest.fixture(autouse=True)
 def passphrase(monkeypatch, own_home):
     monkeypatch.setenv("OBSERVER_PASSPHRASE", PASSPHRASE)
-
-
-def states(window):
-    return [card.state for card in window.keeper.library.cards()]
 
 
 def hold_session(desk, window, qtbot, during=lambda: None):
@@ -37,7 +44,7 @@ def hold_session(desk, window, qtbot, during=lambda: None):
 
 
 def wait_for_queue(window, qtbot):
-    qtbot.waitUntil(lambda: all(task.done for task in window.keeper.queue.tasks), timeout=PATIENCE)
+    qtbot.waitUntil(lambda: all(task.done for task in window.workspace.queue.tasks), timeout=PATIENCE)
 
 
 def test_the_better_pass_survives_closing_and_keeps_edits_pins_and_a_swap(desk, qtbot):
@@ -46,14 +53,14 @@ def test_the_better_pass_survives_closing_and_keeps_edits_pins_and_a_swap(desk, 
     session = hold_session(desk, window, qtbot, lambda: (live.pin_button.click(), live.swap_button.click()))
     assert "pending" in live.status.lag.text() and states(window) == ["Better pass pending"]
     assert "live results" in warnings_of(session)[0]
-    Editor(session, window.keeper.library.me).set_code([1], "REC")
+    Editor(session, window.workspace.library.me).set_code([1], "REC")
     roles = [line.said.role for line in session.reviewed.lines]
     assert roles[:2] == ["client", "therapist"]
     window.close()
 
     desk.files_on, window = True, desk.open("tess")
     qtbot.waitUntil(lambda: states(window) == ["Ready"], timeout=PATIENCE)
-    session = window.keeper.library.open(session.id)
+    session = window.workspace.library.open(session.id)
     assert session.analysis.models["speech"] == "large" and warnings_of(session) == []
     assert [line.said.role for line in session.reviewed.lines] == roles
     assert codes(session)[1] == "REC" and None not in codes(session) and len(session.reviewed.of("pin")) == 1
@@ -70,7 +77,7 @@ def test_a_swap_is_kept_if_the_app_closes_before_the_engine_has_acted_on_it(desk
     window.close()
     desk.engine_on, window = True, desk.open("tess")
     qtbot.waitUntil(lambda: states(window) == ["Ready"], timeout=PATIENCE)
-    lines = window.keeper.library.open(window.keeper.cards()[0].facts.id).analysis.utterances
+    lines = window.workspace.library.open(window.workspace.listing.cards()[0].facts.id).analysis.utterances
     assert len(lines) == 12 and lines[-1].role == "client"
 
 
@@ -79,7 +86,7 @@ def test_a_swap_after_the_better_pass_brings_another(desk, qtbot):
     session = hold_session(desk, window, qtbot)
     qtbot.waitUntil(lambda: "is done" in window.live.status.lag.text(), timeout=PATIENCE)
     window.live.swap_button.click()
-    qtbot.waitUntil(lambda: len(window.keeper.queue.tasks) == 2, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: len(window.workspace.queue.tasks) == 2, timeout=PATIENCE)
     wait_for_queue(window, qtbot)
     assert (session.analysis.models["speech"], session.analysis.utterances[0].role) == ("large", "client")
 
@@ -101,9 +108,9 @@ def test_a_cancelled_better_pass_leaves_the_live_results_and_does_not_come_back(
     qtbot.waitUntil(panel.isVisible)
     panel.cancel_all.click()
     wait_for_queue(window, qtbot)
-    window.keeper.do_chores()
+    window.workspace.do_chores()
     assert states(window) == ["Ready"] and session.analysis.models["speech"] == "small"
-    assert len(window.keeper.queue.tasks) == 1
+    assert len(window.workspace.queue.tasks) == 1
 
 
 def test_a_voice_is_enrolled_used_only_for_ones_own_sessions_and_removed(desk, qtbot, tmp_path):
@@ -112,7 +119,7 @@ def test_a_voice_is_enrolled_used_only_for_ones_own_sessions_and_removed(desk, q
     enrolment.record_button.click()
     desk.card.speak(10, loudness=1e-4)
     qtbot.waitUntil(lambda: "Too little speech" in enrolment.notice.message.text(), timeout=PATIENCE)
-    assert not window.keeper.library.settings.voice
+    assert not window.workspace.library.settings.voice
     enrolment.record_button.click()
     desk.card.speak(10, loudness=SYLLABLES)
     qtbot.waitUntil(enrolment.remove_button.isVisible, timeout=PATIENCE)
@@ -139,7 +146,7 @@ def test_a_voice_is_enrolled_used_only_for_ones_own_sessions_and_removed(desk, q
     assert not form(window).own_voice.isChecked()
     form(window).reject()
     page(window, "Settings").enrolment.remove_button.click()
-    assert window.keeper.queue.enrolled is None and not window.keeper.library.settings.voice
+    assert window.workspace.access.enrolled is None and not window.workspace.library.settings.voice
 
 
 def test_enrolment_stops_when_left_and_never_listens_to_a_session(desk):

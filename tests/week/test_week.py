@@ -170,7 +170,7 @@ def test_the_week(desk, qtbot, tmp_path, monkeypatch, capfd):
     assert [point.figure.value for point in plots["percent_open_questions"].points] == [50, 25]
     desk.choose(tmp_path / "week.mibackup")
     page(tess, "Settings").back_up.click()
-    qtbot.waitUntil(lambda: tess.keeper.queue.tasks[-1].state.startswith("Sessions backed up: 2"), timeout=20_000)
+    qtbot.waitUntil(lambda: tess.workspace.queue.tasks[-1].status.startswith("Sessions backed up: 2"), timeout=20_000)
 
     # Nothing that was written can be read.
     words = {word for *_, text in SCRIPT for word in text.split() if len(word) > 7} | {"KX-417", "quince", "pushy<"}

@@ -11,7 +11,7 @@ from mi_observer.app.wording import code_words
 from mi_observer.observer_core.dialogue import Utterance
 
 
-class Answer(QWidget):
+class CodedTurn(QWidget):
     def __init__(self, title: str) -> None:
         super().__init__()
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)

@@ -1,0 +1,71 @@
+"""The application layer in a window: its news as signals, its mailbox on the window's thread, and the idle lock."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from mi_observer.app.library.activity import Activity
+from mi_observer.observer_core.application.listeners import Listeners
+from mi_observer.observer_core.application.live_workspace import LiveWorkspace
+from mi_observer.observer_core.models.options import ModelOptions
+
+
+class WorkspaceLink(QObject):
+    said, live_failed = Signal(str), Signal(str)
+    unlocked, sessions_changed, engine_changed = Signal(), Signal(), Signal()
+    live_replaced, live_moved, live_heard = Signal(), Signal(), Signal()
+    gate_wanted, idle = Signal(), Signal()
+    review_wanted = Signal(str, bool)  # a session's id, and whether to code it blind
+    _woken = Signal()
+
+    def __init__(self, parent: QObject, options: ModelOptions) -> None:
+        super().__init__(parent)
+        listeners = Listeners(
+            said=self.said.emit,
+            unlocked=self._unlocked,
+            sessions_changed=self.sessions_changed.emit,
+            engine_changed=self.engine_changed.emit,
+            live_replaced=self.live_replaced.emit,
+            live_moved=self.live_moved.emit,
+            live_heard=self.live_heard.emit,
+            live_failed=self.live_failed.emit,
+        )
+        self.workspace = LiveWorkspace(options, listeners, self._woken.emit)
+        self.next_step: Callable[[], object] | None = None  # for when the library has been unlocked
+        self.activity = Activity(self)
+        self._lock_minutes = 0
+        self._clock = QTimer(self, interval=1000)
+        self._clock.timeout.connect(self._tick)
+        self._woken.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def when_unlocked(self, step: Callable[[], object]) -> None:
+        self.workspace.unlock_unasked(create=True)
+        if self.workspace.locked:
+            self.next_step = step
+            self.gate_wanted.emit()
+        else:
+            step()
+
+    def close(self) -> None:
+        self._clock.stop()
+        self.blockSignals(True)  # what is still in the mailbox is saved, and need not be shown
+        self.workspace.close()
+
+    def _deliver(self) -> None:
+        self.workspace.mailbox.deliver()
+
+    def _unlocked(self) -> None:
+        step, self.next_step = self.next_step, None
+        self.activity.note()
+        self._clock.start()
+        self.unlocked.emit()
+        if step:
+            step()
+
+    def _tick(self) -> None:
+        self.workspace.tick()
+        if not self.workspace.locked:
+            self._lock_minutes = self.workspace.preferences.settings.lock_minutes
+        if 0 < 60 * self._lock_minutes < self.activity.idle_seconds():
+            self.activity.note()
+            self.idle.emit()

@@ -1,0 +1,57 @@
+"""Work out a saved session's next analysis. This may run on any thread, since it changes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from mi_observer.observer_core.application.model_runners import ModelRunner
+from mi_observer.observer_core.application.swapping import role_agreement, swapped
+from mi_observer.observer_core.audio.samples import Samples
+from mi_observer.observer_core.coding.encoding import HISTORY
+from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.setting import Setting
+
+_CHECK_ROLES = "The roles were swapped while this was recorded, and it has been analysed again since. Check them."
+_CLEARLY = 0.75  # of speaking time
+
+
+def next_analysis(
+    session: Session, models: ModelRunner, enrolled: Samples | None = None, original: Path | None = None
+) -> Analysis:
+    """A new hearing replaces earlier words only where it covers the same speech."""
+    from mi_observer.observer_core.speech.better_pass import merged
+
+    facts, before = session.facts, session.analysis
+    if facts.from_transcript or facts.audio_expired:
+        coded = models.code(before.utterances, before.duration)
+        hearers = {job: name for job, name in before.models.items() if job in ("speech", "voices")}
+        return replace(before, utterances=coded.utterances, models={**coded.models, **hearers})
+    heard = models.hear(session.sound, Setting(enrolled, session.own_call), original)
+    if facts.swapped_live:
+        heard = _with_roles_of(before, heard)
+    if facts.analysed:
+        heard = merged(before, heard)
+    if any(line.code is None and line.role != "other" for line in heard.utterances):
+        heard = replace(heard, utterances=models.code(heard.utterances, heard.duration).utterances)
+    return heard
+
+
+def lines_to_recode(session: Session) -> list[Utterance]:
+    """Lines that the model has not seen as they now stand, each after the history that it is read in."""
+    reviewed = session.reviewed
+    rows = {row for unseen in reviewed.unseen_by_model for row in range(max(unseen - HISTORY, 0), unseen + 1)}
+    wanted = session.facts.analysed and not session.facts.words_expired
+    return [reviewed.lines[row].modelled for row in sorted(rows)] if wanted else []
+
+
+def recoded(asked: Sequence[Utterance], answer: Analysis) -> list[Utterance]:
+    return [new for old, new in zip(asked, answer.utterances, strict=True) if old.code is None]
+
+
+def _with_roles_of(chosen: Analysis, heard: Analysis) -> Analysis:
+    """Someone who swapped the roles in the room knew who was who, so a new hearing follows them."""
+    agreement = role_agreement(heard.utterances, chosen.utterances)
+    if agreement < 0.5:
+        heard = replace(heard, utterances=swapped(heard.utterances))
+    return heard if max(agreement, 1 - agreement) >= _CLEARLY else heard.warned(_CHECK_ROLES)

@@ -1,0 +1,72 @@
+"""One person's review of one saved session."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from mi_observer.observer_core.application.analysing import lines_to_recode
+from mi_observer.observer_core.application.live_workspace import LiveWorkspace
+from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.library.exporting import warnings_of
+from mi_observer.observer_core.library.records import Facts
+from mi_observer.observer_core.review.player import SPEEDS, Player
+from mi_observer.observer_core.review.reviewed import Reviewed
+
+_RECODED_AT_ONCE = 60  # lines; more would keep a live session waiting
+
+
+class Review:
+    SPEEDS = SPEEDS
+
+    def __init__(self, workspace: LiveWorkspace, session_id: str, failed: Callable[[str], object]) -> None:
+        self.workspace, self.session = workspace, workspace.sessions.open(session_id)
+        self.editor, self.player = Editor(self.session, workspace.library.me), Player(self.session.sound)
+        workspace.listing.catch_up()
+        self.earlier_goal = workspace.listing.goal_of(self.facts.details.clinician, self.facts)
+        self._coder, self._failed = workspace.questions(failed), failed
+
+    @property
+    def facts(self) -> Facts:
+        return self.session.facts
+
+    @property
+    def reviewed(self) -> Reviewed:
+        return self.session.reviewed
+
+    @property
+    def warnings(self) -> list[str]:
+        return warnings_of(self.session)
+
+    @property
+    def came_back(self) -> bool:
+        """With someone's review, which its owner has not seen yet."""
+        return self.facts.in_inbox and not self.facts.loan
+
+    def mark_seen(self) -> None:
+        self.session.change(in_inbox=False)
+
+    def recode(self, then: Callable[[], object]) -> None:
+        """Have the model code the lines whose words or role a person changed, if there are any."""
+        if not self._coder.waiting and (lines := lines_to_recode(self.session)[:_RECODED_AT_ONCE]):
+            self._coder.code(lines, partial(self._keep_codes, lines, then))
+
+    def erase(self, rows: Sequence[int]) -> None:
+        self.player.pause()
+        self.editor.erase(rows)
+        self.workspace.note_erasure(self.session.id)
+
+    def analyse_again(self) -> None:
+        self.workspace.sessions.analyse_again(self.session)
+
+    def close(self) -> None:
+        self._coder.withdraw()
+        self.player.pause()
+
+    def _keep_codes(self, asked: Sequence[Utterance], then: Callable[[], object], answer: Analysis) -> None:
+        try:
+            self.workspace.sessions.keep_recodes(self.session, asked, answer)
+        except ObserverError as error:
+            self._failed(str(error))
+        else:
+            then()

@@ -1,0 +1,235 @@
+"""The one writer of a session's state and analyses. Every method runs on the owning thread.
+
+Other threads only work things out. What they bring takes effect here, as a move along the table in `life.py`.
+"""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+from weakref import WeakValueDictionary
+
+from mi_observer.observer_core.application.access import Access
+from mi_observer.observer_core.application.analysing import lines_to_recode, next_analysis, recoded
+from mi_observer.observer_core.application.life import (
+    CAPTURING,
+    UNDER_WAY,
+    WORK_DUE,
+    State,
+    Trigger,
+    after,
+    at_rest,
+    listed_state,
+    state_words,
+)
+from mi_observer.observer_core.application.model_runners import ModelRunner
+from mi_observer.observer_core.application.tasks import Cancelled, Lane, Task, TaskQueue
+from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.records import Card, Copy, SessionDetails
+from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.progress import Progress
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.library.adding import Added, Addition
+
+
+@dataclass(eq=False)
+class Life:
+    """Where one session stands. A file that is only played has a life too, and no session."""
+
+    session: Session | None
+    reached: State
+    task: Task | None = None  # its latest analysis in the queue
+    moved: Callable[[], object] = lambda: None
+
+    @property
+    def state(self) -> State:
+        settled = self.reached not in UNDER_WAY | {State.DELETED}
+        return at_rest(self.session.facts) if self.session and settled else self.reached
+
+
+class Sessions:
+    def __init__(
+        self,
+        access: Access,
+        queue: TaskQueue,
+        runner_for: Callable[[Progress], ModelRunner],
+        changed: Callable[[], object],
+    ) -> None:
+        self._access, self._queue, self._runner_for, self._changed = access, queue, runner_for, changed
+        self._lives: WeakValueDictionary[str, Life] = WeakValueDictionary()  # kept alive by their work
+
+    def state_of(self, card: Card) -> State:
+        life = self._lives.get(card.facts.id)
+        return life.state if life and life.state in UNDER_WAY else listed_state(card)
+
+    def state_words(self, card: Card) -> str:
+        return state_words(self.state_of(card), card.facts)
+
+    def open(self, session_id: str) -> Session:
+        return self._access.library.open(session_id)
+
+    def move(self, life: Life, trigger: Trigger, store: Callable[[Session], object] | None = None) -> None:
+        """The state changes only if the table allows it and `store` succeeds."""
+        reached = after(life.state, trigger)
+        if store and life.session:
+            store(life.session)
+        life.reached = reached
+        life.moved()
+        self._changed()
+
+    def start_recording(self, details: SessionDetails, *, own_voice: bool) -> Life:
+        session = self._access.library.start_recording(details, own_voice=own_voice)
+        life = self._lives[session.id] = Life(session, State.RECORDING)
+        self._changed()
+        return life
+
+    def keep_swap(self, life: Life, lines: Sequence[Utterance]) -> None:
+        """The next hearing must know who was who, even if the app closes now."""
+        if session := life.session:
+            with session.changing():
+                session.change(swapped_live=True)
+                if not session.facts.analysed:
+                    session.save_analysis(Analysis(tuple(lines), session.sound.length, {}), analysed=False)
+
+    def keep_live_results(self, life: Life, analysis: Analysis) -> None:
+        self.move(life, Trigger.HEARD_LIVE, lambda session: session.save_analysis(analysis, live=True))
+        self._drop_task(life)  # a pass that began before a swap would undo it
+        self.resume(life)
+
+    def keep_recodes(self, session: Session, asked: Sequence[Utterance], answer: Analysis) -> None:
+        session.save_recodes(recoded(asked, answer))
+
+    def resume(self, life: Life) -> None:
+        """Queue whatever analysis it still lacks."""
+        if life.session and life.state in WORK_DUE:
+            self._analyse(life)
+
+    def resume_all(self, cards: Sequence[Card]) -> None:
+        for card in cards:
+            if self.state_of(card) in WORK_DUE:
+                try:
+                    self.resume(self._life_of(self.open(card.facts.id)))
+                except ObserverError:  # opening it from the list says why
+                    continue
+
+    def analyse_again(self, session: Session) -> Task:
+        if session.facts.loan:
+            raise ObserverError("Only the person who sent this session can analyse it again.")
+        return self._analyse(self._life_of(session))
+
+    def code_every_line(self, session: Session) -> Task:
+        """Analyse it if it never was, and code what people changed. A better pass can wait."""
+        life = self._life_of(session)
+        if life.state is State.UNANALYSED:
+            return self._analyse(life)
+        self._recode(session, task := self._queue.new(_name(session)), "Done")
+        return task
+
+    def add(self, addition: "Addition") -> Task:
+        """Save it, and then analyse it. Cancelling leaves nothing of it."""
+        from mi_observer.observer_core.library.adding import add
+
+        def save() -> "Added":
+            while library.locked:
+                task.report("Waiting for the library to be unlocked", None)
+                time.sleep(0.2)
+            return add(library, addition, self._runner_for(task.report), task.report)
+
+        def analyse(added: "Added") -> None:
+            life, task.session_id = self._life_of(added.session), added.session.id
+            if added.is_new and life.state is State.UNANALYSED:
+                original = None if added.session.facts.from_transcript else addition.item.sounds[0]
+                self._analyse(life, task, added.message, original, partial(self.delete, added.session.id))
+            else:
+                self._recode(added.session, task, added.message)
+
+        library, task = self._access.library, self._queue.new(addition.item.name)
+        lane: Lane = "models" if addition.needs_hearing else "disk"
+        self._queue.step(task, lane, save, analyse)
+        return task
+
+    def change_details(self, session: Session, details: SessionDetails) -> None:
+        session.change(details=details)
+        self._changed()
+
+    def before_deleting(self, session_id: str) -> tuple[Card, list[Copy]]:
+        """What it is, and where copies will remain."""
+        library = self._access.library
+        copies, card = library.copies_of(session_id), library.card_of(session_id)
+        if self.state_of(card) in CAPTURING:
+            raise ObserverError("This session is being recorded. Use Stop and discard, in the live view.")
+        return card, copies
+
+    def delete(self, session_id: str) -> None:
+        if life := self._lives.pop(session_id, None):
+            self._drop_task(life)
+            self.move(life, Trigger.DELETE)
+        self._access.library.delete(session_id)
+        self._changed()
+
+    def _life_of(self, session: Session) -> Life:
+        life = self._lives.get(session.id)
+        if not (life and life.session is session):
+            life = self._lives[session.id] = Life(session, at_rest(session.facts))
+        return life
+
+    def _drop_task(self, life: Life) -> None:
+        if task := life.task:
+            life.task, task.cancelled = None, True
+
+    def _analyse(
+        self,
+        life: Life,
+        within: Task | None = None,
+        outcome: str = "Done",
+        original: Path | None = None,
+        undo: Callable[[], object] = lambda: None,
+    ) -> Task:
+        """`undo` follows if a person cancels it."""
+        session = life.session
+        assert session
+        self.move(life, Trigger.ANALYSE)
+        name = "Better pass for " * (life.state is State.IMPROVING) + _name(session)
+        task = life.task = within or self._queue.new(name)
+
+        def take(analysis: Analysis) -> None:
+            if life.task is not task:
+                raise Cancelled
+            self.move(life, Trigger.ANALYSED, lambda session: session.save_analysis(analysis))
+            self._recode(session, task, outcome)
+
+        def give_up() -> None:
+            if life.task is not task or life.state not in UNDER_WAY:
+                return
+            by_a_person = isinstance(task.error, Cancelled) and not self._queue.closing
+            try:
+                if by_a_person:
+                    self.move(life, Trigger.CANCELLED, lambda session: session.change(awaits_better_pass=False))
+                    undo()
+            finally:
+                if life.state in UNDER_WAY:
+                    self.move(life, Trigger.INTERRUPTED)
+
+        task.session_id, task.status, task.fraction = session.id, "Waiting to be analysed", None
+        session.database.close()  # a long queue must not hold a file open for each
+        work = partial(next_analysis, session, self._runner_for(task.report), self._access.voice_for(session), original)
+        self._queue.step(task, "models", work, take, give_up)
+        return task
+
+    def _recode(self, session: Session, task: Task, outcome: str) -> None:
+        def take(answer: Analysis) -> None:
+            self.keep_recodes(session, lines, answer)
+            self._queue.finish(task, outcome)
+
+        if lines := lines_to_recode(session):
+            self._queue.step(task, "models", partial(self._runner_for(task.report).code, lines, None), take)
+        else:
+            self._queue.finish(task, outcome)
+
+
+def _name(session: Session) -> str:
+    return f"{session.facts.details.client or 'Session'} of {session.facts.details.date}"

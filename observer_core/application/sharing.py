@@ -1,0 +1,70 @@
+"""Everything that leaves the library or comes back to it: exports, hand-overs and backups."""
+
+from collections.abc import Callable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+
+from mi_observer.observer_core.application.access import Access
+from mi_observer.observer_core.application.tasks import Task, TaskQueue
+from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats import export
+from mi_observer.observer_core.library import backup, handover
+from mi_observer.observer_core.library.exporting import for_export
+from mi_observer.observer_core.library.records import Copy
+from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.library.settings import Contact
+from mi_observer.observer_core.review.entries import Span
+
+
+class Sharing:
+    NOT_ENCRYPTED, SCORE_FORMATS = export.NOT_ENCRYPTED, export.RESEARCH_FORMATS
+    HAND_OVER, BACKUP = handover.SUFFIX, backup.SUFFIX
+
+    def __init__(self, access: Access, queue: TaskQueue, changed: Callable[[], object]) -> None:
+        self._access, self._queue, self._changed = access, queue, changed
+
+    def formats_for(self, session: Session) -> Mapping[str, str]:
+        """Their names, by suffix."""
+        if not session.facts.analysed:
+            raise ObserverError("This session is still being analysed. Export it when that has finished.")
+        return {suffix: name for suffix, name in export.FORMATS.items() if session.analysis.timed or suffix != ".vtt"}
+
+    def export(self, session: Session, path: Path, *, overwrite: bool) -> None:
+        export.export(path, *for_export(session), overwrite=overwrite)
+        session.note_copy(Copy("export", str(path.resolve())))
+
+    def export_scores(self, session_ids: Sequence[str], path: Path, identified: bool) -> None:
+        sessions = [for_export(self._access.library.open(each)) for each in session_ids]
+        export.export_research(path, sessions, identified=identified, overwrite=True)
+
+    def recipients(self, session: Session) -> list[Contact]:
+        loan = session.facts.loan
+        found = [each for each in self._access.library.settings.contacts if not loan or each.id == loan.owner]
+        if not found:
+            raise ObserverError("Pair with the other person first, under Settings. That is done once.")
+        return found
+
+    def hand_over(
+        self, session: Session, to: Contact, expires: date, excerpt: Span | None, choose_place: Callable[[], Path]
+    ) -> Path:
+        """The place is asked for only once the session may go."""
+        handover.check_can_go(session, to, expires)
+        handover.hand_over(self._access.library, session, to, path := choose_place(), expires, excerpt)
+        self._changed()
+        return path
+
+    def is_hand_over(self, path: Path) -> bool:
+        return path.suffix.lower() == handover.SUFFIX
+
+    def receive(self, path: Path) -> handover.Received:
+        received = handover.receive(self._access.library, path)
+        self._changed()
+        return received
+
+    def back_up(self, path: Path) -> Task:
+        library = self._access.library
+        return self._queue.run(path.name, lambda progress: str(backup.back_up(library, path, progress)))
+
+    def restore(self, path: Path, recovery_key: str) -> Task:
+        library = self._access.library
+        return self._queue.run(path.name, lambda progress: str(backup.restore(library, path, recovery_key, progress)))

@@ -1,0 +1,88 @@
+"""The application, put together. A command opens one for a moment, and a window keeps a `LiveWorkspace` open."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from mi_observer.observer_core.application.access import Access
+from mi_observer.observer_core.application.listeners import Listeners
+from mi_observer.observer_core.application.listing import Listing
+from mi_observer.observer_core.application.mailbox import Mailbox
+from mi_observer.observer_core.application.model_runners import ModelRunner
+from mi_observer.observer_core.application.preferences import Preferences
+from mi_observer.observer_core.application.sessions import Sessions
+from mi_observer.observer_core.application.tasks import TaskQueue
+from mi_observer.observer_core.library.expiry import expire
+from mi_observer.observer_core.library.library import Library
+from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.progress import Progress
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.application.sharing import Sharing
+
+
+class Workspace:
+    """It belongs to the thread that made it."""
+
+    def __init__(
+        self,
+        runner_for: Callable[[Progress], ModelRunner],
+        listeners: Listeners,
+        mailbox: Mailbox,
+        *,
+        inline: Progress | None = None,
+    ) -> None:
+        self.listeners, self.mailbox, self.access = listeners, mailbox, Access()
+        self.queue = TaskQueue(mailbox, listeners.sessions_changed, inline=inline)
+        self.sessions = Sessions(self.access, self.queue, runner_for, listeners.sessions_changed)
+        self.listing, self.preferences = Listing(self.access, self.queue), Preferences(self.access)
+
+    @cached_property
+    def sharing(self) -> "Sharing":
+        from mi_observer.observer_core.application.sharing import Sharing  # the export formats are slow to import
+
+        return Sharing(self.access, self.queue, self.listeners.sessions_changed)
+
+    @property
+    def library(self) -> Library:
+        return self.access.library
+
+    @property
+    def locked(self) -> bool:
+        return self.access.locked
+
+    def expire(self) -> list[str]:
+        """Returns what the user should know of the library."""
+        return list(filter(None, [self.library.warning, *expire(self.library)]))
+
+    def close(self) -> None:
+        self.queue.close()
+        self.access.close()
+
+
+@contextmanager
+def unlocked_workspace(
+    ask: Callable[[str], str],
+    tell: Callable[[str], object],
+    progress: Progress,
+    options: ModelOptions | None = None,
+    *,
+    create: bool = False,
+) -> Iterator[Workspace]:
+    """For a program with one thread. Tasks are done when they return, by models in this process."""
+
+    @cache
+    def analyser() -> ModelRunner:
+        from mi_observer.observer_core.application.analyser import Analyser
+
+        return Analyser(options or ModelOptions(), progress)
+
+    with closing(Workspace(lambda _: analyser(), Listeners(said=tell), Mailbox(), inline=progress)) as workspace:
+        if workspace.access.unlock_by_asking(ask, create=create):
+            tell(f"Made a library. Keep its recovery key somewhere safe: {workspace.preferences.recovery_key}")
+        workspace.access.note_voice()
+        for notice in filter(None, [workspace.access.cloud_warning, *workspace.expire()]):
+            tell(notice)
+        yield workspace
+        workspace.library.catch_up()
