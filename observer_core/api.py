@@ -20,8 +20,8 @@ from mi_observer.observer_core.formats.preparing import Choices, prepare
 from mi_observer.observer_core.formats.transcript import Row, Transcript
 from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
+from mi_observer.observer_core.schemes.scheme import Rule
 from mi_observer.observer_core.scores import summary
-from mi_observer.observer_core.scores.counting import Rule
 from mi_observer.observer_core.scores.summary import Score, Summary
 
 __all__ = [

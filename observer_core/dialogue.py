@@ -46,6 +46,10 @@ class Utterance:
     reviewed: bool = False  # a person chose or confirmed the code
     coded_by: str = ""  # that person's name, if it is known
     scored: bool = True  # False in a stretch that a person left out of the scores
+    by_scheme: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # probabilities in other schemes
+    follows: float | None = None  # 0 to 1: taken as a reflection, how well it follows from what the client said
+    # For each global rating, what this line suggests, and the usual error of a whole session's estimate.
+    impressions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

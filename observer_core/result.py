@@ -6,6 +6,10 @@ from typing import Any
 
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
+from mi_observer.observer_core.schemes import REFINEMENTS
+from mi_observer.observer_core.schemes.misc import REFLECTIONS
+from mi_observer.observer_core.schemes.scheme import Refinement
+from mi_observer.observer_core.scores.ratings import estimated_ratings
 from mi_observer.observer_core.scores.summary import Summary, summarise
 
 FORMAT = 1
@@ -20,7 +24,11 @@ def to_document(analysis: Analysis) -> dict[str, Any]:
         "warnings": list(analysis.warnings),
         "not_understood": [{"start": seconds(gap.start), "end": seconds(gap.end)} for gap in analysis.not_understood],
         "utterances": [_utterance(utterance, analysis.timed) for utterance in analysis.utterances],
-        "summary": {**_summary(summaries["utterance"]), "by_volley": _summary(summaries["volley"])},
+        "summary": {
+            **_summary(summaries["utterance"]),
+            "by_volley": _summary(summaries["volley"]),
+            **{scheme.name: _refined_summary(scheme, analysis) for scheme in REFINEMENTS},
+        },
     }
 
 
@@ -49,6 +57,35 @@ def _utterance(utterance: Utterance, timed: bool) -> dict[str, Any]:
         "probabilities": {code: round(probability, 5) for code, probability in utterance.probabilities.items()},
         "substantive": utterance.substantive,
         "unsure": utterance.unsure,
+        **{scheme.name: _refined_code(scheme, utterance) for scheme in REFINEMENTS},
+        "follows": round(utterance.follows, 3)
+        if utterance.follows is not None and utterance.code in REFLECTIONS
+        else None,
+    }
+
+
+def _refined_code(scheme: Refinement, utterance: Utterance) -> str | None:
+    behaviour = scheme.behaviour_of(utterance) if scheme.can_score([utterance]) else None
+    return behaviour.code if behaviour else None
+
+
+def _refined_summary(scheme: Refinement, analysis: Analysis) -> dict[str, Any] | None:
+    if not scheme.can_score(analysis.utterances):
+        return None
+    summary = summarise(analysis.utterances, timed=analysis.timed, scheme=scheme)[scheme.rules[0]]
+    estimates = estimated_ratings(scheme, analysis.utterances)
+    ratings = {title.lower().replace(" ", "_"): estimates.get(name) for name, title in scheme.ratings.items()}
+    return _summary(summary) | {
+        "estimated_globals": {name: each and round(each.value, 1) for name, each in ratings.items()},
+        "estimated_globals_basis": {
+            name: {
+                "range": [round(end, 1) for end in each.range],
+                "raised_by": [*each.raised_by],
+                "lowered_by": [*each.lowered_by],
+            }
+            for name, each in ratings.items()
+            if each
+        },
     }
 
 

@@ -9,7 +9,7 @@ from mi_observer.observer_core.codes import Code
 from mi_observer.observer_core.coding.coded import CodesUtterances, code_utterances, utterances_from_turns
 from mi_observer.observer_core.dialogue import Turn, Utterance
 from mi_observer.observer_core.scores.summary import Summary, summarise
-from mi_observer.observer_core.scores.uncertainty import LEANING
+from mi_observer.observer_core.scores.uncertainty import USUAL, Variation
 from mi_observer.training.sessions import Session
 
 _COUNTED: tuple[Code, ...] = ("RES", "REC", "QUO", "QUC", "CHANGE", "SUSTAIN")
@@ -32,8 +32,8 @@ def coded_as_product(session: Session, coder: CodesUtterances) -> CodedSession:
     return session, list(code_utterances(utterances, coder))
 
 
-def session_report(coded: Sequence[CodedSession], leaning: float = LEANING) -> dict[str, Any]:
-    comparisons = [each for session, utterances in coded for each in _compare(session, utterances, leaning)]
+def session_report(coded: Sequence[CodedSession], variation: Variation = USUAL) -> dict[str, Any]:
+    comparisons = [each for session, utterances in coded for each in _compare(session, utterances, variation)]
     errors = {}
     for name in sorted({each.name for each in comparisons}):
         named = [each for each in comparisons if each.name == name]
@@ -63,10 +63,10 @@ def _figures(summary: Summary) -> dict[str, tuple[float | None, tuple[float, flo
     }
 
 
-def _compare(session: Session, utterances: Sequence[Utterance], leaning: float) -> Iterator[Comparison]:
+def _compare(session: Session, utterances: Sequence[Utterance], variation: Variation) -> Iterator[Comparison]:
     experts = summarise(_as_experts_coded(session), timed=False)
     vague = any(("QUC", "QUO") in line.behaviours for line in session.lines)
-    for rule, summary in summarise(utterances, timed=False, leaning=leaning).items():
+    for rule, summary in summarise(utterances, timed=False, variation=variation).items():
         truths = _figures(experts[rule])
         for name, (value, ends) in _figures(summary).items():
             truth = truths[name][0]

@@ -10,7 +10,6 @@ from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.review.check_first import check_first
 from mi_observer.observer_core.review.moments import MomentKind, moments
-from mi_observer.observer_core.scores.summary import summarise
 
 _MOST_TO_CHECK = 40
 
@@ -25,8 +24,7 @@ class CheckPanel(Panel):
         self.setLayout(column(label("Check these first", "title"), label(how, "muted", wrap=True), self.lines))
 
     def refresh(self) -> None:
-        summary = summarise(self.reviewed.scored(), timed=self.reviewed.timed)["utterance"]
-        doubts = check_first(self.reviewed, summary)[:_MOST_TO_CHECK]
+        doubts = check_first(self.reviewed)[:_MOST_TO_CHECK]
         self.lines.show_items((d.row, f"{self.where(d.row)}  {d.reason}\n{self.quote(d.row)}") for d in doubts)
 
 

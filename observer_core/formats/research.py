@@ -46,6 +46,6 @@ def _row(number: int, analysis: Analysis, details: Details, identified: bool) ->
             low, high = score.range or (None, None)
             row |= {f"{name}_by_{rule}": score.value, f"{name}_by_{rule}_low": low, f"{name}_by_{rule}_high": high}
         row |= {f"{code}_by_{rule}": count for code, count in summary.counts.items()}
-        row[f"substantive_MIA_by_{rule}"] = summary.scores["percent_adherent"].top
+        row[f"substantive_MIA_by_{rule}"] = summary.counts_by_key["substantive"]
     row |= {name: details.globals.get(name) for name in GLOBALS}
     return row | {f"{name.lower()}_global": details.global_mean(name) for name in GLOBAL_MEANS}

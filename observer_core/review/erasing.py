@@ -6,10 +6,10 @@ from dataclasses import replace
 from msgspec import structs
 
 from mi_observer.observer_core.coding.coded import utterance_from
-from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.dialogue import Utterance, Word
 from mi_observer.observer_core.review.entries import Entry, Span
 from mi_observer.observer_core.review.recut import words_of
+from mi_observer.observer_core.scores.volleys import stand_in_word
 
 FOR_EVER = 2**62
 
@@ -46,7 +46,7 @@ def wordless_entry(entry: Entry) -> Entry:
 def wordless_line(line: Utterance) -> Utterance:
     """Keeps just what the scores need: speaking time, the number of words, and what ends a volley."""
     count = len(line.text.split())
-    filler = ["mm" if is_backchannel(line.text) else "x"] * count
+    filler = [stand_in_word(line)] * count
     spoken = sum(each.end - each.start for each in line.words or (line,))
     text = " ".join(filler) + "?" * line.text.endswith("?")
     return replace(line, text=text, words=(Word("", line.speaker, line.start, line.start + spoken),))

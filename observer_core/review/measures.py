@@ -3,15 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 from msgspec import Struct
 
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.review.moments import answers_to_change_talk, turns_of
 from mi_observer.observer_core.review.reviewed import GLOBAL_MEANS, Reviewed
-from mi_observer.observer_core.scores.counting import KINDS
+from mi_observer.observer_core.scores import responses
 from mi_observer.observer_core.scores.summary import FEWEST_FOR_A_BAND, FORMULAS, summarise
-from mi_observer.observer_core.scores.uncertainty import DRAWS, plausible_kinds
 
 
 @dataclass(frozen=True)
@@ -68,26 +65,7 @@ def figures(reviewed: Reviewed) -> dict[str, Figure]:
 
 
 def change_talk_reflected(lines: Mapping[int, Utterance]) -> Figure | None:
-    if not (answers := answers_to_change_talk(lines)):
-        return None
-    reflected, turns = sum(answer.reflected for answer in answers), len(answers)
-    value = 100 * reflected / turns
-    low, high = np.percentile([value, *_plausible_shares(lines)], [10, 90], method="nearest").tolist()
-    counts = f"{reflected} of {turns} turns with change talk"
-    return Figure(value, counts, turns < FEWEST_FOR_A_BAND, (min(low, value), max(high, value)))
-
-
-def _plausible_shares(lines: Mapping[int, Utterance]) -> list[float]:
-    """The share reflected under other codings that an expert might give. The turns stay as they are."""
-    turns = turns_of(lines)
-    spoken = [lines[row] for turn in turns for row in turn]
-    coded = [place for place, line in enumerate(spoken) if line.code]
-    kinds = np.full((DRAWS, len(spoken)), -1)
-    kinds[:, coded] = plausible_kinds([spoken[place] for place in coded])
-    firsts = np.cumsum([0, *map(len, turns[:-1])])
-    talk, reflects = (
-        np.logical_or.reduceat(np.isin(kinds, [KINDS.index(code) for code in codes]), firsts, axis=1)
-        for codes in (FORMULAS["percent_change_talk"].top, FORMULAS["reflection_to_question"].top)
-    )  # (draws, turns)
-    answered, asked = (talk[:, :-1] & reflects[:, 1:]).sum(axis=1), talk[:, :-1].sum(axis=1)
-    return list(100 * answered[asked > 0] / asked[asked > 0])
+    score = responses.change_talk_reflected(list(lines.values()))
+    turns = score.top + score.rest
+    counts = f"{'about ' * score.counts_in_doubt}{score.top} of {turns} turns with change talk"
+    return None if score.value is None else Figure(score.value, counts, turns < FEWEST_FOR_A_BAND, score.range)

@@ -1,57 +1,41 @@
-"""A session's scores, each with its counts, its range and its reference levels."""
+"""A session's scores in one scheme, each with its counts, its range and its reference levels."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mi_observer.observer_core.codes import CODES, Code
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.scores.counting import Kind, Rule, count, kinds_of, volley_numbers
-from mi_observer.observer_core.scores.uncertainty import LEANING, plausible_kinds
+from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes.scheme import Formula, Rule, Scheme
+from mi_observer.observer_core.scores.counting import earned, units
+from mi_observer.observer_core.scores.uncertainty import (
+    USUAL,
+    Variation,
+    as_it_stands,
+    likely_range,
+    middle_coding,
+    plausible_codings,
+)
 
 FEWEST_FOR_A_BAND = 10
+FORMULAS = MISC.formulas
 Band = Literal["below fair", "fair", "good"]
 
 
 @dataclass(frozen=True)
-class Formula:
-    label: str
-    top: tuple[Kind, ...]
-    rest: tuple[Kind, ...]
-    nouns: tuple[str, str]  # for one of `top`, and one of `rest`
-    is_percent: bool = True  # top / (top + rest); otherwise top / rest
-    levels: tuple[float, float] | None = None  # fair, good
-    levels_rule: Rule = "utterance"  # how the manual that gives the levels counts
-
-
-FORMULAS = {
-    "reflection_to_question": Formula(
-        "Reflections to questions", ("RES", "REC"), ("QUO", "QUC"), ("reflection", "question"), False, (1, 2), "volley"
-    ),
-    "percent_open_questions": Formula(
-        "Open questions", ("QUO",), ("QUC",), ("open question", "closed question"), levels=(50, 70)
-    ),
-    "percent_complex_reflections": Formula(
-        "Complex reflections", ("REC",), ("RES",), ("complex reflection", "simple reflection"), True, (40, 50), "volley"
-    ),
-    "percent_adherent": Formula(
-        "MI-adherent", ("substantive",), ("MIN",), ("adherent line", "non-adherent line"), levels=(90, 100)
-    ),
-    "percent_change_talk": Formula("Change talk", ("CHANGE",), ("SUSTAIN",), ("change statement", "sustain statement")),
-}
-
-
-@dataclass(frozen=True)
 class Score:
+    """An estimate of an expert's figure. Once a person has reviewed the lines, it is their count."""
+
     formula: Formula
     rule: Rule
     top: int
     rest: int
     value: float | None  # None when the denominator is zero
-    range: tuple[float, float] | None  # where an expert's figure would fall, four times in five
+    range: tuple[float, float] | None  # where an expert's figure would fall, about four times in five
+    counts_in_doubt: bool = False
 
     @property
     def levels(self) -> tuple[float, float] | None:
@@ -67,64 +51,82 @@ class Score:
         return bands[low] if low == high else None
 
     @property
+    def could_be_anything(self) -> bool:
+        return self.formula.is_percent and self.range == (0, 100)
+
+    @property
     def counts_text(self) -> str:
-        counted = zip((self.top, self.rest), self.formula.nouns, strict=True)
-        return ", ".join(f"{number or 'no'} {noun}{'' if number == 1 else 's'}" for number, noun in counted)
+        counted = zip((self.top, self.rest), self.formula.nouns, strict=False)
+        text = ", ".join(f"{number or 'no'} {noun}{'' if number == 1 else 's'}" for number, noun in counted)
+        return f"{'about' if self.top else 'probably'} {text}" if self.counts_in_doubt else text
 
     @property
     def value_text(self) -> str:
-        return "–" if self.value is None else self.text(self.value)
+        return "–" if self.value is None or self.could_be_anything else self.text(self.value)
 
     @property
     def range_text(self) -> str:
         """Empty when there is no value, or no doubt about it."""
         low, high = map(self.text, self.range or (0, 0))
-        return "" if low == high else f"likely {low} to {high}"
+        return "" if low == high else "unknown until reviewed" if self.could_be_anything else f"likely {low} to {high}"
 
     def text(self, number: float) -> str:
-        return f"{number:.0f}%" if self.formula.is_percent else f"{number:.1f}"
+        return self.formula.text(number)
 
 
 @dataclass(frozen=True)
 class Summary:
     rule: Rule
-    counts: dict[Code, int]
-    count_ranges: dict[Code, tuple[float, float]]
-    scores: dict[str, Score]  # keyed as FORMULAS
+    counts: dict[str, int]  # of the codes that the lines carry
+    count_ranges: dict[str, tuple[float, float]]
+    scores: dict[str, Score]  # keyed as the scheme's formulas
     therapist_talk_share: float | None
+    counts_by_key: dict[str, int]  # as `counts`, but with the behaviours that share a code apart
 
 
-def summarise(utterances: Sequence[Utterance], *, timed: bool, leaning: float = LEANING) -> dict[Rule, Summary]:
-    """The scores by each counting rule. Lines with no code, a third voice's among them, are not counted."""
-    coded = [utterance for utterance in utterances if utterance.code]
-    kinds = np.concatenate([kinds_of(coded), plausible_kinds(coded, leaning)])  # row 0 is the coding as it stands
-    volleys, share = volley_numbers(coded), _talk_share(utterances, timed)
-    summaries: dict[Rule, Summary] = {}
-    for rule in ("utterance", "volley"):
-        counts = count(kinds, volleys, rule)
+def summarise(
+    utterances: Sequence[Utterance], *, timed: bool, scheme: Scheme = MISC, variation: Variation = USUAL
+) -> dict[Rule, Summary]:
+    """The scores by each of the scheme's counting rules. Lines with no code are not counted."""
+    codings = np.concatenate([as_it_stands(scheme, utterances), plausible_codings(scheme, utterances, variation)])
+    share, summaries = _talk_share(utterances, timed), {}
+    for rule in scheme.rules:
+        found = earned(scheme, codings, units(utterances, rule))
+        by_key = {key: np.count_nonzero(flags, axis=-1) for key, flags in found.items()}
+        by_code = {
+            code: np.sum([by_key[key] for key, each in scheme.behaviours.items() if each.code == code], axis=0)
+            for code in scheme.names
+        }
+        drawn = {key: counts[1:] for key, counts in by_key.items()}
         summaries[rule] = Summary(
             rule,
-            {code: int(counts[code][0]) for code in CODES},
-            {code: _range(counts[code].astype(float)) for code in CODES},
-            {name: _score(formula, counts, rule) for name, formula in FORMULAS.items()},
+            {code: int(counts[0]) for code, counts in by_code.items()},
+            {code: likely_range(counts[1:], counts[0]) for code, counts in by_code.items()},
+            {name: estimate(formula, rule, drawn) for name, formula in scheme.formulas.items()},
             share,
+            {key: int(by_key[key][0]) for key in scheme.behaviours},
         )
     return summaries
 
 
-def _score(formula: Formula, counts: dict[Kind, NDArray[np.int64]], rule: Rule) -> Score:
-    top, rest = (np.sum([counts[kind] for kind in kinds], axis=0) for kinds in (formula.top, formula.rest))
-    below = top + rest if formula.is_percent else rest
-    if not below[0]:
-        return Score(formula, rule, int(top[0]), int(rest[0]), None, None)
-    values = (100 if formula.is_percent else 1) * top[below > 0] / below[below > 0]
-    return Score(formula, rule, int(top[0]), int(rest[0]), float(values[0]), _range(values))
+def by_the_manual(summaries: Mapping[Rule, Summary]) -> dict[str, Score]:
+    """Each score, counted by the rule of the manual that gives its levels."""
+    scores = next(iter(summaries.values())).scores
+    return {name: summaries[score.formula.levels_rule].scores[name] for name, score in scores.items()}
 
 
-def _range(values: NDArray[np.float64]) -> tuple[float, float]:
-    """The middle four fifths of the draws, widened if need be to hold the value shown, which comes first."""
-    low, high = np.percentile(values, [10, 90], method="nearest")
-    return float(min(low, values[0])), float(max(high, values[0]))
+def estimate(formula: Formula, rule: Rule, drawn: Mapping[str, NDArray[np.int64]]) -> Score:
+    """`drawn` has each key's count in every plausible coding. The figure and its counts are all one coding's."""
+    tops = np.sum([drawn[key] for key in formula.top], axis=0)
+    rests = np.sum([0 * tops, *(drawn[key] for key in formula.rest)], axis=0)
+    in_doubt = any(low != high for low, high in map(likely_range, (tops, rests)))
+    below = {"percent": tops + rests, "ratio": rests, "total": np.ones_like(tops)}[formula.form]
+    if not below[typical := middle_coding(below, np.abs(tops - np.median(tops)))]:
+        return Score(formula, rule, int(tops[typical]), 0, None, None, in_doubt)
+    values = (100 if formula.is_percent else 1) * tops / np.where(below, below, np.nan)
+    middle = middle_coding(values, np.abs(below - below[typical]))
+    value = float(values[middle])
+    return Score(formula, rule, int(tops[middle]), int(rests[middle]), value, likely_range(values, value), in_doubt)
 
 
 def _talk_share(utterances: Sequence[Utterance], timed: bool) -> float | None:

@@ -1,32 +1,65 @@
-"""Other ways in which an expert might have coded a session, from which each score gets its range."""
+"""The ways in which an expert might code a session. Every score and its range come from these."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mi_observer.observer_core.codes import CODES
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.scores.counting import KINDS, kinds_of
+from mi_observer.observer_core.schemes.scheme import Scheme
+from mi_observer.observer_core.scores.volleys import only_listens
 
 DRAWS = 200
-# An expert leans toward some codes for a whole session, so errors do not cancel as independent ones would.
-# This is the spread of that leaning, in logits. docs/model-card.md says how it was set.
-LEANING = 1.0
+Figures = NDArray[np.float64] | NDArray[np.int64]
+"""One for each plausible coding; NaN where there is none."""
 
 
-def plausible_kinds(utterances: Sequence[Utterance], leaning: float = LEANING) -> NDArray[np.int64]:
-    """(draws, utterances). A reviewed line keeps its code in every draw."""
-    chance = np.random.default_rng(0)  # the same session always shows the same range
-    leanings = np.exp(chance.normal(0, leaning, (len(CODES), DRAWS, 1))).astype(np.float32)
-    kinds = kinds_of(utterances).repeat(DRAWS, axis=0)
-    doubted = [index for index, line in enumerate(utterances) if line.probabilities and not line.reviewed]
-    if doubted:
-        stated = np.array([[utterances[i].probabilities.get(code, 0.0) for i in doubted] for code in CODES], np.float32)
-        totals = (stated[:, None, :] * leanings).cumsum(axis=0)  # (codes, draws, lines)
-        drawn = (totals < totals[-1] * (1 - chance.random(totals.shape[1:], np.float32))).sum(axis=0)
-        # The kind of MIA is known only for lines that were coded MIA; for the rest it is a toss-up.
-        share = [0.5 if (known := utterances[i].substantive) is None else float(known) for i in doubted]
-        substantive = (drawn == KINDS.index("MIA")) & (chance.random(drawn.shape) < share)
-        kinds[:, doubted] = np.where(substantive, KINDS.index("substantive"), drawn)
-    return kinds
+class Variation(NamedTuple):
+    """How experts differ from the coder. docs/model-card.md says how these were set."""
+
+    # For the figure, each draw's probabilities are raised to this power. With 1, the small chances of many plain lines
+    # add up to more reflections and more change talk than experts count.
+    sharpness: float = 2.0
+    # An expert leans toward some codes for a whole session, so errors do not cancel. This is the spread, in logits.
+    leaning: float = 1.0
+
+
+USUAL = Variation()
+
+
+def as_it_stands(scheme: Scheme, lines: Sequence[Utterance]) -> NDArray[np.int64]:
+    """(1, lines), of places in `scheme.keys`."""
+    return np.array([[scheme.keys.index(scheme.key_of(line)) for line in lines]], np.int64)
+
+
+def plausible_codings(scheme: Scheme, lines: Sequence[Utterance], variation: Variation = USUAL) -> NDArray[np.int64]:
+    """(2 * draws, lines): each draw sharpened, and then each as it is. A line in no doubt keeps its key in all."""
+    chance = np.random.default_rng(0)
+    half = chance.normal(0, variation.leaning, (len(scheme.keys), DRAWS // 2, 1))
+    leanings = np.exp(np.concatenate([half, -half], 1)).astype(np.float32)  # mirrored, so that they favour no code
+    # A line keeps its luck when another is reviewed, when the session goes on, and when an "mm-hm" comes or goes.
+    ranks = np.argsort(np.argsort([only_listens(line) for line in lines], kind="stable"))
+    luck = 1 - chance.random((len(lines), DRAWS), np.float32)[ranks].T
+    codings = as_it_stands(scheme, lines).repeat(2 * DRAWS, axis=0)
+    doubted = {place: each for place, line in enumerate(lines) if len(each := scheme.chances(line)) > 1}
+    if places := list(doubted):
+        stated = np.array([[each.get(key, 0.0) for each in doubted.values()] for key in scheme.keys], np.float32)
+        leant = stated[:, None, :] * leanings  # (keys, draws, lines)
+        totals = np.concatenate([leant**variation.sharpness, leant], axis=1).cumsum(axis=0)
+        codings[:, places] = (totals < totals[-1] * np.tile(luck[:, places], (2, 1))).sum(axis=0)
+    return codings
+
+
+def middle_coding(values: Figures, oddness: Figures) -> int:
+    """The sharpened coding that gives the median. Where several do, the least odd of them."""
+    sharpened = values[:DRAWS]
+    at_median = np.flatnonzero(sharpened == np.nanpercentile(sharpened, 50, method="nearest"))
+    return int(at_median[oddness[at_median].argmin()])
+
+
+def likely_range(values: Figures, *shown: float) -> tuple[float, float]:
+    """The middle four fifths of the draws, widened if need be to hold the figure that is shown."""
+    drawn = values[DRAWS:][~np.isnan(values[DRAWS:])]
+    ends = [*np.percentile(drawn, [10, 90], method="nearest"), *shown] if len(drawn) else shown
+    return float(min(ends)), float(max(ends))

@@ -1,11 +1,17 @@
 from dataclasses import replace
+from itertools import pairwise
 
 import pytest
 
 from mi_observer.app.wording import code_words
 from mi_observer.observer_core.codes import CLIENT_CODES
 from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.review.erasing import wordless_line
+from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.scores.influence import influence
+from mi_observer.observer_core.scores.responses import change_talk_reflected
 from mi_observer.observer_core.scores.summary import summarise
+from mi_observer.observer_core.scores.volleys import volleys
 from mi_observer.observer_core.speakers.roles import decide_roles
 
 
@@ -46,6 +52,76 @@ def test_by_volley_a_code_counts_once_and_complex_outranks_simple():
         == "1 complex reflection, 1 simple reflection"
     )
     assert scores(lines, "volley")["reflection_to_question"].value == 1
+
+
+def test_by_volley_an_open_and_a_closed_question_are_one():
+    found = scores(["REC", "QUO", "QUC", "FN"] * 10, "volley")
+    assert (found["reflection_to_question"].value, found["percent_open_questions"].value) == (1, 100)
+
+
+def doubted(code, other, chance=0.4, text="Some words."):
+    return line(code, text, probabilities={code: 1 - chance, other: chance})
+
+
+def test_a_figure_is_the_middle_of_its_range_and_not_the_count_of_the_likeliest_codes():
+    score = scores([doubted("REC", "RES")] * 20)["percent_complex_reflections"]
+    assert score.range[0] + 10 < score.value < score.range[1] - 10
+    assert score.counts_text == f"about {score.top} complex reflections, {20 - score.top} simple reflections"
+    assert score.value == pytest.approx(100 * score.top / 20)
+
+
+def test_a_figure_that_could_be_anything_is_not_shown():
+    score = scores([doubted("REC", "RES")])["percent_complex_reflections"]
+    assert (score.range, score.value_text, score.range_text) == ((0, 100), "–", "unknown until reviewed")
+
+
+def test_a_range_narrows_with_each_share_of_the_lines_that_is_reviewed():
+    lines, widths = [doubted("REC", "RES"), doubted("RES", "REC")] * 20, []
+    for done in range(0, 41, 10):
+        partly = [replace(each, reviewed=place < done) for place, each in enumerate(lines)]
+        low, high = scores(partly)["percent_complex_reflections"].range
+        widths.append(high - low)
+    assert all(wider > narrower for wider, narrower in pairwise(widths))
+    assert widths[-1] == 0
+
+
+@pytest.mark.parametrize("place", [1, 2, 3, 4])
+@pytest.mark.parametrize("sound", [doubted("FN", "CHANGE", text="Mm-hm."), doubted("CHANGE", "FN", text="Uh-huh")])
+def test_a_clients_mm_hm_changes_nothing(place, sound):
+    lines = [doubted("CHANGE", "FN"), doubted("GI", "MIN"), doubted("RES", "GI"), doubted("REC", "RES"), line("QUO")]
+    with_sound = [*lines[:place], sound, *lines[place:]]
+    assert scores(with_sound * 5, "volley") == scores(lines * 5, "volley")
+    assert change_talk_reflected(with_sound * 5) == change_talk_reflected(lines * 5)
+    assert change_talk_reflected(with_sound).value == 100
+
+
+def test_change_talk_is_reflected_even_after_an_mm_hm_that_gives_leave():
+    lines = [line("CHANGE"), line("QUC", "Can I check that?"), line("FN", "Mm-hm."), line("RES")]
+    assert change_talk_reflected(lines).value == 100
+    assert change_talk_reflected([*lines[:2], line("FN"), lines[3]]).value == 0
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ([line("GI"), line("FN", "Yeah."), line("GI")], [[0, 2]]),
+        ([line("RES"), line("FN", "Mm-hm."), line("RES")], [[0, 2]]),
+        ([line("RES"), line("FN", "Yeah."), line("RES")], [[0], [1], [2]]),
+        ([line("RES"), replace(line("FN", "Yeah."), end=50), line("RES")], [[0, 2]]),
+        ([line("QUC", "do you"), line("FN", "mm-hm"), line("QUC")], [[0], [1], [2]]),
+        ([line("FN"), line("FA", "Go on."), line("FN")], [[0, 2]]),
+        ([line("GI"), replace(line("FN"), role="other", code=None), line("GI")], [[0, 2]]),
+        ([line("GI"), replace(line("FN"), code=None), line("GI")], [[0], [1], [2]]),
+    ],
+)
+def test_what_ends_a_volley_with_the_words_and_once_they_have_expired(lines, expected):
+    assert volleys(lines) == volleys([wordless_line(each) for each in lines]) == expected
+
+
+def test_a_doubt_has_no_influence_where_the_volley_already_earns_the_code():
+    unsure = doubted("RES", "GI")
+    shifts = influence(MISC, [line("REC"), unsure, line("FN"), unsure, line("FN"), doubted("GI", "FA")])
+    assert [shift > 0 for shift in shifts] == [False, False, False, True, False, False]
 
 
 def test_a_level_stands_only_beside_its_own_manuals_rule():

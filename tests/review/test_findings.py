@@ -18,7 +18,6 @@ from mi_observer.observer_core.review.measures import MEASURES, figures
 from mi_observer.observer_core.review.moments import moments
 from mi_observer.observer_core.review.player import at_speed
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.scores.summary import summarise
 
 
 def test_moments(session, editor):
@@ -41,7 +40,7 @@ def test_check_first_weighs_doubt_by_its_effect_on_the_scores():
     lines[4] = replace(lines[4], probabilities={"QUC": 0.55, "RES": 0.45})
     lines[5] = replace(lines[5], text="So you drink alone?")
     reviewed = Reviewed(replace(analysis(), utterances=tuple(lines)), ())
-    assert [doubt.row for doubt in check_first(reviewed, summarise(lines, timed=True)["utterance"])] == [4, 5, 2]
+    assert [doubt.row for doubt in check_first(reviewed)] == [4, 5, 2]
 
 
 def test_kappa_between_any_two_coders_matches_scikit_learn(session, editor):
@@ -69,7 +68,7 @@ def test_a_goal_applies_to_that_clinicians_later_sessions(library, session, edit
     assert standing_goal(cards, "Olga") is standing_goal(cards, "Tess", meanwhile.facts) is None
     goal = standing_goal(cards, "tess", later.facts)
     assert goal_outcome(goal, figures(later.reviewed)) == (
-        "This session: 33% (likely 0% to 67%; 1 of 3 turns with change talk). "
+        "This session: 25% (likely 0% to 50%; about 1 of 4 turns with change talk). "
         "Too uncertain to say until more lines are reviewed."
     )
     Editor(later, library.me).confirm(range(12))

@@ -16,7 +16,7 @@ from mi_observer.observer_core.formats.report.timeline import Timeline, timeline
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.review.moments import moments
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.scores.summary import Summary, summarise
+from mi_observer.observer_core.scores.summary import Score, by_the_manual, summarise
 
 TITLE = "Motivational Interviewing feedback"
 SCORE_KEY = "The dot is this session. The pale band is where an expert's own count would probably fall."
@@ -79,7 +79,7 @@ def report(analysis: Analysis, details: Details) -> Report:
         _facts(analysis, details),
         _review(analysis, scored, details),
         "Strengths" if details.strengths.strip() else "Strengths, from the counts",
-        details.strengths.strip() or _counted_strengths(summaries["utterance"]),
+        details.strengths.strip() or _counted_strengths(by_the_manual(summaries)),
         details.goal.strip() or "None set yet. Choose one thing to practise, with your supervisor.",
         score_gauges(summaries, timed=analysis.timed),
         global_gauges(details),
@@ -167,12 +167,12 @@ def _review(analysis: Analysis, scored: list[Utterance], details: Details) -> st
     return text + " See the notices after the timeline." * bool(analysis.warnings)
 
 
-def _counted_strengths(summary: Summary) -> str:
+def _counted_strengths(scores: dict[str, Score]) -> str:
     found = [
-        (summary.counts["REC"], "complex reflection", ", which can deepen the conversation"),
-        (summary.counts["QUO"], "open question", ", leaving the client room to talk"),
-        (summary.scores["percent_adherent"].top, "line", " that affirmed, supported or respected choice"),
-        (summary.counts["RES"], "simple reflection", ", showing that you listened"),
+        (scores["percent_complex_reflections"].top, "complex reflection", ", which can deepen the conversation"),
+        (scores["percent_open_questions"].top, "open question", ", leaving the client room to talk"),
+        (scores["percent_adherent"].top, "line", " that affirmed, supported or respected choice"),
+        (scores["percent_complex_reflections"].rest, "simple reflection", ", showing that you listened"),
     ]
     said = [f"• {number} {noun}{'s' * (number > 1)}{why}" for number, noun, why in found if number]
     return "\n".join(said[:3]) or "The counts show none yet. A supervisor may well hear some that counts miss."

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.review.reviewed import GLOBAL_MEANS, GLOBALS
-from mi_observer.observer_core.scores.counting import Rule
+from mi_observer.observer_core.schemes.scheme import Rule
 from mi_observer.observer_core.scores.summary import FEWEST_FOR_A_BAND, FORMULAS, Score, Summary
 
 _MEANINGS = {
@@ -66,7 +66,7 @@ def _gauge(score: Score, meaning: str) -> Gauge:
         score.value_text,
         _verdict(score),
         "; ".join(filter(None, [score.counts_text, score.range_text, _RULES[score.rule]])),
-        None if score.value is None else score.value / top,
+        None if score.value is None or score.could_be_anything else score.value / top,
         score.range and (score.range[0] / top, min(score.range[1] / top, 1.0)),
         tuple((level / top, f"{word} {score.text(level)}") for word, level in levels),
     )
