@@ -1,11 +1,12 @@
 """Install the product outside the checkout, and use it with a new home and an all but empty environment.
 
 `wheel` is built from the files as they are, `git` takes the last commit, and `bundle` is what build_bundle.py left in
-`dist/`. The window is opened too if there is a display. Models are downloaded, unless XDG_CACHE_HOME shows where
-they are.
+`dist/`. `wine` is the wheel with Windows' Python and libraries, on Linux. The window is opened too if there is a
+display. Models are downloaded, unless XDG_CACHE_HOME shows where they are.
 """
 
 import argparse
+import atexit
 import json
 import os
 import re
@@ -17,13 +18,14 @@ import time
 import venv
 from pathlib import Path
 
+import wine
 from build_bundle import INSTALLER, NAME
 from launch import CONSTRAINTS, ROOT, programs
 
 # What a desktop's own session would give, and the way to the hub.
 _PASSED_ON = re.compile(
     r"DISPLAY|XAUTHORITY|SYSTEMROOT|WINDIR|TE?MP|USERNAME|(LOCAL)?APPDATA|XDG_CACHE_HOME|OBSERVER_VOICE_MODELS"
-    r"|HF_HUB_.*|SSL_CERT_.*|.*_PROXY",
+    r"|PULSE_SERVER|HF_HUB_.*|SSL_CERT_.*|.*_PROXY",
     re.IGNORECASE,
 )
 _EXPORTS = ("pdf", "html", "xlsx", "csv", "json")
@@ -50,7 +52,9 @@ class NewUser:
 
     def run(self, *command: str | Path) -> str:
         print("$", *command, flush=True)
-        return subprocess.check_output(command, cwd=self.folder, env=self.environment, text=True, timeout=3600)
+        return subprocess.check_output(
+            command, cwd=self.folder, env=self.environment, text=True, errors="replace", timeout=3600
+        )
 
 
 def require(holds: object, complaint: str) -> None:
@@ -98,12 +102,31 @@ def install_bundle(scratch: Path, user: NewUser) -> Path:
     return user.home / ".local" / "bin" / "observer"
 
 
+def install_under_wine(scratch: Path) -> Path:
+    subprocess.run(["uv", "build", "--quiet", "--python", sys.executable, "--out-dir", scratch, ROOT], check=True)
+    observer = wine.install(next(scratch.glob("*.whl")))
+    atexit.register(wine.stop)
+    return observer
+
+
 def check_demo(observer: Path, user: NewUser) -> None:
     result = json.loads(user.run(observer, "demo", "--json", "-"))
     lines = result["utterances"]
     print(f"{len(lines)} utterances, from {result['models']}")
     require({line["role"] for line in lines if line["code"]} == {"therapist", "client"}, "a role has no codes")
     require(any("drinks" in line["text"] for line in lines), "the demo's words were not heard")
+
+
+def check_recording(observer: Path, user: NewUser) -> None:
+    """Through the library, which stores its sound. The name is one that a Windows code page cannot spell."""
+    shutil.copy(ROOT / "assets" / "demo" / "session.ogg", user.folder / "Zoë 会谈.ogg")
+    user.run(observer, "add", "Zoë 会谈.ogg", "--whisper", "tiny")
+    (session,) = json.loads(user.run(observer, "sessions", "--json"))
+    user.run(observer, "export", session["id"], "heard.json")
+    lines = json.loads((user.folder / "heard.json").read_bytes())["utterances"]
+    require(any("drinks" in line["text"] and line["code"] for line in lines), "the recording's words were not coded")
+    user.run(observer, "delete", session["id"], "--yes")
+    require(not json.loads(user.run(observer, "sessions", "--json")), "a deleted session is still there")
 
 
 def check_library(observer: Path, user: NewUser) -> None:
@@ -117,7 +140,7 @@ def check_library(observer: Path, user: NewUser) -> None:
     require("drinks" in user.run(observer, "analyze", "session.xlsx"), "an exported table was not read back")
 
 
-def check_window(observer: Path, user: NewUser) -> None:
+def check_window(observer: Path, user: NewUser, picture: Path | None) -> None:
     """Neither the window nor the engine's process may stop or complain while the demo plays."""
     windowed = observer.with_name("MI Observer.exe")
     command = [str(windowed if windowed.exists() else observer), "demo"]
@@ -126,6 +149,10 @@ def check_window(observer: Path, user: NewUser) -> None:
         with subprocess.Popen(command, cwd=user.folder, env=user.environment, stderr=log) as window:
             time.sleep(_WINDOW_SECONDS)
             status = window.poll()
+            if picture:
+                from PIL import ImageGrab
+
+                ImageGrab.grab().save(picture)
             window.terminate()
         log.seek(0)
         said = log.read()
@@ -134,7 +161,10 @@ def check_window(observer: Path, user: NewUser) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=["wheel", "git", "bundle"])
+    parser.add_argument("kind", choices=["wheel", "git", "bundle", "wine"])
+    parser.add_argument(
+        "--picture", type=Path, metavar="PNG", help="save the screen with the window on it; needs Pillow"
+    )
     parser.add_argument("--borrow", type=Path, metavar="VENV", help="use its dependencies, to save installing them")
     flags = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
@@ -142,12 +172,15 @@ def main() -> None:
         user = NewUser(scratch)
         if flags.kind == "bundle":
             observer = install_bundle(scratch, user)
+        elif flags.kind == "wine":
+            observer = install_under_wine(scratch)
         else:
             observer = install_with_pip(flags.kind, scratch, user, flags.borrow and programs(flags.borrow.absolute()))
         check_demo(observer, user)
+        check_recording(observer, user)
         check_library(observer, user)
         if display := sys.platform != "linux" or "DISPLAY" in os.environ:
-            check_window(observer, user)
+            check_window(observer, user, flags.picture)
     print(f"The {flags.kind} install works.", "" if display else "There was no display, so the window was not tried.")
 
 

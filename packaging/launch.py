@@ -6,16 +6,39 @@ Other arguments go to `observer` or to pytest.
 import argparse
 import hashlib
 import os
+import platform
+import re
 import runpy
 import shutil
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = ROOT / ".venv"
 CONSTRAINTS = ROOT / "packaging" / "constraints.txt"
+
+
+def why_unsupported(python: "tuple[int, int]", built_for: str, system: str) -> str:
+    """Where the locked versions have no wheels. `system` is the version of macOS or glibc."""
+    version = tuple(map(int, re.findall(r"\d+", system)))
+    if not (3, 11) <= python <= (3, 14):
+        found = ".".join(map(str, python))
+        return f"MI Observer needs Python 3.11 to 3.14, and this is {found}. Install one from python.org, and use that."
+    if built_for.startswith("win") and built_for != "win-amd64":
+        return "On Windows, MI Observer needs the 64-bit Python for Intel and AMD. Install that from python.org."
+    if built_for.startswith("macos") and (built_for != "macos-arm64" or version < (14,)):
+        return "On a Mac, MI Observer needs Apple silicon, a Python made for it, and macOS 14 or newer."
+    if built_for.startswith("linux") and version < (2, 34):
+        return "On Linux, MI Observer needs glibc 2.34 or newer, as in Debian 12 and Ubuntu 22.04."
+    return ""
+
+
+_built_for = f"macos-{platform.machine()}" if sys.platform == "darwin" else sysconfig.get_platform()
+if _reason := why_unsupported(sys.version_info[:2], _built_for, platform.mac_ver()[0] or platform.libc_ver()[1]):
+    sys.exit(_reason)  # here, since what follows needs a newer Python to be read at all
 
 _display = runpy.run_path(str(ROOT / "app" / "display.py"))  # the app is not installed yet
 missing_packages = _display["missing_packages"]
@@ -62,6 +85,15 @@ def install_system_packages(testing: bool) -> None:
     install_debian_packages(missing)
 
 
+def make_environment() -> None:
+    """One that another Python made is replaced, since that Python may be why installing failed."""
+    settings = ENVIRONMENT / "pyvenv.cfg"
+    ours = rf"(?m)^version(_info)? = {sys.version_info.major}\.{sys.version_info.minor}\b"
+    another = settings.exists() and not re.search(ours, settings.read_text(encoding="utf-8"))
+    if another or not shutil.which("pip", path=programs(ENVIRONMENT)):
+        venv.create(ENVIRONMENT, clear=another, with_pip=True, symlinks=sys.platform != "win32")
+
+
 def install_python_packages(testing: bool) -> None:
     extras = ",".join(["dev"] * testing + ["gpu"] * bool(shutil.which("nvidia-smi")))
     recipe = (ROOT / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + f"{ROOT} {extras}".encode()
@@ -69,8 +101,7 @@ def install_python_packages(testing: bool) -> None:
     if done.exists():
         return
     print("Installing into .venv. The first time, this downloads several gigabytes.", file=sys.stderr)
-    if not shutil.which("pip", path=programs(ENVIRONMENT)):
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=sys.platform != "win32")
+    make_environment()
     project = f".[{extras}]" if extras else "."
     subprocess.run(
         [programs(ENVIRONMENT) / "python", "-m", "pip", "install", "-c", CONSTRAINTS, "-e", project],
@@ -86,8 +117,6 @@ def main() -> int:
     parser.add_argument("--set-up-only", action="store_true", help="install, and start nothing")
     parser.add_argument("--system-only", action="store_true", help="install Linux's packages alone, as with sudo")
     flags, passed_on = parser.parse_known_args()
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("MI Observer needs Python 3.11 or newer. Install it from python.org and run this again.")
     try:
         install_system_packages(flags.test)
         if flags.system_only:

@@ -41,7 +41,7 @@ def graphics(options: ModelOptions) -> Said:
     try:
         name, folder = next(iter(at_hand.items()))
         Whisper(folder, name, "cuda")  # it runs an inference, which is when a missing cuBLAS shows
-    except RuntimeError as error:
+    except gpu.FAILURES as error:
         yield "problem", f"Whisper fails on the GPU ({gpu.first_line(error)}), so the CPU is used. {gpu.CUBLAS_HINT}"
         return
     yield "ok", f"Whisper {name} ran on the GPU."

@@ -79,6 +79,7 @@ class Vault:
 
         before = self.header()
         if passphrase is None:
+            setattr(keyring.get_keyring(), "persist", "local machine")  # noqa: B010 (on Windows, it would roam)
             try:
                 keyring.set_password(_SERVICE, id_of(key), keys.to_code(key))
             except keyring.errors.KeyringError as error:

@@ -12,6 +12,7 @@ from mi_observer.observer_core.models.options import Device
 CUBLAS_HINT = "If cuBLAS is missing, install NVIDIA's CUDA 12 Toolkit" + (
     "." if getattr(sys, "frozen", False) else ", or run: python -m pip install nvidia-cublas-cu12"
 )
+FAILURES = RuntimeError, ValueError  # CTranslate2 raises the second on a card too old for float16
 ASK_THE_DOCTOR = "In the app, choose Help, then Check this computer; or run `observer doctor`."
 
 
@@ -27,14 +28,21 @@ def device_for(asked: Device) -> str:
     return "cpu" if reason_for_cpu(asked) else "cuda"
 
 
+def device_for_cudnn(device: str) -> str:
+    """On Windows, CTranslate2 loads a cuDNN of its own, which is older than PyTorch accepts."""
+    return "cpu" if sys.platform == "win32" else device
+
+
 def why_no_gpu() -> str | None:
     """None when CUDA computes. Whisper has libraries of its own, and is proved by an inference once it is loaded."""
-    if not _has_driver():
+    if not (driver := _drivers_cuda()):
         return "no NVIDIA GPU with a working driver was found"
     import torch
 
-    if not torch.cuda.is_available():
+    if not torch.version.cuda:
         return "this build of PyTorch cannot use the GPU"
+    if driver < (needed := int(torch.version.cuda.partition(".")[0])):
+        return f"the NVIDIA driver is for CUDA {driver}, and must be updated to one for CUDA {needed}"
     try:
         _load_cublas()
         ones = torch.ones(8, 8, device="cuda", dtype=torch.float16)
@@ -48,12 +56,14 @@ def first_line(error: Exception) -> str:
     return str(error).partition("\n")[0]
 
 
-def _has_driver() -> bool:
-    """Asked first, since importing torch only to hear "no" takes seconds."""
+def _drivers_cuda() -> int:
+    """The major version, or 0 with no driver. Asked first, since importing torch only to hear "no" takes seconds."""
     try:
-        return bool(ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1").cuInit(0) == 0)
+        driver = ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
-        return False
+        return 0
+    version = ctypes.c_int()
+    return 0 if driver.cuInit(0) or driver.cuDriverGetVersion(ctypes.pointer(version)) else version.value // 1000
 
 
 def _load_cublas() -> None:

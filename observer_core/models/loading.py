@@ -67,7 +67,7 @@ def load_models(options: ModelOptions, progress: Progress = no_progress, *, live
     if why_not_gpu is None:
         try:
             return _load_on("cuda", options, progress, live, None)
-        except RuntimeError as error:
+        except gpu.FAILURES as error:
             failure = f"the GPU failed its first inference ({gpu.first_line(error)}). {gpu.CUBLAS_HINT}"
             why_not_gpu = gpu.reason_for_cpu(options.device, failure)
     progress(f"Using the CPU, because {why_not_gpu}", None)
@@ -95,7 +95,7 @@ def load_voices(device: str, progress: Progress) -> tuple[VoiceModel, Segmentati
     try:
         voices: VoiceModel = PyannoteVoices(embedding, name, device) if embedding else BasicVoices()
         voices.voiceprint(noise)
-        segmentation = Segmentation(checkpoint, device) if checkpoint else None
+        segmentation = Segmentation(checkpoint, gpu.device_for_cudnn(device)) if checkpoint else None
         if segmentation:
             segmentation.activity(noise)
     except Exception as error:  # ONNX Runtime's and pickle's errors share no narrower base

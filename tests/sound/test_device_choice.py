@@ -1,5 +1,6 @@
 """The choice between GPU and CPU, with stand-ins for the models, since few machines that run tests have a GPU."""
 
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -12,11 +13,13 @@ from mi_observer.observer_core.models.options import ModelOptions
 
 @pytest.fixture
 def machine(monkeypatch):
-    machine = SimpleNamespace(cublas=True, loaded=[])
+    machine = SimpleNamespace(cublas=True, float16=True, loaded=[])
 
     def whisper(_folder, name, device):
         if device == "cuda" and not machine.cublas:
             raise RuntimeError("Library libcublas.so.12 is not found")
+        if device == "cuda" and not machine.float16:
+            raise ValueError("Requested float16 compute type, but the target device does not support it")
         machine.loaded.append((name, device))
         return SimpleNamespace(name=name, seconds_to_encode=lambda: 0.3)
 
@@ -42,6 +45,26 @@ def test_a_gpu_that_fails_its_first_inference_gives_way_to_the_cpu_and_says_why(
     assert loading.load_models(ModelOptions(), lambda doing, _: said.append(doing), live=True).device == "cpu"
     assert machine.loaded == [(name, "cpu") for name in ("base.en", "tiny", "coder", "voices")]
     assert any("Using the CPU" in line and "libcublas" in line for line in said)
+
+
+def test_a_card_too_old_for_float16_gives_way_to_the_cpu(machine):
+    machine.float16 = False
+    models = loading.load_models(ModelOptions(), live=True)
+    assert models.device == "cpu" and "float16" in models.why_not_gpu
+
+
+@pytest.mark.parametrize(
+    ("driver", "built_for", "words"),
+    [(0, "13.0", "no NVIDIA GPU"), (12080, "13.0", "driver is for CUDA 12"), (13000, None, "build of PyTorch")],
+)
+def test_the_driver_and_pytorch_are_each_blamed_only_for_their_own_fault(monkeypatch, driver, built_for, words):
+    def tell(version):
+        version.contents.value = driver
+
+    library = SimpleNamespace(cuInit=lambda _: 0 if driver else 100, cuDriverGetVersion=tell)
+    monkeypatch.setattr(gpu.ctypes, "CDLL", lambda _: library)
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(version=SimpleNamespace(cuda=built_for)))
+    assert words in gpu.why_no_gpu()
 
 
 def test_insisting_on_a_gpu_that_fails_is_an_error(machine):
