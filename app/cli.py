@@ -9,6 +9,7 @@ from functools import partial
 from mi_observer.app.commands import add, analyze, delete, demo, doctor, export, models, sessions
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
 from mi_observer.observer_core.application.places import log_file
+from mi_observer.observer_core.application.system import why_no_models
 from mi_observer.observer_core.errors import exit_status
 from mi_observer.observer_core.log import start_log
 
@@ -26,6 +27,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for command in (demo, analyze, add, sessions, export, delete, models, doctor):
         command.register(commands)
     flags = parser.parse_args(arguments)
+    if flags.run is not doctor.run and (reason := why_no_models()):
+        print(reason, file=sys.stderr)
+        return 1
     return exit_status(lambda: flags.run(flags))
 
 

@@ -5,8 +5,8 @@ import sys
 from functools import partial
 
 from mi_observer import assets
-from mi_observer.app.display import why_no_window
 from mi_observer.observer_core.application.places import log_file
+from mi_observer.observer_core.application.system import why_no_window
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.log import start_log
 from mi_observer.observer_core.models.options import ModelOptions
@@ -18,10 +18,10 @@ def open_window(options: ModelOptions, *, demo: bool = False) -> int:
     from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
-    from mi_observer.app.first_run.place import step_due
     from mi_observer.app.garbage import collecting_on_this_thread
     from mi_observer.app.theme import apply_theme
     from mi_observer.app.window import MainWindow
+    from mi_observer.observer_core.application.first_run import step_due
 
     application = QApplication(sys.argv[:1])
     application.setApplicationName("MI Observer")

@@ -40,9 +40,9 @@ _built_for = f"macos-{platform.machine()}" if sys.platform == "darwin" else sysc
 if _reason := why_unsupported(sys.version_info[:2], _built_for, platform.mac_ver()[0] or platform.libc_ver()[1]):
     sys.exit(_reason)  # here, since what follows needs a newer Python to be read at all
 
-_display = runpy.run_path(str(ROOT / "app" / "display.py"))  # the app is not installed yet
-missing_packages = _display["missing_packages"]
-SYSTEM_LIBRARIES = _display["window_libraries"](x11=True) | {
+_system = runpy.run_path(str(ROOT / "observer_core" / "application" / "system.py"))  # the app is not installed yet
+missing_packages = _system["missing_packages"]
+SYSTEM_LIBRARIES = _system["window_libraries"](x11=True) | {
     "libportaudio.so.2": "libportaudio2",
     "libpulse.so.0": "libpulse0",  # to record a call
 }
@@ -117,6 +117,8 @@ def main() -> int:
     parser.add_argument("--set-up-only", action="store_true", help="install, and start nothing")
     parser.add_argument("--system-only", action="store_true", help="install Linux's packages alone, as with sudo")
     flags, passed_on = parser.parse_known_args()
+    if reason := _system["why_no_models"]():
+        sys.exit(reason)
     try:
         install_system_packages(flags.test)
         if flags.system_only:

@@ -6,7 +6,7 @@ from mi_observer import assets
 from mi_observer.app import terminal
 from mi_observer.app.commands.analyze import analyse_live
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
-from mi_observer.app.display import has_display
+from mi_observer.observer_core.application.system import has_display
 from mi_observer.observer_core.progress import TerminalProgress
 
 

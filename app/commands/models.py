@@ -1,7 +1,6 @@
 """`observer models`: get the models ahead of time, or carry them to a computer with no internet."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
@@ -22,19 +21,22 @@ def register(commands: Commands) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.observer_core.models import bundle, catalogue, gpu, setting_up, voice_files
+    from mi_observer.observer_core.application.model_setup import ModelProgress, ModelSetup
 
-    options, progress = model_options(flags), TerminalProgress()
+    setup, progress = ModelSetup.for_this_computer(model_options(flags)), TerminalProgress()
+
+    def report(news: ModelProgress | str) -> None:
+        if isinstance(news, str):
+            progress(news, None)
+        else:
+            progress(news.doing, news.fraction)
+
     if flags.action == "export":
-        bundle.export_bundle(flags.file, options, progress)
+        setup.save(flags.file, report)
         return 0
-    device = gpu.device_for(options.device)
     if flags.action == "import":
-        setting_up.take_bundle(flags.file, options, device, progress)
+        setup.take(flags.file, report)
     else:
-        for model in catalogue.needed_models(options, device, voice_files.given_token()):
-            if warning := setting_up.download(model, progress):
-                print(warning, file=sys.stderr)
-        setting_up.prepare_coder(options, device, progress)
+        setup.download(report)
     progress("The models are ready.", None)
     return 0

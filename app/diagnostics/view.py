@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtGui import QGuiApplication, QHideEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from mi_observer.app.diagnostics.checks import crash_in, run_checks
-from mi_observer.app.diagnostics.finding import Finding
 from mi_observer.app.process_link import ProcessLink
 from mi_observer.app.widgets import Flash, button, card, column, label, lay_out_page, row, scrolling
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.checks.finding import Finding
+from mi_observer.observer_core.application.checks.running import crash_in, run_checks
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import ModelOptions
 
-_STATES = {"problem": ("Problem", "recording"), "note": ("Note", "title"), "ok": ("✓ Fine", "muted")}
+_VERDICTS = {"problem": ("Problem", "recording"), "note": ("Note", "title"), "ok": ("✓ Fine", "muted")}
 _SAFE = "The report holds nothing from your sessions, so you can send it to your IT support."
 
 
@@ -54,7 +54,7 @@ class DiagnosticsView(QWidget):
 
     def _end(self, error: ObserverError | None) -> None:
         self.findings += [crash_in(self._subject)] if error else []
-        problems = sum(finding.state == "problem" for finding in self.findings)
+        problems = sum(finding.verdict == "problem" for finding in self.findings)
         found = {0: "No problems found.", 1: "One problem found."}.get(problems, f"{problems} problems found.")
         self._show_state("Stopped before the end." if self._process.cancelled else found)
 
@@ -70,8 +70,8 @@ class DiagnosticsView(QWidget):
         grid.setHorizontalSpacing(20)
         grid.setVerticalSpacing(8)
         grid.setColumnStretch(2, 1)
-        for place, finding in enumerate(sorted(self.findings, key=lambda each: list(_STATES).index(each.state))):
-            cells = label(*_STATES[finding.state]), label(finding.subject), label(finding.text, wrap=True)
+        for place, finding in enumerate(sorted(self.findings, key=lambda each: list(_VERDICTS).index(each.verdict))):
+            cells = label(*_VERDICTS[finding.verdict]), label(finding.subject), label(finding.text, wrap=True)
             for across, cell in enumerate(cells):
                 grid.addWidget(cell, place, across)
         if self._table:

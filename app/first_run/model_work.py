@@ -5,14 +5,12 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from mi_observer.app.first_run import errands
-from mi_observer.app.first_run.errands import Step
 from mi_observer.app.process_link import ProcessLink
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.model_setup import ModelProgress, ModelSetup
 from mi_observer.observer_core.engine.messages import NoModels, Ready
 from mi_observer.observer_core.engine.separate_process import Work
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.catalogue import Model, needed_models
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, TerminalProgress, no_progress
 
@@ -23,11 +21,12 @@ class ModelWork(QObject):
     def __init__(self, options: ModelOptions, link: WorkspaceLink, *, for_demo: bool) -> None:
         """Someone who ran `observer demo` has asked for what it needs, and is told of it on the terminal."""
         super().__init__()
-        self.step: Step | None = None  # None while nothing is being done
+        self.step: ModelProgress | None = None  # None while nothing is being done
         self.outcome = ""
         self.problems: list[str] = []
-        self._options, self._workspace, self._demo_due = options, link.workspace, for_demo
-        self._device, self._success, self._brings_models = "cpu", "", False
+        self.setup = ModelSetup(options, "cpu")
+        self._workspace, self._demo_due = link.workspace, for_demo
+        self._success, self._brings_models = "", False
         self._echo: Progress = no_progress
         self._process = ProcessLink()
         self._process.reported.connect(self._note)
@@ -38,17 +37,14 @@ class ModelWork(QObject):
     def lacking(self) -> bool:
         return isinstance(self._workspace.engine_status, NoModels)
 
-    def models(self, token: str | None, *, files: bool = True) -> list[Model]:
-        return needed_models(self._options, self._device, token, files=files)
-
     def download(self, token: str | None, *, files: bool = True) -> None:
-        self._start(partial(errands.download, self.models(token, files=files), self._options, self._device))
+        self._start(partial(self.setup.download, token=token, files=files))
 
     def take(self, path: Path) -> None:
-        self._start(partial(errands.take, path, self._options, self._device))
+        self._start(partial(self.setup.take, path))
 
     def save(self, path: Path) -> None:
-        self._start(partial(errands.save, path, self._options))
+        self._start(partial(self.setup.save, path))
         self._success, self._brings_models = f"Saved {path.name}. Copy it to the other computer.", False
 
     def cancel(self) -> None:
@@ -59,7 +55,7 @@ class ModelWork(QObject):
         self.cancel()
 
     def _start(self, work: Work) -> None:
-        self.step, self.outcome, self.problems = Step("Starting"), "", []
+        self.step, self.outcome, self.problems = ModelProgress("Starting"), "", []
         self._success, self._brings_models = "The models are ready.", True
         self._process.start(work)
         self.changed.emit()
@@ -67,15 +63,15 @@ class ModelWork(QObject):
     def _follow_engine(self) -> None:
         match self._workspace.engine_status:
             case NoModels(device):
-                self._device = device
+                self.setup = self.setup._replace(device=device)
                 if self._demo_due and not self.step:
                     self._demo_due, self._echo = False, TerminalProgress()
                     self.download(None, files=False)
             case Ready(models):
-                self._device = models.get("device", self._device)
+                self.setup = self.setup._replace(device=models.get("device", self.setup.device))
         self.changed.emit()
 
-    def _note(self, report: Step | str) -> None:
+    def _note(self, report: ModelProgress | str) -> None:
         if isinstance(report, str):
             self.problems.append(report)
         else:

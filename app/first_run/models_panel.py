@@ -9,18 +9,14 @@ from PySide6.QtWidgets import QFileDialog, QGridLayout, QLabel, QProgressBar, QW
 from mi_observer.app.first_run.model_work import ModelWork
 from mi_observer.app.widgets import button, column, label, row
 from mi_observer.app.workspace_link import WorkspaceLink
-from mi_observer.observer_core.downloads import store
-from mi_observer.observer_core.downloads.room import size_words
+from mi_observer.observer_core.application.model_setup import BUNDLE_SUFFIX, Inventory, ListedModel
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models import bundle
-from mi_observer.observer_core.models.catalogue import Model
-from mi_observer.observer_core.models.voice_files import given_token
 
 _ABOUT = (
     "MI Observer needs these to hear and to code. They come once from huggingface.co, with no account, "
     "and nothing about your sessions is sent. On some networks a download is twice the size shown."
 )
-_FILTER = f"MI Observer models (*{bundle.SUFFIX})"
+_FILTER = f"MI Observer models (*{BUNDLE_SUFFIX})"
 
 
 class ModelsPanel(QWidget):
@@ -57,37 +53,35 @@ class ModelsPanel(QWidget):
     @property
     def _token(self) -> str | None:
         workspace = self._link.workspace
-        return ("" if workspace.locked else workspace.preferences.settings.hub_token) or given_token()
+        return None if workspace.locked else workspace.preferences.settings.hub_token
 
     def _take(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Choose a model file", "", _FILTER)[0]:
             self._work.take(Path(name))
 
     def _save(self) -> None:
-        if name := QFileDialog.getSaveFileName(self, "Save the models", f"MI Observer{bundle.SUFFIX}", _FILTER)[0]:
-            self._work.save(Path(name.removesuffix(bundle.SUFFIX) + bundle.SUFFIX))
+        if name := QFileDialog.getSaveFileName(self, "Save the models", f"MI Observer{BUNDLE_SUFFIX}", _FILTER)[0]:
+            self._work.save(Path(name.removesuffix(BUNDLE_SUFFIX) + BUNDLE_SUFFIX))
 
     def _show_state(self) -> None:
         step, problems = self._work.step, self._work.problems
         try:
-            models = self._work.models(self._token)
+            inventory = self._work.setup.inventory(self._token)
         except ObserverError as error:  # a mistyped --coder
-            models, problems = [], [str(error)]
+            inventory, problems = Inventory(), [str(error)]
+        models, missing = inventory.models, inventory.missing
         if list(self.states) != [model.name for model in models]:
             self._list(models)
         for model in models:
             self.states[model.name].setText(self._state_of(model))
-        missing = [model for model in models if not model.cached()]
-        interrupted = store.is_interrupted()
-        due = bool(missing) and (interrupted or not all(map(_is_done_without, missing)))
-        size = size_words(1e6 * sum(model.megabytes or 0 for model in missing))
-        self.download_button.setText("Carry on downloading" if interrupted else f"Download about {size}")
+        afresh = f"Download about {inventory.download_size}"
+        self.download_button.setText("Carry on downloading" if inventory.interrupted else afresh)
         self.repair_button.setText("Check, repair and ask again" if missing else "Check and repair")
-        offered = self.download_button if due else self.repair_button
+        offered = self.download_button if inventory.download_due else self.repair_button
         for action in self._actions:
             action.setVisible(action is (self.cancel_button if step else offered))
         self.take_button.setVisible(not step)
-        self.save_button.setVisible(not step and all(model.without for model in missing))
+        self.save_button.setVisible(not step and not any(model.essential for model in missing))
         self.progress.setVisible(bool(step))
         self.progress.setMaximum(0 if step and step.fraction is None else 1000)
         self.progress.setValue(round(1000 * ((step and step.fraction) or 0)))
@@ -96,24 +90,20 @@ class ModelsPanel(QWidget):
         self.problem.setText("\n".join(problems))
         self.problem.setVisible(bool(problems))
 
-    def _state_of(self, model: Model) -> str:
+    def _state_of(self, model: ListedModel) -> str:
         step = self._work.step
         if step and step.model == model.name:
             return "Working…" if step.fraction is None else f"{step.fraction:.0%}"
-        return "✓ Ready" if model.cached() else "Not available" if _is_done_without(model) else "Not here yet"
+        return "✓ Ready" if model.here else "Not available" if model.done_without else "Not here yet"
 
-    def _list(self, models: list[Model]) -> None:
+    def _list(self, models: tuple[ListedModel, ...]) -> None:
         while (item := self._table.takeAt(0)) and (cell := item.widget()):
             cell.hide()
             cell.deleteLater()
         self.states = {model.name: label() for model in models}
         for place, model in enumerate(models):
-            size = label(size_words(1e6 * model.megabytes) if model.megabytes else "", "muted")
+            size = label(model.size, "muted")
             size.setAlignment(Qt.AlignmentFlag.AlignRight)
             cells = label(model.purpose), label(model.name.rpartition("/")[2], "muted"), size, self.states[model.name]
             for across, cell in enumerate(cells):
                 self._table.addWidget(cell, place, across)
-
-
-def _is_done_without(model: Model) -> bool:
-    return model.without is not None and store.is_given_up(model.folder)

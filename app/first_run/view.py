@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
 from mi_observer.app.first_run.microphone_check import MicrophoneCheck
 from mi_observer.app.first_run.model_work import ModelWork
 from mi_observer.app.first_run.models_panel import ModelsPanel
-from mi_observer.app.first_run.place import DONE, STEPS, note_step
 from mi_observer.app.library.enrolment import Enrolment
 from mi_observer.app.library.gate import Gate
 from mi_observer.app.widgets import button, card, column, label, row
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.first_run import DONE, STEPS, note_step
 
 PRIVACY, LIBRARY, MODELS, MICROPHONE, VOICE, DEMO = STEPS
 _WELCOME = "It listens to a counselling session, and gives feedback on your Motivational Interviewing."

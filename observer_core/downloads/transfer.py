@@ -26,7 +26,7 @@ from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
 
 constants.DOWNLOAD_CHUNK_SIZE = 100_000  # with its 10 MB, a slow line shows no progress, and a cut loses that much
-_PATIENCE, _WAITS = max(constants.HF_HUB_ETAG_TIMEOUT, 30), (2, 8)  # seconds
+_PATIENCE, _WAITS = max(constants.HF_HUB_DOWNLOAD_TIMEOUT, 30), (2, 8)  # seconds
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from week.stand_ins import SoundCard
 
-from mi_observer.app import display
 from mi_observer.app.cli import main
-from mi_observer.app.diagnostics import checks, computer
+from mi_observer.observer_core.application import system
+from mi_observer.observer_core.application.checks import computer, running
 from mi_observer.observer_core.audio import devices
 from mi_observer.observer_core.library import vault
 from mi_observer.observer_core.library.cloud import syncing_service
@@ -23,8 +23,8 @@ from mi_observer.observer_core.speech import whisper
 
 
 def said(subject, state="problem"):
-    findings = checks.findings_of(subject, checks.checks_for(ModelOptions())[subject])
-    return " ".join(finding.text for finding in findings if finding.state == state)
+    findings = running.findings_of(subject, running.checks_for(ModelOptions())[subject])
+    return " ".join(finding.text for finding in findings if finding.verdict == state)
 
 
 def failing_import(monkeypatch, module, error):
@@ -43,10 +43,20 @@ def failing_import(monkeypatch, module, error):
 )
 def test_a_missing_system_library(monkeypatch, subject, library, package):
     monkeypatch.delenv("WAYLAND_DISPLAY", raising=False)
-    monkeypatch.setattr(display, "ctypes", SimpleNamespace(CDLL=lambda name: name != library or ctypes.CDLL("gone")))
+    monkeypatch.setattr(system, "ctypes", SimpleNamespace(CDLL=lambda name: name != library or ctypes.CDLL("gone")))
     assert said(subject).endswith(f"apt-get install {package}")
-    monkeypatch.setattr(display, "ctypes", SimpleNamespace(CDLL=lambda _: True))
+    monkeypatch.setattr(system, "ctypes", SimpleNamespace(CDLL=lambda _: True))
     assert not said(subject)
+
+
+@pytest.mark.parametrize("lacking", ["msvcp140.dll", "vcruntime140_threads.dll"])
+def test_a_missing_or_old_visual_cpp_runtime(monkeypatch, capsys, lacking):
+    monkeypatch.setattr(system, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(system, "ctypes", SimpleNamespace(CDLL=lambda name: name != lacking or ctypes.CDLL("gone")))
+    assert "vc_redist.x64.exe" in said("Runtime")
+    assert main(["demo"]) == 1 and "Visual C++" in capsys.readouterr().err
+    monkeypatch.setattr(system, "ctypes", SimpleNamespace(CDLL=lambda _: True))
+    assert not said("Runtime")
 
 
 def test_no_portaudio(monkeypatch):

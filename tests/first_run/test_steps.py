@@ -1,13 +1,13 @@
 """The first run in the real window, with real downloads from a stand-in for the hub."""
 
 import pytest
-from first_run.errand_work import crash_on_the_gpu, download_only
+from first_run.separate_work import DownloadingOnly, crash_on_the_gpu
 from PySide6.QtGui import QGuiApplication
 from week.stand_ins import form, page, settle, type_and_enter
 
 from mi_observer.app.diagnostics import view as diagnostics
-from mi_observer.app.first_run import errands
-from mi_observer.app.first_run.place import step_due
+from mi_observer.app.first_run import model_work
+from mi_observer.observer_core.application.first_run import step_due
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.messages import NoModels
 from mi_observer.observer_core.models.voice_files import SEGMENTATION
@@ -18,7 +18,7 @@ PASSPHRASE, PATIENCE = "a made-up passphrase", 120_000
 
 @pytest.fixture
 def new_computer(desk, hub, monkeypatch):
-    """Errands run in real processes. Only the coder is left unprepared, since these models are made-up bytes."""
+    """The work runs in real processes. Only the coder is left unprepared, since these models are made-up bytes."""
     ready = Engine._run
 
     def run(engine, options):
@@ -28,7 +28,7 @@ def new_computer(desk, hub, monkeypatch):
             engine._on_status(NoModels("cpu"))
 
     monkeypatch.setattr(Engine, "_run", run)
-    monkeypatch.setattr(errands, "download", download_only)
+    monkeypatch.setattr(model_work, "ModelSetup", DownloadingOnly)
     return desk
 
 

@@ -5,7 +5,7 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
-from mi_observer.app.diagnostics.finding import Said
+from mi_observer.observer_core.application.checks.finding import Remarks
 from mi_observer.observer_core.downloads import checksums
 from mi_observer.observer_core.downloads.store import HOW_TO_GET
 from mi_observer.observer_core.models import gpu, voice_files, whisper_files
@@ -14,7 +14,7 @@ from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOption
 from mi_observer.observer_core.progress import no_progress
 
 
-def pytorch() -> Said:
+def pytorch() -> Remarks:
     try:
         import_module("torch")
         import_module("torchaudio.compliance.kaldi")
@@ -26,7 +26,7 @@ def pytorch() -> Said:
         yield "ok", f"torch {version('torch')} and torchaudio {version('torchaudio')} load together."
 
 
-def graphics(options: ModelOptions) -> Said:
+def graphics(options: ModelOptions) -> Remarks:
     if gpu.device_for(options.device) == "cpu":
         yield "note", f"The CPU is used, because {gpu.reason_for_cpu(options.device)}. A GPU is optional."
         return
@@ -49,7 +49,7 @@ def graphics(options: ModelOptions) -> Said:
         yield "note", "The voice model stays on the CPU. Nothing needs doing."
 
 
-def files(options: ModelOptions) -> Said:
+def files(options: ModelOptions) -> Remarks:
     for model in needed_models(options, gpu.device_for(options.device), voice_files.given_token()):
         if checksums.is_damaged(model.folder):
             yield "problem", f"{model.name} is damaged. To replace it, {HOW_TO_GET}."
@@ -61,7 +61,7 @@ def files(options: ModelOptions) -> Said:
             yield "problem", f"{model.name} is not here, and is needed. To get it, {HOW_TO_GET}."
 
 
-def speech(options: ModelOptions) -> Said:
+def speech(options: ModelOptions) -> Remarks:
     name = options.whisper_for("cpu", live=True)
     folder = whisper_files.fetch_whisper(name, no_progress)
     from mi_observer.observer_core.speech.whisper import Whisper
@@ -69,7 +69,7 @@ def speech(options: ModelOptions) -> Said:
     yield "ok", f"{Whisper(folder, name, 'cpu').name} ran."
 
 
-def voices() -> Said:
+def voices() -> Remarks:
     embedding, checkpoint = map(voice_files.file_at_hand, (voice_files.EMBEDDING, voice_files.SEGMENTATION))
     if embedding or checkpoint:
         from mi_observer.observer_core.models.loading import load_voices
@@ -87,7 +87,7 @@ def voices() -> Said:
         yield "note", "Optional: a Hugging Face token, under Settings, adds a model that finds interruptions."
 
 
-def coder(options: ModelOptions) -> Said:
+def coder(options: ModelOptions) -> Remarks:
     from mi_observer.observer_core.coding.coder import Coder
 
     loaded = Coder(options.coder, gpu.device_for(options.device))

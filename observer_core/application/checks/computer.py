@@ -9,8 +9,9 @@ from importlib.metadata import version
 from pathlib import Path
 from urllib.request import getproxies
 
-from mi_observer.app import display
-from mi_observer.app.diagnostics.finding import Said
+from mi_observer.observer_core.application import system
+from mi_observer.observer_core.application.checks.finding import Remarks
+from mi_observer.observer_core.application.places import log_file
 from mi_observer.observer_core.audio.devices import input_devices
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.downloads.room import free_bytes, size_words
@@ -26,21 +27,28 @@ _PERMISSION = {
 _INSTALL = "On Debian or Ubuntu, run: sudo apt-get install"
 
 
-def program() -> Said:
+def program() -> Remarks:
     kind = "desktop bundle" if getattr(sys, "frozen", False) else f"Python {platform.python_version()}"
     yield "ok", f"MI Observer {version('mi-observer')} ({kind}), {platform.platform()}, {os.cpu_count()} processors."
+    if (log := log_file()).exists():
+        yield "note", f"Failures are logged in {log}, with no words from any session."
 
 
-def window() -> Said:
-    if not display.has_display():
+def runtime() -> Remarks:
+    if reason := system.why_no_models():
+        yield "problem", reason
+
+
+def window() -> Remarks:
+    if not system.has_display():
         yield "note", "There is no display here. The commands work, and the window needs a desktop."
-    if missing := display.missing_packages(display.window_libraries(x11=not os.environ.get("WAYLAND_DISPLAY"))):
+    if missing := system.missing_packages(system.window_libraries(x11=not os.environ.get("WAYLAND_DISPLAY"))):
         yield "problem", f"The window needs system libraries. {_INSTALL} {' '.join(missing)}"
     else:
         yield "ok", "The window's system libraries are present."
 
 
-def microphone() -> Said:
+def microphone() -> Remarks:
     """It listens for a moment, and keeps nothing."""
     with closing(Microphone()) as usual:
         until = time.monotonic() + _LISTENING_SECONDS
@@ -54,8 +62,8 @@ def microphone() -> Said:
         yield "ok", f"Also found: {', '.join(others)}."
 
 
-def calls() -> Said:
-    if missing := display.missing_packages({"libpulse.so.0": "libpulse0"}):
+def calls() -> Remarks:
+    if missing := system.missing_packages({"libpulse.so.0": "libpulse0"}):
         yield "problem", f"Recording a call needs PulseAudio's library. {_INSTALL} {missing[0]}"
     elif sys.platform == "darwin":
         yield "note", "To record a call on a Mac, install a virtual audio cable, such as BlackHole."
@@ -63,7 +71,7 @@ def calls() -> Said:
         yield "ok", "The library for recording calls is present."
 
 
-def library() -> Said:
+def library() -> Remarks:
     """The library is never opened."""
     folder = vault.library_folder()
     nearest = next(each for each in (folder.absolute(), *folder.absolute().parents) if each.exists())
@@ -87,7 +95,7 @@ def library() -> Said:
         yield "note", "This computer has no keyring, so the library uses a passphrase. Nothing needs doing."
 
 
-def privacy() -> Said:
+def privacy() -> Remarks:
     from huggingface_hub import constants
 
     reporting = {
@@ -100,7 +108,7 @@ def privacy() -> Said:
         yield "ok", "Usage reporting is off in pyannote and Hugging Face."
 
 
-def network() -> Said:
+def network() -> Remarks:
     """Only settings are read. A proxy's address is left out, as it may hold a password."""
     route = "through the system's proxy" if getproxies().keys() & {"https", "all"} else "with no proxy"
     yield "ok", f"Models are downloaded {route}. This check contacts nobody."

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-State = Literal["ok", "note", "problem"]
-Said = Iterator[tuple[State, str]]
+Verdict = Literal["ok", "note", "problem"]
+Remarks = Iterator[tuple[Verdict, str]]
 
 
 class Finding(NamedTuple):
-    state: State
+    verdict: Verdict
     subject: str
     text: str
 
     def __str__(self) -> str:
-        return f"{self.state:<8} {self.subject:<11} {self.text}"
+        return f"{self.verdict:<8} {self.subject:<11} {self.text}"

@@ -1,4 +1,7 @@
-"""Can a window open here? Asked before Qt starts, because Qt aborts the process when it cannot."""
+"""What the program needs of the system, asked before the libraries that would abort or mislead without it.
+
+The launcher runs this file before anything is installed, so it imports only the standard library.
+"""
 
 import ctypes
 import os
@@ -20,6 +23,25 @@ _FOR_X11 = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
+# What torch, CTranslate2 and ONNX Runtime link to. Python lacks them, and older redistributables lack the last two.
+_VISUAL_CPP = ("msvcp140.dll", "msvcp140_1.dll", "msvcp140_atomic_wait.dll", "vcruntime140_threads.dll")
+
+
+def _loads(library: str) -> bool:
+    try:
+        return bool(ctypes.CDLL(library))
+    except OSError:
+        return False
+
+
+def why_no_models() -> str | None:
+    """The desktop bundle carries its own runtime."""
+    if sys.platform != "win32" or getattr(sys, "frozen", False) or all(map(_loads, _VISUAL_CPP)):
+        return None
+    return (
+        "Microsoft's Visual C++ runtime is missing or too old. "
+        "Install it from https://aka.ms/vs/17/release/vc_redist.x64.exe and try again."
+    )
 
 
 def has_display() -> bool:
@@ -27,13 +49,7 @@ def has_display() -> bool:
 
 
 def missing_packages(libraries: dict[str, str]) -> list[str]:
-    def loads(library: str) -> bool:
-        try:
-            return bool(ctypes.CDLL(library))
-        except OSError:
-            return False
-
-    return [package for library, package in libraries.items() if sys.platform == "linux" and not loads(library)]
+    return [package for library, package in libraries.items() if sys.platform == "linux" and not _loads(library)]
 
 
 def window_libraries(*, x11: bool) -> dict[str, str]:

@@ -1,11 +1,11 @@
-"""Every check, in order. They run as an errand, since a faulty driver ends the process that touches it."""
+"""Every check, in order. They run in a process of their own, since a faulty driver ends the process that touches it."""
 
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from mi_observer.app.diagnostics import computer, models
-from mi_observer.app.diagnostics.finding import Finding, Said, State
+from mi_observer.observer_core.application.checks import computer, models
+from mi_observer.observer_core.application.checks.finding import Finding, Remarks, Verdict
 from mi_observer.observer_core.downloads.store import HOW_TO_GET, NotDownloaded, forbid_downloads
 from mi_observer.observer_core.engine.separate_process import Reporter
 from mi_observer.observer_core.errors import ObserverError
@@ -22,9 +22,10 @@ def run_checks(options: ModelOptions, recording: bool, report: Reporter) -> None
             report(finding)
 
 
-def checks_for(options: ModelOptions, *, recording: bool = False) -> dict[str, Callable[[], Said]]:
+def checks_for(options: ModelOptions, *, recording: bool = False) -> dict[str, Callable[[], Remarks]]:
     return {
         "Program": computer.program,
+        "Runtime": computer.runtime,
         "Window": computer.window,
         "Microphone": _left_alone if recording else computer.microphone,
         "Calls": computer.calls,
@@ -40,8 +41,8 @@ def checks_for(options: ModelOptions, *, recording: bool = False) -> dict[str, C
     }
 
 
-def findings_of(subject: str, check: Callable[[], Said]) -> list[Finding]:
-    said: list[tuple[State, str]] = []
+def findings_of(subject: str, check: Callable[[], Remarks]) -> list[Finding]:
+    said: list[tuple[Verdict, str]] = []
     try:
         said += check()
     except NotDownloaded:
@@ -52,10 +53,10 @@ def findings_of(subject: str, check: Callable[[], Said]) -> list[Finding]:
         fix = f"To repair the models, {HOW_TO_GET}. If that does not help, install MI Observer again."
         said.append(("problem", f"It fails ({type(error).__name__}: {first_line(error)}). {fix}"))
     home = Path.home()  # it holds the user's name
-    return [Finding(state, subject, text.replace(str(home), "~") if home.name else text) for state, text in said]
+    return [Finding(verdict, subject, text.replace(str(home), "~") if home.name else text) for verdict, text in said]
 
 
-def _left_alone() -> Said:
+def _left_alone() -> Remarks:
     yield "note", "Not checked, because a session is being recorded."
 
 
