@@ -164,8 +164,8 @@ class Loudspeaker(_Stream):
         """Without `_lock`, since a device keeps its writer waiting nearly all the time."""
         with _owning(_NO_LOUDSPEAKER) as library:
             if self._stream is None:
-                self._start(library.OutputStream(channels=1, dtype="float32", latency=self._latency))
-                self._resampler = soxr.ResampleStream(SAMPLE_RATE, self._stream.samplerate, 1)
+                self._start(stream := library.OutputStream(channels=1, dtype="float32", latency=self._latency))
+                self._resampler = soxr.ResampleStream(SAMPLE_RATE, stream.samplerate, 1)
             self._in_use.acquire()
         try:
             yield self._stream

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mi_observer.observer_core.audio.samples import Samples
+from mi_observer.observer_core.audio.samples import Samples, to_mono
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 
-_CHANNELS = 2  # Windows converts to this. Asking soundcard how many a device has fails on some headsets
+_CHANNELS = 2
 _MOST_WAITING = SAMPLE_RATE // 10
 _RENDER, _COMMUNICATIONS = 0, 2
 _SHARED, _FLOAT = 0, 3
@@ -40,23 +40,24 @@ class Mix:
 
     def __init__(self, recorders: Sequence[Any]) -> None:
         self._first, *others = recorders
-        self._waiting = {other: np.zeros((0, _CHANNELS), np.float32) for other in others}
+        self._waiting = {other: np.zeros(0, np.float32) for other in others}
 
     def record(self, count: int) -> Samples:
-        frames: Samples = self._first.record(count)
+        """(count, 1)"""
+        mixed = to_mono(self._first.record(count))
         for other, waiting in self._waiting.items():
             while other._capture_available_frames():
-                waiting = np.concatenate([waiting, other.record()])
+                waiting = np.concatenate([waiting, to_mono(other.record())])
             taken = waiting[:count]
-            frames[count - len(taken) :] += taken
+            mixed[count - len(taken) :] += taken
             self._waiting[other] = waiting[count:][-_MOST_WAITING:]
-        return frames
+        return mixed[:, None]
 
 
 def _recorder(soundcard: Any, device: Any) -> Any:
     try:
-        return device.recorder(SAMPLE_RATE, _CHANNELS, blocksize=SAMPLE_RATE)  # the size of the whole buffer
-    except AssertionError:  # it edits the device's own format, and knows only one way to describe that
+        return device.recorder(SAMPLE_RATE, blocksize=SAMPLE_RATE)  # the size of the whole buffer
+    except (AssertionError, RuntimeError):  # it edits the device's own format, and cannot read that of some headsets
         return _recorder_in_our_format(soundcard.mediafoundation, device)
 
 

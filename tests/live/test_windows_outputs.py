@@ -47,4 +47,4 @@ def test_a_call_on_the_second_output_is_whole_and_prompt_whatever_its_clock(drif
 
 def test_a_second_output_that_gives_nothing_holds_nothing_up():
     speakers = SimpleNamespace(record=lambda count: np.ones((count, 2), np.float32))
-    assert windows_outputs.Mix([speakers, Output()]).record(1600).tolist() == [[1, 1]] * 1600
+    assert windows_outputs.Mix([speakers, Output()]).record(1600).tolist() == [[1]] * 1600
