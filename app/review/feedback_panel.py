@@ -57,7 +57,7 @@ class FeedbackPanel(Panel):
         if goal := self.review.earlier_goal:
             self.last_goal.setText(f"{goal_words(goal)}\n{goal_outcome(goal, figures(reviewed))}")
         for name, box in self.ratings.items():
-            fill(box, _RATINGS, reviewed.ratings.get(name, 0))
+            fill(box, _RATINGS, reviewed.ratings_by(me).get(name, 0))
         means = [
             f"{name}: {mean:.1f} (reference: fair {GLOBAL_MEANS[name][1][0]:g}, good {GLOBAL_MEANS[name][1][1]:g})"
             for name, mean in reviewed.global_means.items()

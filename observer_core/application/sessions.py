@@ -96,7 +96,7 @@ class Sessions:
                     session.save_analysis(Analysis(tuple(lines), session.sound.length, {}), analysed=False)
 
     def keep_live_results(self, life: Life, analysis: Analysis) -> None:
-        self.move(life, Trigger.HEARD_LIVE, lambda session: session.save_analysis(analysis, live=True))
+        self.move(life, Trigger.HEARD_LIVE, lambda session: session.save_analysis(analysis, origin="live"))
         self._drop_task(life)  # a pass that began before a swap would undo it
         self.resume(life)
 
@@ -144,6 +144,8 @@ class Sessions:
             if added.is_new and life.state is State.UNANALYSED:
                 original = None if added.session.facts.from_transcript else addition.item.sounds[0]
                 self._analyse(life, task, added.message, original, partial(self.delete, added.session.id))
+            elif life.state is State.UNANALYSED:  # its words had expired
+                self._analyse(life, task, added.message)
             else:
                 self._recode(added.session, task, added.message)
 
@@ -215,7 +217,6 @@ class Sessions:
                     self.move(life, Trigger.INTERRUPTED)
 
         task.session_id, task.status, task.fraction = session.id, "Waiting to be analysed", None
-        session.database.close()  # a long queue must not hold a file open for each
         work = partial(next_analysis, session, self._runner_for(task.report), self._access.voice_for(session), original)
         self._queue.step(task, "models", work, take, give_up)
         return task

@@ -11,6 +11,7 @@ from mi_observer.observer_core.formats import export
 from mi_observer.observer_core.library import backup, handover
 from mi_observer.observer_core.library.exporting import for_export
 from mi_observer.observer_core.library.records import Copy
+from mi_observer.observer_core.library.restore import restore
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.library.settings import Contact
 from mi_observer.observer_core.review.entries import Span
@@ -67,4 +68,4 @@ class Sharing:
 
     def restore(self, path: Path, recovery_key: str) -> Task:
         library = self._access.library
-        return self._queue.run(path.name, lambda progress: str(backup.restore(library, path, recovery_key, progress)))
+        return self._queue.run(path.name, lambda progress: str(restore(library, path, recovery_key, progress)))

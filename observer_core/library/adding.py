@@ -1,10 +1,13 @@
 """Bring files into the library."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import chain
 from typing import Protocol
+
+from msgspec import structs
 
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.recording import MemoryRecording, Recording
@@ -12,12 +15,17 @@ from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.formats.preparing import Dialogue
+from mi_observer.observer_core.formats.transcript import Label
 from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, mixed, on_recording
+from mi_observer.observer_core.library.analyses import AnalysisRecord, words_digest
+from mi_observer.observer_core.library.chunks import silenced
+from mi_observer.observer_core.library.errors import WordsExpired
+from mi_observer.observer_core.library.imported_codes import as_modelled, code_entries, left_out_entries, places_of
 from mi_observer.observer_core.library.library import Library, new_facts
 from mi_observer.observer_core.library.records import SessionDetails, encode
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress, no_progress
-from mi_observer.observer_core.review.entries import Entry, Person
+from mi_observer.observer_core.review.erasing import sound_of
 
 
 class Listens(Protocol):
@@ -32,6 +40,7 @@ class Addition:
     coded_by: str = ""  # whose codes the transcript holds
     therapist: str | None = None  # among tracks
     own_voice: bool = False  # the user says that they are its clinician
+    stated: frozenset[str] = frozenset()  # the details that the user gave, where they could be taken for defaults
 
     @property
     def needs_hearing(self) -> bool:
@@ -47,74 +56,100 @@ class Added:
 
 
 def add(library: Library, addition: Addition, models: Listens, progress: Progress = no_progress) -> Added:
-    """Saves it, to be analysed. A repeat adds only a coding that the session did not have."""
-    files = [AudioFile(path) for path in addition.item.sounds]
-    source, dialogue = _digest(addition), addition.dialogue
-    if known := next((card for card in library.cards() if card.facts.source == source and not card.problem), None):
-        session = library.open(known.facts.id)
-        if dialogue and _has_other_roles(session, dialogue):
-            raise ObserverError(
-                f"{addition.item.name} is already in the library, as {session.id}, with other roles. "
-                "Swap them in its review, under More, or delete it and add it again."
-            )
-        codes = session.add_entries(_coding(session, addition))
-        return Added(session, False, "Already in the library" + f"; codes added: {codes}" * bool(codes))
-    if addition.needs_hearing and dialogue:
+    """Saves it, to be analysed. A repeat adds what the session lacks: a coding, new details, or what has expired."""
+    files, dialogue = [AudioFile(path) for path in addition.item.sounds], addition.dialogue
+    source, words = _digest(addition), words_digest(dialogue.utterances) if dialogue else ""
+    listed = [card.facts for card in library.cards() if not card.problem]
+    same_words = (facts for facts in listed if words and not files and facts.source_words == words)
+    if known := next(chain((facts for facts in listed if facts.source == source), same_words), None):
+        session = library.open(known.id)
+        if revived := known.source == source and (known.words_expired or bool(files and known.audio_expired)):
+            with library.claim(known.id):
+                session.change(arrived=library.today)
+                _fill(session, addition, files, models, progress)
+        return Added(session, False, _repeat(session, addition) + "; what had expired is back" * revived)
+    facts = new_facts(addition.details, source=source, source_words=words, own_voice=addition.own_voice)
+    return Added(library.create(facts, lambda new: _fill(new, addition, files, models, progress)), True, "Saved")
+
+
+def _fill(session: Session, addition: Addition, files: list[AudioFile], models: Listens, progress: Progress) -> None:
+    """A new session, or what has expired of an old one."""
+    needs_words, dialogue = session.facts.words_expired or not session.analyses, addition.dialogue
+    if needs_words and addition.needs_hearing and dialogue:
         dialogue = aligned(dialogue, models.hear(_in_memory(files[0])))
-    elif addition.needs_hearing:
+    elif needs_words and addition.needs_hearing:
         tracks = [(path, models.hear(_in_memory(AudioFile(path)))) for path in addition.item.tracks]
         dialogue = from_tracks(tracks, addition.therapist)
-
-    def fill(session: Session) -> None:
-        if files:
-            session.sound.begin()
-            for block in files[0] if len(files) == 1 else mixed(files):
-                session.sound.append(block)
-                progress("Saving", min(session.sound.length / (files[0].expected_length or session.sound.length), 1))
-            session.sound.close()
-            session.change(warnings=tuple(file.warning for file in files if file.warning))
+    if files:
+        _save_sound(session, files, progress)
+    if not needs_words:
+        return
+    with session.changing():
+        session.change(words_expired=False, analysed=False, from_transcript=dialogue is not None)
+        session.keep_analysis(draft := AnalysisRecord("draft"), Analysis((), session.sound.length, {}))
+        session.make_current(draft.id)
         if dialogue:
-            timed = on_recording(dialogue, session.sound.length) if files else dialogue
-            analysis = timed.finished()
-            modelled = tuple(map(_as_modelled, analysis.utterances))
-            session.save_analysis(replace(analysis, utterances=modelled), analysed=dialogue.saved)
-            session.add_entries(_coding(session, addition))
+            analysis = (on_recording(dialogue, session.sound.length) if files else dialogue).finished()
+            lines = analysis.utterances
+            session.save_analysis(replace(analysis, utterances=tuple(map(as_modelled, lines))), analysed=dialogue.saved)
+            if not session.log:
+                session.add_step([*left_out_entries(lines, addition.item.name)])
+                _add_codings(session, addition, {line.id: line for line in lines})
 
-    facts = new_facts(
-        addition.details, source=source, from_transcript=dialogue is not None, own_voice=addition.own_voice
+
+def _save_sound(session: Session, files: list[AudioFile], progress: Progress) -> None:
+    sound, erased = session.sound, [*map(sound_of, session.erasures)]
+    session.expire_audio()  # whatever an attempt that was cut short has left
+    sound.begin()
+    try:
+        for block in files[0] if len(files) == 1 else mixed(files):
+            sound.append(silenced(block, sound.length, erased))
+            progress("Saving", min(sound.length / (files[0].expected_length or sound.length), 1))
+        sound.close()
+    finally:
+        sound.forget()
+    session.change(audio_expired=False, warnings=tuple(file.warning for file in files if file.warning))
+
+
+def _repeat(session: Session, addition: Addition) -> str:
+    notes, given = ["Already in the library"], structs.asdict(addition.details)
+    with session.changing():
+        if addition.dialogue:
+            notes += _join(session, addition, addition.dialogue)
+        held = session.facts.details
+        changes = {name: given[name] for name in (*addition.stated, "client", "target") if given[name]}
+        changes |= {name: getattr(held, name) or given[name] for name in ("consent_to_record", "consent_to_share")}
+        if (details := structs.replace(held, **changes)) != held:
+            session.change(details=details)
+            notes.append("details brought up to date")
+    return "; ".join(notes)
+
+
+def _join(session: Session, addition: Addition, dialogue: Dialogue) -> list[str]:
+    already = f"{addition.item.name} is already in the library, as {session.id}"
+    if session.facts.words_expired:
+        raise WordsExpired(f"{already}, but its words have expired. Add the files that it was made from first.")
+    for lines in ([line.said for line in session.reviewed.lines], session.analysis.utterances):
+        if (places := places_of(dialogue.utterances, lines)) is not None:
+            added = _add_codings(session, addition, places)
+            lost = sum(row not in places for coding in _codings(dialogue).values() for row in coding)
+            return [f"codes added: {added}"] * bool(added) + [f"codes whose lines are gone: {lost}"] * bool(lost)
+    raise ObserverError(
+        f"{already}, with other roles. Swap them in its review, under More, or delete it and add it again."
     )
-    return Added(library.create(facts, fill), True, "Saved")
 
 
-def _has_other_roles(session: Session, dialogue: Dialogue) -> bool:
-    def therapists(lines: Iterable[Utterance]) -> set[str]:
-        return {line.text for line in lines if line.role == "therapist"}
-
-    wanted = therapists(dialogue.utterances)
-    held = session.analysis.utterances, [line.said for line in session.reviewed.lines]
-    mostly_same = (2 * len(wanted & therapists(lines)) >= len(therapists(lines)) > 0 for lines in held)
-    return bool(wanted) and not session.facts.words_expired and not any(mostly_same)
-
-
-def _as_modelled(line: Utterance) -> Utterance:
-    """In one of our own exports, a reviewed line's code is a person's, and goes to the log."""
-    if not line.reviewed:
-        return line
-    code = max(line.probabilities, key=line.probabilities.__getitem__, default=None)
-    return replace(line, code=code, reviewed=False, substantive=line.substantive if code == "MIA" else None)
+def _add_codings(session: Session, addition: Addition, places: Mapping[int, Utterance]) -> int:
+    entries, given = [], " ".join(addition.coded_by.split())
+    for name, coding in _codings(addition.dialogue).items() if addition.dialogue else ():
+        coder = name or given or addition.item.name
+        entries += code_entries(session.reviewed, places, coding, coder, named=coder == given)
+    session.add_step(entries)
+    return len(entries)
 
 
-def _coding(session: Session, addition: Addition) -> Iterator[Entry]:
-    name = " ".join(addition.coded_by.split()) or addition.item.name
-    author, coding = Person(f"imported:{name.casefold()}", name), addition.dialogue.coding if addition.dialogue else {}
-    known = {(e.start, e.end): e for e in session.reviewed.of("code") if e.author.id == author.id}
-    for line in session.analysis.utterances:
-        if label := coding.get(line.id):
-            number, earlier = None if label[1] is None else float(label[1]), known.get((line.start, line.end))
-            if not earlier or (earlier.choice, earlier.number) != (label[0], number):
-                yield Entry(
-                    "code", author, session.next_order, line.start, line.end, line.speaker, label[0], "", number
-                )
+def _codings(dialogue: Dialogue) -> Mapping[str, Mapping[int, Label]]:
+    return {"": dialogue.coding}
 
 
 def _digest(addition: Addition) -> str:

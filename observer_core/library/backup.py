@@ -1,133 +1,160 @@
 """A backup is a zip of the library's files, which are already encrypted. The key is not in it."""
 
-import shutil
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from msgspec import DecodeError, json
+from msgspec import DecodeError, Struct, json
 
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import disk, keys, settings
+from mi_observer.observer_core.library import history, settings
+from mi_observer.observer_core.library.errors import Damaged, MadeByNewer, NoSuchSession
 from mi_observer.observer_core.library.library import SESSION_ID, Library
-from mi_observer.observer_core.library.records import FORMAT, Copy, MadeByNewer, encode, refuse_newer
-from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.library.vault import Header, id_of
+from mi_observer.observer_core.library.records import FORMAT, Copy, encode, refuse_newer
+from mi_observer.observer_core.library.session import SUFFIX as SESSION_SUFFIX
+from mi_observer.observer_core.library.vault import id_of
 from mi_observer.observer_core.progress import Progress, no_progress
-from mi_observer.observer_core.writing import replacing
+from mi_observer.observer_core.writing import CannotWrite, check_output, replacing
 
 SUFFIX = ".mibackup"
 _MANIFEST = "backup.json"
+_LONGEST_HEADER = 100  # bytes before each file in the zip
 
 
-class NeedsRecoveryKey(ObserverError):
-    def __init__(self) -> None:
-        super().__init__("This backup is of another library. Give that library's recovery key.")
+class Manifest(Struct, frozen=True):
+    format: int
+    id: str  # the library's
+    sessions: tuple[str, ...] = ()  # so that one that has dropped out of the zip's own list is missed
 
 
 @dataclass
-class Restored:
-    added: int = 0
-    already_here: int = 0
-    damaged: int = 0
+class BackedUp:
+    saved: list[str] = field(default_factory=list)
+    damaged: list[str] = field(default_factory=list)  # in the library, and so not copied
+    carried_over: list[str] = field(default_factory=list)  # of those, from the backup that was replaced
 
     def __str__(self) -> str:
-        damaged = f" Damaged in the backup: {self.damaged}; try an older one." if self.damaged else ""
-        return f"Sessions restored: {self.added}. Already here, and left as they are: {self.already_here}.{damaged}"
+        saved = f"Sessions backed up: {len(self.saved)}, all checked."
+        if not self.damaged:
+            return f"{saved} On another computer the backup opens with your recovery key."
+        kept = f" The earlier good copy is kept for {len(self.carried_over)}: restore this backup to mend them."
+        advice = kept if self.carried_over else " Restore an earlier backup to mend them."
+        return f"Not backed up, because they are damaged: {', '.join(self.damaged)}.{advice} {saved}"
 
 
-def back_up(library: Library, path: Path, progress: Progress = no_progress) -> str:
-    """Returns what to tell the user."""
-    cards, key = library.cards(), library.key
-    ids = [card.facts.id for card in cards if not card.problem]
-    with replacing(path) as file, zipfile.ZipFile(file, "w", strict_timestamps=False) as archive:
-        archive.writestr(_MANIFEST, encode(Header(FORMAT, id_of(key))))
-        archive.write(library.folder / settings.FILE, settings.FILE)
-        for done, session_id in enumerate(ids):
-            progress("Backing up", done / len(ids))
-            database = library.open(session_id).database
-            with database.lock:  # not in the middle of a write
-                archive.write(database.path, f"sessions/{database.path.name}")
-    _note(library, path, ids)
-    left_out = f" Left out, because they cannot be opened: {len(cards) - len(ids)}." if len(ids) < len(cards) else ""
-    return f"Sessions backed up: {len(ids)}. On another computer the backup opens with your recovery key.{left_out}"
+class BackupFile:
+    """One that exists, read so that damage to one part costs no other."""
 
-
-def restore(
-    library: Library, path: Path, recovery_key: str | None = None, progress: Progress = no_progress
-) -> Restored:
-    """Brings back sessions that are missing or damaged. A sound session is never overwritten."""
-    key, restored = keys.from_recovery_key(recovery_key) if recovery_key else library.key, Restored()
-    try:
-        with zipfile.ZipFile(path) as archive:
-            manifest = json.decode(archive.read(_MANIFEST), type=Header)
-            refuse_newer(manifest.format, path.name)
-            if manifest.id != id_of(key):
-                raise NeedsRecoveryKey
-            names = {Path(name).stem: name for name in archive.namelist() if SESSION_ID.fullmatch(Path(name).stem)}
-            for done, (session_id, name) in enumerate(names.items()):
-                progress("Restoring", done / len(names))
-                if _is_sound(library, session_id):
-                    restored.already_here += 1
-                elif _bring_back(library, session_id, archive, name, key):
-                    restored.added += 1
-                else:
-                    restored.damaged += 1
-            _restore_settings(library, settings.unseal(archive.read(settings.FILE), key))
-    except (zipfile.BadZipFile, KeyError, DecodeError) as error:
-        raise ObserverError(f"{path.name} is not a backup, or it was cut off. Copy it again or try another.") from error
-    except OSError as error:
-        raise ObserverError(f"{path.name} could not be restored ({error.strerror}). Check both disks.") from error
-    _note(library, path, list(names))
-    return restored
-
-
-def _note(library: Library, path: Path, ids: list[str]) -> None:
-    where = str(path.resolve())
-    others = [backup for backup in library.settings.backups if backup.copy.where != where]
-    library.configure(backups=(*others, settings.Backup(Copy("backup", where), frozenset(ids))))
-
-
-def _is_sound(library: Library, session_id: str) -> bool:
-    try:
-        library.open(session_id).database.check_every_page()
-    except MadeByNewer:
-        return True
-    except ObserverError:
-        return False
-    return True
-
-
-def _bring_back(library: Library, session_id: str, archive: zipfile.ZipFile, name: str, key: bytes) -> bool:
-    path = library.path_of(session_id)
-    draft = path.with_suffix(disk.UNFINISHED)
-    try:
-        with archive.open(name) as source, replacing(draft) as file:
-            shutil.copyfileobj(source, file)
+    def __init__(self, path: Path) -> None:
+        self._not_a_backup = Damaged(
+            f"{path.name} is not a backup, or is damaged or cut off. Copy it again or try another."
+        )
         try:
-            database = Session(draft, key).database
-            database.check_every_page()
-        except ObserverError:
+            path.open("rb").close()
+        except OSError as error:
+            raise ObserverError(f"{path.name} cannot be read ({error.strerror}). Check the name and disk.") from error
+        try:
+            self._archive = zipfile.ZipFile(path)
+        except Exception as error:  # a damaged zip gives errors of half a dozen unrelated types
+            raise self._not_a_backup from error
+        self.manifest: Manifest | None = None
+        with suppress(DecodeError):
+            self.manifest = json.decode(self.read(_MANIFEST), type=Manifest)
+        if not (self.manifest or self.read(settings.FILE)):
+            self.close()
+            raise self._not_a_backup
+        self._name = path.name
+
+    def refuse_newer(self) -> None:
+        refuse_newer(self.manifest.format if self.manifest else FORMAT, self._name)
+
+    def close(self) -> None:
+        self._archive.close()
+
+    def read(self, name: str) -> bytes:
+        """Empty if it is missing or damaged."""
+        with suppress(Exception):
+            return self._archive.read(name)
+        return b""
+
+    def session(self, session_id: str) -> bytes:
+        return self.read(_member(session_id))
+
+    @property
+    def session_ids(self) -> list[str]:
+        if self.manifest and self.manifest.sessions:
+            return [each for each in self.manifest.sessions if SESSION_ID.fullmatch(each)]
+        return [each for name in self._archive.namelist() if SESSION_ID.fullmatch(each := Path(name).stem)]
+
+    @property
+    def may_hide_sessions(self) -> bool:
+        """For a backup with no list of its own: damage to the zip's list garbles a name, or swallows the next ones."""
+        if self.manifest and self.manifest.sessions:
             return False
-        if key != library.key:
-            database.move_to_library(library.key)
-        database.close()
-        library.release(session_id)
-        disk.destroy(path.with_name(path.name + "-journal"))
-        if path.exists():
-            path.replace(path.with_suffix(".damaged"))  # it may hold later edits, so it goes only with the session
-        draft.replace(path)
-    except zipfile.BadZipFile:
-        return False
-    finally:
-        disk.destroy(draft)
-    return True
+        known = {_MANIFEST, settings.FILE, history.FILE, *map(_member, self.session_ids)}
+        parts = self._archive.infolist()
+        unlisted = self._archive.start_dir - sum(part.compress_size + _LONGEST_HEADER for part in parts)
+        return unlisted > 0 or any(part.filename not in known or part.comment for part in parts)
 
 
-def _restore_settings(library: Library, old: settings.Settings | None) -> None:
-    """Expiry times are left out: restoring must not set off a deletion."""
-    if old:
-        now = library.settings
-        contacts = {contact.id: contact for contact in (*old.contacts, *now.contacts)}
-        backups = {backup.copy.where: backup for backup in (*old.backups, *now.backups)}
-        library.configure(name=now.name or old.name, contacts=(*contacts.values(),), backups=(*backups.values(),))
+def back_up(library: Library, path: Path, progress: Progress = no_progress) -> BackedUp:
+    """Every page is checked before it is copied, and the backup is read back before it replaces an earlier one."""
+    check_output(path, lambda earlier: _is_backup_of(library, earlier))
+    done = BackedUp()
+    with replacing(path) as file, ExitStack() as closing_first:
+        earlier = closing_first.enter_context(closing(BackupFile(path))) if _has_content(path) else None
+        with zipfile.ZipFile(file, "w") as archive:
+            for session_id, content in _sound_sessions(library, earlier, done, progress):
+                archive.writestr(_member(session_id), content)
+            ids = (*done.saved, *done.carried_over)
+            archive.writestr(_MANIFEST, encode(Manifest(FORMAT, id_of(library.key), ids)))
+            archive.writestr(settings.FILE, settings.seal(library.settings, library.key))
+            archive.writestr(history.FILE, history.sealed(library.history(), library.key))
+        progress("Checking the backup", None)
+        if zipfile.ZipFile(file).testzip():
+            raise CannotWrite(f"{path.name} did not read back as it was written. Choose another disk.")
+    note_backup(library, path, ids)
+    library.note("backed up the library")
+    return done
+
+
+def note_backup(library: Library, path: Path, ids: tuple[str, ...]) -> None:
+    where = str(path.resolve())
+    with library.exclusively():
+        others = [backup for backup in library.settings.backups if backup.copy.where != where]
+        library.configure(backups=(*others, settings.Backup(Copy("backup", where), frozenset(ids))))
+
+
+def _sound_sessions(
+    library: Library, earlier: BackupFile | None, done: BackedUp, progress: Progress
+) -> Iterator[tuple[str, bytes]]:
+    ids = [card.facts.id for card in library.cards()]
+    for number, session_id in enumerate(ids):
+        progress("Backing up", number / len(ids))
+        try:
+            yield session_id, library.open(session_id).database.checked_bytes()
+            done.saved.append(session_id)
+        except NoSuchSession:
+            continue
+        except (Damaged, MadeByNewer):
+            done.damaged.append(session_id)
+            if earlier and (content := earlier.session(session_id)):
+                yield session_id, content
+                done.carried_over += [session_id]
+
+
+def _is_backup_of(library: Library, path: Path) -> bool:
+    """Another library's backup may be all that is left of that library."""
+    with suppress(ObserverError), closing(BackupFile(path)) as backup:
+        return bool(backup.manifest and backup.manifest.id in map(id_of, library.all_keys))
+    return False
+
+
+def _has_content(path: Path) -> bool:
+    return path.exists() and path.stat().st_size > 0
+
+
+def _member(session_id: str) -> str:
+    return f"sessions/{session_id}{SESSION_SUFFIX}"

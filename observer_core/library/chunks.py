@@ -50,8 +50,9 @@ def numbers_in(span: Span, length: int) -> range:
     return range(start // CHUNK, -(-end // CHUNK)) if start < end else range(0)
 
 
-def silenced(samples: Samples, number: int, spans: Iterable[Span]) -> Samples:
+def silenced(samples: Samples, position: int, spans: Iterable[Span]) -> Samples:
+    """`position` is that of the first sample."""
     quiet = samples.copy()
     for start, end in spans:
-        quiet[max(start - number * CHUNK, 0) : max(end - number * CHUNK, 0)] = 0
+        quiet[max(start - position, 0) : max(end - position, 0)] = 0
     return quiet

@@ -9,12 +9,15 @@ from msgspec import structs
 from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.errors import WordsExpired
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.entries import Entry, EntryKind, Person, Span, unreplaced
-from mi_observer.observer_core.review.recut import words_of
+from mi_observer.observer_core.review.passages import Erasure, erasure_of, place_for_line
+from mi_observer.observer_core.review.recut import is_typed, words_of
+from mi_observer.observer_core.review.reviewed import Misfit
+from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET
 
 SAMPLE_LENGTH = 20 * 60 * SAMPLE_RATE
-_MARGIN = SAMPLE_RATE // 2  # the recogniser's times are rough, and half a name is still a name
 _OPPOSITE: dict[Role, Role] = {"therapist": "client", "client": "therapist"}
 
 
@@ -59,6 +62,15 @@ class Editor:
             raise ObserverError("A line needs some words. To remove it, use Erase.")
         self._do([self._about(row, "text", choice=self._said(row).role, text=" ".join(text.split()))])
 
+    def add_line(self, start: int, end: int | None, role: Role, text: str) -> int:
+        """One that the model missed. With no end, its length is judged from its words. Returns its row."""
+        self._need_words()
+        if not (words := text.split()):
+            raise ObserverError("A line needs some words. Type what was said.")
+        (start, end), speaker = place_for_line(self.session.reviewed, start, end, len(words))
+        self._do([self._entry("text", start=start, end=end, speaker=speaker, choice=role, text=" ".join(words))])
+        return next(row for row, line in enumerate(self.session.reviewed.lines) if line.said.speaker == speaker)
+
     def split(self, row: int, words_before: int) -> None:
         self._need_words()
         said = self._said(row)
@@ -66,6 +78,8 @@ class Editor:
         if not 0 < words_before < len(words):
             raise ObserverError("Put the cursor between two words to split the line there.")
         halves = [(said.start, words[words_before - 1].end), (words[words_before].start, said.end)]
+        if halves[0][1] >= halves[1][0] and is_typed(said.speaker):
+            raise ObserverError("This added line is too short to split. Edit it, and add the rest as another line.")
         self._do([self._entry("shape", start=start, end=end, speaker=said.speaker) for start, end in halves])
 
     def merge_with_next(self, row: int) -> None:
@@ -77,8 +91,25 @@ class Editor:
         voices = "" if first.speaker == second.speaker else "every voice"
         self._do([self._entry("shape", choice=voices, **where), self._entry("role", choice=first.role, **where)])
 
+    def keep(self, misfit: Misfit, row: int | None = None) -> None:
+        """Put it on its line, or on another, which takes the role that a code implies. Its author stays its author."""
+        self._do(self._keeping(misfit, misfit.row if row is None else row))
+
+    def keep_all(self) -> None:
+        """Those that have a line, and lack only the role."""
+        misfits = {misfit.row: misfit for misfit in self.session.reviewed.misfits if misfit.reason == "role"}
+        self._do([entry for row, misfit in misfits.items() for entry in self._keeping(misfit, row)])
+
+    def let_go(self, misfit: Misfit) -> None:
+        """With those that it replaced, which would otherwise come back in its place."""
+        gone = {misfit.entry.id}
+        for entry in reversed(self.session.reviewed.of(misfit.entry.kind)):
+            if entry.id in gone:
+                gone.update(entry.replaces)
+        self._do([self._entry("undo", replaces=tuple(gone))])
+
     def toggle_off_target(self, row: int) -> None:
-        if self._said(row).code not in ("CHANGE", "SUSTAIN"):
+        if self._said(row).code not in ABOUT_THE_TARGET:
             raise ObserverError("Only change talk and sustain talk can be marked as being about something else.")
         self._do([self._about(row, "off_target", number=float(not self.session.reviewed.lines[row].off_target))])
 
@@ -103,6 +134,7 @@ class Editor:
         self._do([self._entry("comment", start=said.start, end=said.end, text=text.strip())])
 
     def reply(self, first: Entry, text: str) -> None:
+        self._need_words()
         thread = first.choice or first.id
         self._do([self._entry("comment", start=first.start, end=first.end, choice=thread, text=text.strip())])
 
@@ -129,14 +161,21 @@ class Editor:
     def score_everything(self) -> None:
         self._do([self._entry("sample")])
 
+    def erasure(self, rows: Sequence[int]) -> Erasure:
+        """What erasing those lines would take."""
+        heard_apart = self.session.analysis.models.get("voices", "").startswith("channels")
+        guessed = self.session.facts.from_transcript and not heard_apart
+        return erasure_of(self.session.reviewed, rows, times_are_guessed=guessed)
+
     def erase(self, rows: Sequence[int]) -> None:
         """Sound and words, for good. Earlier steps can no longer be undone."""
-        start, end = self.span_of(rows)
-        if self.session.reviewed.timed:
-            others = [line.said for row, line in enumerate(self.session.reviewed.lines) if row not in rows]
-            start = max([start - _MARGIN, 0, *(line.end for line in others if line.end <= start)])
-            end = min([end + _MARGIN, *(line.start for line in others if line.start >= end)])
-        self.session.add_entries([self._entry("erase", start=start, end=max(end, start + 1))])
+        plan, seen = self.erasure(rows), self.session.analysis_id
+        (start, end), reach, sound = plan.words, plan.reach, plan.sound
+        step = [erasure := self._entry("erase", start=start, end=end, choice=seen, reach=reach, sound=sound)]
+        for line in plan.restated:
+            entry = self._entry("text", start=line.start, end=line.end, speaker=line.speaker, choice=line.role)
+            step.append(structs.replace(entry, text=line.text, after=(*entry.after, erasure.id)))
+        self.session.add_step(step)
         self._done, self._undone = [], []
 
     def undo(self) -> None:
@@ -152,16 +191,28 @@ class Editor:
         if not source:
             raise ObserverError(f"There is nothing to {verb}.")
         entry = self._entry("undo", replaces=tuple(entry.id for entry in source[-1]))
-        self.session.add_entries([entry])
+        self.session.add_step([entry])
         source.pop()
         destination.append([entry])
 
     def _do(self, entries: list[Entry]) -> None:
         if entries:
-            step = [structs.replace(entry, order=entry.order + place) for place, entry in enumerate(entries)]
-            self.session.add_step(step)
-            self._done.append(step)
+            self.session.add_step(entries)
+            self._done.append(entries)
             self._undone = []
+
+    def _keeping(self, misfit: Misfit, row: int) -> list[Entry]:
+        if not self.session.reviewed.lines:
+            raise ObserverError("There is no line to put it on. Add the line first.")
+        entry, said, step = misfit.entry, self._said(row), []
+        if entry.kind == "code" and entry.choice not in ROLE_CODES[said.role]:
+            self._need_words()
+            role = next(role for role, codes in ROLE_CODES.items() if entry.choice in codes)
+            step.append(self._about(row, "role", choice=role))
+        if misfit.reason == "no line" or row != misfit.row:
+            moved = self._about(row, entry.kind, choice=entry.choice, number=entry.number, blind=entry.blind)
+            step.append(structs.replace(moved, author=entry.author, replaces=(*moved.replaces, entry.id)))
+        return step
 
     def _coding(self, row: int, code: Code, substantive: bool | None) -> Entry:
         number = None if substantive is None else float(substantive)
@@ -178,11 +229,13 @@ class Editor:
         return self._entry(kind, start=said.start, end=said.end, speaker=said.speaker, replaces=replaces, **fields)
 
     def _entry(self, kind: EntryKind, **fields: Any) -> Entry:
-        return Entry(kind, self.author, self.session.next_order, **fields)
+        """The session gives it its order."""
+        seen = tuple(erasure.id for erasure in self.session.reviewed.of("erase"))
+        return Entry(kind, self.author, 0, after=seen, **fields)
 
     def _said(self, row: int) -> Utterance:
         return self.session.reviewed.lines[row].said
 
     def _need_words(self) -> None:
         if self.session.facts.words_expired:
-            raise ObserverError("This session's words have expired. Only its codes and ratings can still be changed.")
+            raise WordsExpired("This session's words have expired. Only its codes and ratings can still be changed.")

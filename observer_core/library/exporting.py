@@ -13,27 +13,36 @@ from mi_observer.observer_core.review.reviewed import Reviewed
 
 _EXPIRED = "This session's words have expired. Placeholders stand in for them, and the scores are unchanged."
 _LIVE_RESULTS = "These are the live results. A better pass is pending, which may change them and keeps people's edits."
+_MISFITS = "People's judgements that do not fit the latest analysis, and count for nothing until someone decides: {}."
 _OFF_TARGET = "About something other than the target behaviour, so counted as neutral."
 
 
 def warnings_of(session: Session) -> list[str]:
     facts = session.facts
     lost = sum(gap.reason == "lost" for gap in facts.gaps)
+    erased, misfits = len(session.erasures), len(session.reviewed.misfits)
     return [
         *facts.warnings,
         *session.analysis.warnings,
         *[f"The microphone or the call dropped out, so some sound is missing. Places: {lost}."] * bool(lost),
         *[_LIVE_RESULTS] * facts.awaits_better_pass,
         *["This is an excerpt, and the scores cover it alone."] * bool(facts.loan and facts.loan.excerpts),
+        *[f"Passages that were erased, and so are not scored: {erased}."] * bool(erased),
+        *[_MISFITS.format(misfits)] * bool(misfits),
     ]
 
 
 def for_export(session: Session) -> tuple[Analysis, Details]:
     reviewed, facts, about = session.reviewed, session.facts, session.facts.details
-    lines = tuple(replace(reviewed.counted.get(row, line.said), id=row) for row, line in enumerate(reviewed.lines))
-    analysis = replace(session.analysis, utterances=lines, warnings=tuple(warnings_of(session)))
+    lines = tuple(
+        replace(reviewed.counted.get(row, line.said), id=row, coded_by=line.coder, scored=row in reviewed.counted)
+        for row, line in enumerate(reviewed.lines)
+    )
+    warnings = tuple(warnings_of(session))
+    analysis = replace(session.analysis, utterances=lines, warnings=warnings, not_understood=reviewed.not_understood)
     comments = [Note(entry.start, entry.text, entry.author.name) for thread in reviewed.threads for entry in thread]
-    reviewers = {e.author.name: None for e in reviewed.of("global") + reviewed.of("feedback") + reviewed.of("goal")}
+    written = [*reviewed.feedback("strengths"), *reviewed.feedback("notes"), *filter(None, [reviewed.goal])]
+    reviewers = {person.id: person.name for person in (reviewed.rater, *(e.author for e in written)) if person}
     not_mi = [(line.said.start, line.said.end) for line in reviewed.lines if line.not_mi]
     return analysis.warned(_EXPIRED * facts.words_expired), Details(
         session_id=facts.id,
@@ -42,7 +51,8 @@ def for_export(session: Session) -> tuple[Analysis, Details]:
         date=about.date,
         kind=about.kind,
         target_behaviour=about.target,
-        reviewer=", ".join(reviewers),
+        reviewer=", ".join(reviewers.values()),
+        rated_by=reviewed.rater.name if reviewed.rater else "",
         globals=reviewed.ratings,
         strengths=_feedback(reviewed, "strengths"),
         goal=goal_words(reviewed.goal) if reviewed.goal else "",

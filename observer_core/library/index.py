@@ -1,59 +1,44 @@
 """The list of sessions and the words to search them by. It is only a cache: the sessions' files are the truth."""
 
-import re
-from contextlib import suppress
+from collections.abc import Callable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from msgspec import json
+from msgspec import json, structs
 
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import disk
-from mi_observer.observer_core.library.database import CannotWrite, Database
+from mi_observer.observer_core.library import cards
+from mi_observer.observer_core.library.database import NO_ROOM, Database, destroy
+from mi_observer.observer_core.library.errors import Damaged
 from mi_observer.observer_core.library.records import Card, encode
-from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.review.measures import figures
+from mi_observer.observer_core.writing import CannotWrite
 
 _SCHEMA = """
     CREATE TABLE cards (number INTEGER PRIMARY KEY, id TEXT UNIQUE, stamp TEXT, body BLOB);
     CREATE VIRTUAL TABLE search USING fts5(words, detail = none);
     INSERT INTO search(search, rank) VALUES ('secure-delete', 1);
 """
-_WORD = re.compile(r"[^\W_]+")
-
-
-def card_of(session: Session) -> Card:
-    reviewed, analysis = session.reviewed, session.analysis
-    duration = session.sound.length or analysis.duration
-    # The coder's precision, in brackets, follows the device and is no change of model.
-    models = f"{analysis.models.get('coder', '').partition(' (')[0]}; {analysis.models.get('speech', '')}"
-    has_audio = session.sound.length > 0
-    return Card(session.facts, duration, has_audio, models, figures(reviewed), reviewed.reviewed_share, reviewed.goal)
-
-
-def words_in(session: Session) -> str:
-    details, reviewed = session.facts.details, session.reviewed
-    texts = [session.id, details.client, details.clinician, details.target, details.date.isoformat()]
-    if not session.facts.words_expired:
-        texts += [line.said.text for line in reviewed.lines]
-        texts += [entry.text for entry in reviewed.of("comment") + reviewed.of("feedback")]
-    return " ".join(sorted(set(_WORD.findall(" ".join(texts).lower()))))
 
 
 class Index:
     """With no room on the disk it still lists from memory, so that the user can delete something."""
 
-    def __init__(self, path: Path, key: bytes) -> None:
+    def __init__(self, path: Path, key: bytes, exclusively: Callable[[], AbstractContextManager[None]]) -> None:
         self.cards: dict[str, Card] = {}
-        self.stamps: dict[str, str] = {}
-        self._path, self._key = path, key
+        self.stamps: dict[str, str] = {}  # each begins with the version of the code that scored it
+        self._path, self.key, self._exclusively = path, key, exclusively
         self._database: Database | None = None
-        try:
-            self._database = Database(path, key, "The index")
-            decode = json.Decoder(Card).decode
-            for session_id, stamp, body in self._database.rows("SELECT id, stamp, body FROM cards"):
-                self.cards[session_id], self.stamps[session_id] = decode(body), stamp
-        except ObserverError:
-            self._start_again()
+
+    def refresh(self) -> None:
+        """Another process may have changed it, or made it anew."""
+        with suppress(ObserverError):
+            if self._database:
+                return self._load(self._database)
+        with self._exclusively():
+            try:
+                self._load(Database(self._path, self.key, "The index"))
+            except ObserverError:
+                self._start_again()
 
     def update(self, changed: dict[str, tuple[str, Card, str]], gone: set[str]) -> None:
         """`changed` gives each session's stamp, card and words."""
@@ -78,26 +63,36 @@ class Index:
 
     def matching(self, query: str) -> set[str]:
         """Sessions that hold every word of the query, or a word that begins so."""
-        if not (terms := " ".join(f'"{word}"*' for word in _WORD.findall(query.lower()))):
+        if not (terms := " ".join(f'"{term}"*' for term in cards.search_terms(query))):
             return set(self.cards)
         if not self._database:
-            raise CannotWrite
+            raise CannotWrite(NO_ROOM)
         try:
             found = self._database.rows(
                 "SELECT id FROM search JOIN cards ON number = search.rowid WHERE search MATCH ?", terms
             )
         except ObserverError as error:
             self._start_again()
-            raise ObserverError("The search index was damaged and is being made again. Search once more.") from error
-        return {session_id for (session_id,) in found}
+            raise Damaged("The search index was damaged and is being made again. Search once more.") from error
+        return {session_id for (session_id,) in found} & self.cards.keys()
 
-    def close(self) -> None:
-        if self._database:
-            self._database.close()
+    def _load(self, database: Database) -> None:
+        with database.reading() as connection:
+            if database.stale:
+                rows, decode = list(connection.execute("SELECT id, stamp, body FROM cards")), json.Decoder(Card).decode
+                self.cards = {session_id: _current(decode(body), stamp) for session_id, stamp, body in rows}
+                self.stamps = {session_id: stamp for session_id, stamp, _ in rows}
+                self._database, database.stale = database, False
 
     def _start_again(self) -> None:
-        self.close()
-        disk.destroy(self._path)
-        self._database, self.stamps = None, dict.fromkeys(self.cards, "")
-        with suppress(CannotWrite):
-            self._database = Database(self._path, self._key, "The index", _SCHEMA)
+        self._database = None
+        with self._exclusively(), suppress(CannotWrite, OSError):
+            destroy(self._path)
+            self._database = database = Database(self._path, self.key, "The index", _SCHEMA)
+            with database.reading():  # the cards in memory stay on the list until they have been read again
+                self.stamps, database.stale = dict.fromkeys(self.cards, ""), False
+
+
+def _current(card: Card, stamp: str) -> Card:
+    """Figures from other scoring code are never shown, not even while they wait to be worked out again."""
+    return card if stamp.startswith(cards.scoring_version()) else structs.replace(card, figures={})

@@ -4,11 +4,14 @@ import base64
 import binascii
 import re
 import unicodedata
+from collections.abc import Iterable
+from contextlib import suppress
 
 from msgspec import Struct
 from nacl import encoding, exceptions, hash, pwhash, secret, utils
 
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.errors import WrongKey
 
 SHORTEST_PASSPHRASE = 8
 _COST = pwhash.argon2id.OPSLIMIT_MODERATE, pwhash.argon2id.MEMLIMIT_MODERATE
@@ -32,6 +35,18 @@ def derive(key: bytes, purpose: str, salt: bytes = b"") -> bytes:
     return hash.blake2b(b"", 32, key, salt, purpose.encode(), encoding.RawEncoder)
 
 
+def seal(key: bytes, purpose: str, content: bytes) -> bytes:
+    return bytes(secret.SecretBox(derive(key, purpose)).encrypt(content))
+
+
+def unseal(candidates: Iterable[bytes], purpose: str, sealed: bytes) -> bytes | None:
+    """None if it is damaged, or none of the keys fits."""
+    for key in candidates:
+        with suppress(exceptions.CryptoError):
+            return secret.SecretBox(derive(key, purpose)).decrypt(sealed)
+    return None
+
+
 def wrap(key: bytes, passphrase: str) -> Wrapped:
     salt = utils.random(pwhash.argon2id.SALTBYTES)
     return Wrapped(salt, *_COST, bytes(_box(passphrase, salt, *_COST).encrypt(key)))
@@ -41,9 +56,7 @@ def unwrap(wrapped: Wrapped, passphrase: str) -> bytes:
     try:
         return _box(passphrase, wrapped.salt, wrapped.passes, wrapped.memory).decrypt(wrapped.box)
     except exceptions.CryptoError as error:
-        raise ObserverError(
-            "That passphrase does not open this library. Try again, or use the recovery key."
-        ) from error
+        raise WrongKey("That passphrase does not open this library. Try again, or use the recovery key.") from error
 
 
 def to_code(data: bytes) -> str:
@@ -64,7 +77,7 @@ def from_code(code: str) -> bytes | None:
 def from_recovery_key(code: str) -> bytes:
     key = from_code(code)
     if key is None or len(key) != 32:
-        raise ObserverError("That is not a recovery key. Check it for a typing mistake: it has 14 groups of 4.")
+        raise WrongKey("That is not a recovery key. Check it for a typing mistake: it has 14 groups of 4.")
     return key
 
 

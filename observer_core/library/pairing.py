@@ -19,10 +19,15 @@ def pair(library: Library, code: str) -> Contact:
     contact = Contact(data[_KEY:].decode(errors="replace"), data[:_KEY])
     if contact.id == library.card.id:
         raise ObserverError("That is your own pairing code. Paste the one that the other person gave you.")
-    unpair(library, contact)
-    library.configure(contacts=(*library.settings.contacts, contact))
+    with library.exclusively():
+        library.configure(contacts=(*_others(library, contact), contact))
     return contact
 
 
 def unpair(library: Library, contact: Contact) -> None:
-    library.configure(contacts=tuple(other for other in library.settings.contacts if other.id != contact.id))
+    with library.exclusively():
+        library.configure(contacts=_others(library, contact))
+
+
+def _others(library: Library, contact: Contact) -> tuple[Contact, ...]:
+    return tuple(other for other in library.settings.contacts if other.id != contact.id)

@@ -6,11 +6,11 @@ from typing import Literal
 from msgspec import Struct, field, json
 
 from mi_observer.observer_core.audio.recording import Gap
-from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.errors import MadeByNewer
 from mi_observer.observer_core.review.entries import Entry, Span, now
 from mi_observer.observer_core.review.measures import Figure
 
-FORMAT = 1
+FORMAT = 2
 SessionKind = Literal["real", "role-play"]
 View = Literal["full", "glance", "hidden"]  # how much of a live session is on the screen
 
@@ -40,6 +40,8 @@ class Loan(Struct, frozen=True):
     owner: str  # a contact's id
     expires: dt.date
     excerpts: tuple[Span, ...] = ()  # none if the whole session came
+    sent: int = 0  # the number of the hand-over that set the expiry, so that an older one cannot put it off
+    unsent_from: int = 0  # entries of this order and above have not gone back
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):
@@ -47,6 +49,9 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     created: dt.datetime
     details: SessionDetails
     source: str = ""  # a digest of what was imported, by which a repeat is known
+    source_words: str = ""  # and of its transcript's words alone, by which someone's table of codes for it is known
+    arrived: dt.date | None = None  # in this library, if that was not the day of `created` or the clock was wrong
+    analysis_id: str = ""  # the current one
     from_transcript: bool = False
     own_voice: bool = False  # the clinician is the library's owner, so an enrolled voice applies
     analysed: bool = False
@@ -60,6 +65,10 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     loan: Loan | None = None
     in_inbox: bool = False
     merged: tuple[str, ...] = ()  # the hand-overs already taken in
+
+    @property
+    def kept_since(self) -> dt.date:
+        return self.arrived or self.created.astimezone().date()
 
     @property
     def when(self) -> tuple[dt.date, dt.datetime]:
@@ -76,6 +85,8 @@ class Card(Struct, frozen=True, omit_defaults=True):
     figures: dict[str, Figure] = {}
     reviewed_share: float = 0.0
     goal: Entry | None = None
+    misfits: int = 0  # judgements that await a decision
+    unsent: bool = False  # someone else's session, with work on it that has not gone back
     problem: str = ""  # why the file will not open
 
 
@@ -83,10 +94,6 @@ class Card(Struct, frozen=True, omit_defaults=True):
 encode = json.Encoder(enc_hook=lambda number: number.item()).encode
 
 
-class MadeByNewer(ObserverError):
-    pass
-
-
 def refuse_newer(version: int, what: str) -> None:
     if version > FORMAT:
-        raise MadeByNewer(f"{what} was made by a newer MI Observer, and has been left as it is. Update this one.")
+        raise MadeByNewer(what)

@@ -1,6 +1,11 @@
 -- One session. Every body is JSON, except the audio key and the audio.
 CREATE TABLE parts (
-    name TEXT PRIMARY KEY,  -- facts, analysis, recodes, tracks or audio_key
+    name TEXT PRIMARY KEY,  -- facts, recodes, tracks or audio_key
+    body BLOB NOT NULL
+);
+CREATE TABLE analyses (
+    id TEXT PRIMARY KEY,
+    record BLOB NOT NULL,  -- what made it, and when
     body BLOB NOT NULL
 );
 CREATE TABLE log (

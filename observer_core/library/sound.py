@@ -10,12 +10,12 @@ from nacl.secret import SecretBox
 
 from mi_observer.observer_core.audio.recording import Gap
 from mi_observer.observer_core.audio.samples import Samples, from_pcm16, silence, to_pcm16, tracks_of
-from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import chunks, keys
 from mi_observer.observer_core.library.chunks import CHUNK
-from mi_observer.observer_core.library.database import CannotWrite, Database
+from mi_observer.observer_core.library.database import Database
 from mi_observer.observer_core.library.records import encode
 from mi_observer.observer_core.review.entries import Span
+from mi_observer.observer_core.writing import CannotWrite
 
 _CACHED = 30  # chunks; an engine that keeps up hears the sound as it was before compression
 _RETRY_SECONDS = 1.0
@@ -37,6 +37,7 @@ class Sound:
         self._cache: dict[int, Samples] = {}
         self._failed_at: float | None = None
         self._gaps_saved = len(gaps)
+        self._when_saved: Callable[[], None] = lambda: None
         self.reload()
 
     def reload(self) -> None:
@@ -49,14 +50,21 @@ class Sound:
         self.length = self._saved + len(self._waiting) // self._bytes(1)
         self._cache.clear()
 
+    def catch_up(self, gaps: tuple[Gap, ...]) -> None:
+        """With another process, unless it is this one that is recording."""
+        if self.closed and not self.unsaved:
+            self.gaps, self._gaps_saved = gaps, len(gaps)
+            self.reload()
+
     @property
     def unsaved(self) -> bool:
         return self._failed_at is not None
 
-    def begin(self) -> None:
+    def begin(self, when_saved: Callable[[], None] = lambda: None) -> None:
+        """`when_saved` is called once it has been closed and all of it is on the disk, or it has been discarded."""
         with self._database.writing() as connection:
             self._need_key(connection)
-        self.closed = False
+        self.closed, self._when_saved = False, when_saved
 
     def append(self, samples: Samples) -> None:
         with self._database.lock:
@@ -67,7 +75,7 @@ class Sound:
             self._waiting += to_pcm16(samples)
             self.length += len(samples)
             if self._failed_at and time.monotonic() - self._failed_at < _RETRY_SECONDS:
-                raise ObserverError(_HELD)
+                raise CannotWrite(_HELD)
             self.save()
 
     def mark_gap(self, reason: Literal["paused", "lost"]) -> None:
@@ -95,8 +103,10 @@ class Sound:
                     self._gaps_saved = len(self.gaps)
             except CannotWrite as error:
                 self._failed_at = time.monotonic()
-                raise ObserverError(_HELD) from error
+                raise CannotWrite(_HELD) from error
             self._failed_at = None
+            if self.closed:
+                self._when_saved()
 
     def read(self, cursor: int, most: int) -> Samples:
         end = min(cursor + most, self.length)
@@ -105,13 +115,22 @@ class Sound:
             pieces.append(self._chunk(number)[max(cursor - number * CHUNK, 0) : end - number * CHUNK])
         return np.concatenate(pieces)
 
+    def stored(self, number: int) -> Chunk:
+        with self._database.using():
+            rows = self._database.rows("SELECT samples, body FROM audio WHERE number = ?", number)
+            return (
+                Chunk(number, rows[0][0], self._box.decrypt(rows[0][1]))
+                if rows and self._box
+                else Chunk(number, 0, b"")
+            )
+
     def chunks_without(self, spans: Sequence[Span]) -> Iterator[Chunk]:
         touched = {number for span in spans for number in chunks.numbers_in(span, self.length)}
         for (number,) in self._database.rows("SELECT number FROM audio"):
             if number not in touched:
-                yield self._stored(number)
+                yield self.stored(number)
             elif not any(start <= number * CHUNK and (number + 1) * CHUNK <= end for start, end in spans):
-                quiet = chunks.silenced(self._chunk(number), number, spans)
+                quiet = chunks.silenced(self._chunk(number), number * CHUNK, spans)
                 yield Chunk(number, len(quiet), chunks.compress(quiet))
 
     def take(self, connection: Any, arrived: Sequence[Chunk], span: Span) -> None:
@@ -123,20 +142,21 @@ class Sound:
             self._need_key(connection)
             if chunk.number * CHUNK < span[0] or span[1] < (chunk.number + 1) * CHUNK:
                 mixed = chunks.expand(chunk.opus, chunk.samples).copy()
-                mixed += chunks.silenced(self._chunk(chunk.number), chunk.number, [span])[: len(mixed)]
+                mixed += chunks.silenced(self._chunk(chunk.number), chunk.number * CHUNK, [span])[: len(mixed)]
                 chunk = Chunk(chunk.number, len(mixed), chunks.compress(mixed))
             self._put(connection, chunk)
 
     def silence(self, connection: Any, spans: Sequence[Span]) -> None:
         """Inside a write."""
         for number in sorted({number for span in spans for number in chunks.numbers_in(span, self.length)}):
-            quiet = chunks.silenced(self._chunk(number), number, spans)[: self.length - number * CHUNK]
+            quiet = chunks.silenced(self._chunk(number), number * CHUNK, spans)[: self.length - number * CHUNK]
             self._put(connection, Chunk(number, len(quiet), chunks.compress(quiet)))
 
     def forget(self) -> None:
         self.closed, self._failed_at = True, None
         self._waiting.clear()
         self._cache.clear()
+        self._when_saved()
 
     def _bytes(self, frames: int) -> int:
         return 2 * self.tracks * frames
@@ -161,16 +181,12 @@ class Sound:
             connection.execute("INSERT OR IGNORE INTO parts VALUES ('tracks', ?)", [encode(self.tracks)])
         self._cache.pop(chunk.number, None)
 
-    def _stored(self, number: int) -> Chunk:
-        rows = self._database.rows("SELECT samples, body FROM audio WHERE number = ?", number)
-        return Chunk(number, rows[0][0], self._box.decrypt(rows[0][1])) if rows and self._box else Chunk(number, 0, b"")
-
     def _chunk(self, number: int) -> Samples:
         with self._database.lock:
             if self._waiting and (offset := number * CHUNK - self._saved) >= 0:
                 return from_pcm16(self._waiting[self._bytes(offset) : self._bytes(offset + CHUNK)], self.tracks)
             if number not in self._cache:
-                stored = self._stored(number)
+                stored = self.stored(number)
                 missing = silence(CHUNK, self.tracks)
                 self._remember(number, chunks.expand(stored.opus, stored.samples) if stored.samples else missing)
             return self._cache[number]

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from mi_observer.observer_core.library.records import Card, Facts, SessionKind
-from mi_observer.observer_core.review.entries import Entry
+from mi_observer.observer_core.review.entries import Entry, plain_name
 from mi_observer.observer_core.review.measures import Figure
 
 
@@ -16,12 +16,12 @@ class Point:
 
 
 def clinicians(cards: Iterable[Card]) -> list[str]:
-    names = {_plain(card.facts.details.clinician): card.facts.details.clinician for card in cards}
+    names = {plain_name(card.facts.details.clinician): card.facts.details.clinician for card in cards}
     return [names[name] for name in sorted(names)]
 
 
 def sessions_of(cards: Iterable[Card], clinician: str) -> list[Card]:
-    theirs = (card for card in cards if _plain(card.facts.details.clinician) == _plain(clinician))
+    theirs = (card for card in cards if plain_name(card.facts.details.clinician) == plain_name(clinician))
     return sorted(theirs, key=lambda card: card.facts.when)
 
 
@@ -41,7 +41,3 @@ def standing_goal(cards: Iterable[Card], clinician: str, before: Facts | None = 
         if card.goal and (before is None or (card.facts.when < before.when and card.goal.at <= before.created))
     ]
     return max(goals, key=lambda goal: goal.at, default=None)
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().split())

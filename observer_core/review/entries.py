@@ -14,6 +14,7 @@ EntryKind = Literal[
 ]  # fmt: skip
 Span = tuple[int, int]
 WHOLE_SESSION: tuple[EntryKind, ...] = ("global", "feedback", "goal", "sample", "undo")
+IN_OWN_WORDS: tuple[EntryKind, ...] = ("comment", "feedback", "goal")
 
 
 def now() -> datetime:
@@ -27,6 +28,18 @@ def new_id() -> str:
 class Person(Struct, frozen=True):
     id: str
     name: str
+
+
+def plain_name(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+class Quote(Struct, frozen=True, array_like=True, order=True):
+    """Says where in the session some words of a comment were spoken, without holding the words."""
+
+    first: int  # counted in the comment's words
+    count: int
+    places: tuple[Span, ...]
 
 
 class Entry(Struct, frozen=True, omit_defaults=True):
@@ -43,6 +56,14 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     replaces: tuple[str, ...] = ()
     id: str = field(default_factory=new_id)
     at: datetime = field(default_factory=now)
+    after: tuple[str, ...] = ()  # the erasures that its author had seen, which therefore do not touch it
+    quotes: tuple[Quote, ...] = ()
+    reach: Span | None = None  # of an erasure: where the transcript's stored words go, if that is beyond its range
+    sound: Span | None = None  # of an erasure: what is silenced, if that is beyond its range
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
 
     def overlaps(self, start: int, end: int) -> bool:
         return self.kind not in WHOLE_SESSION and self.start < end and start < max(self.end, self.start + 1)

@@ -1,21 +1,28 @@
 """Take words out of an analysis and a log, for an erasure, an excerpt or an expiry."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from msgspec import structs
 
 from mi_observer.observer_core.coding.coded import utterance_from
-from mi_observer.observer_core.dialogue import Utterance, Word
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance, Word
 from mi_observer.observer_core.review.entries import Entry, Span
-from mi_observer.observer_core.review.recut import words_of
+from mi_observer.observer_core.review.quoting import unquoted
+from mi_observer.observer_core.review.recut import spelling, touches, words_of
 from mi_observer.observer_core.scores.volleys import stand_in_word
 
 FOR_EVER = 2**62
+MARGIN = SAMPLE_RATE // 2  # the recogniser's times are rough, and half a name is still a name
+_SHORTEST_REMNANT = SAMPLE_RATE
 
 
-def erased_spans(log: Iterable[Entry]) -> list[Span]:
-    return [(entry.start, entry.end) for entry in log if entry.kind == "erase"]
+def reach_of(erasure: Entry) -> Span:
+    return erasure.reach or erasure.span
+
+
+def sound_of(erasure: Entry) -> Span:
+    return erasure.sound or reach_of(erasure)
 
 
 def outside(span: Span) -> list[Span]:
@@ -23,24 +30,51 @@ def outside(span: Span) -> list[Span]:
 
 
 def lines_without(lines: Iterable[Utterance], spans: Sequence[Span]) -> tuple[Utterance, ...]:
-    """What is left of a line that was cut into has no code until the model has seen it again."""
-    kept = []
-    for line in lines:
-        if not _touches(line, spans):
-            kept.append(line)
-        elif words := [word for word in words_of(line) if not _touches(word, spans)]:
-            kept.append(line if len(words) == len(words_of(line)) else utterance_from(words, line.role, line.id))
-    return tuple(kept)
+    return _sifted(lines, spans, lambda _: False)
 
 
-def entry_without(entry: Entry, spans: Sequence[Span]) -> Entry:
-    """A comment on a passage goes with it, since it may quote it."""
-    return structs.replace(entry, text="") if entry.text and any(entry.overlaps(*span) for span in spans) else entry
+def analysis_without(analysis: Analysis, spans: Sequence[Span]) -> Analysis:
+    stretches = stretches_without(analysis.not_understood, spans)
+    return replace(analysis, utterances=lines_without(analysis.utterances, spans), not_understood=stretches)
+
+
+def after_erasure(analysis: Analysis, erasure: Entry, seen: Sequence[Utterance]) -> Analysis:
+    """`seen` is the analysis that the person was reading.
+
+    Another may have put the same words a little earlier or later, so near the edges it keeps only those that stayed.
+    """
+    start, end = reach_of(erasure)
+    margin = MARGIN if analysis.timed else 0
+    nearby = (line for line in seen if touches(line, (start - 2 * margin, end + 2 * margin)))
+    stayed = {spelling(word.text) for line in lines_without(nearby, [(start, end)]) for word in words_of(line)}
+    left = analysis_without(analysis, [(start, end)])
+    lines = _sifted(left.utterances, [(start - margin, end + margin)], lambda word: spelling(word.text) in stayed)
+    return replace(left, utterances=lines)
+
+
+def stretches_without(stretches: Iterable[Unheard], spans: Iterable[Span]) -> tuple[Unheard, ...]:
+    """A sliver left over is only the roughness of the times."""
+    left = list(stretches)
+    for start, end in spans:
+        if cut := [each for each in left if each.start < end and start < each.end]:
+            ends = (piece for each in cut for piece in (replace(each, end=start), replace(each, start=end)))
+            left = [each for each in left if each not in cut]
+            left += [piece for piece in ends if piece.end - piece.start >= _SHORTEST_REMNANT]
+    return tuple(sorted(left, key=lambda each: each.start))
+
+
+def entry_without(entry: Entry, erasures: Iterable[Entry]) -> Entry:
+    """A correction or a comment on a passage goes with it. Elsewhere, only what is quoted from it goes."""
+    if not entry.text or not (unseen := [erasure for erasure in erasures if erasure.id not in entry.after]):
+        return entry
+    if any(entry.overlaps(*(reach_of(erasure) if entry.kind == "text" else erasure.span)) for erasure in unseen):
+        return structs.replace(entry, text="", quotes=())
+    return unquoted(entry, [erasure.span for erasure in unseen])
 
 
 def wordless_entry(entry: Entry) -> Entry:
     """The goal is about the trainee, and goes on following her."""
-    return entry if entry.kind == "goal" else structs.replace(entry, text="")
+    return entry if entry.kind == "goal" else structs.replace(entry, text="", quotes=())
 
 
 def wordless_line(line: Utterance) -> Utterance:
@@ -52,5 +86,12 @@ def wordless_line(line: Utterance) -> Utterance:
     return replace(line, text=text, words=(Word("", line.speaker, line.start, line.start + spoken),))
 
 
-def _touches(said: Utterance | Word, spans: Sequence[Span]) -> bool:
-    return any(said.start < end and start < max(said.end, said.start + 1) for start, end in spans)
+def _sifted(lines: Iterable[Utterance], spans: Sequence[Span], spared: Callable[[Word], bool]) -> tuple[Utterance, ...]:
+    """What is left of a line that was cut into has no code until the model has seen it again."""
+    kept = []
+    for line in lines:
+        if not any(touches(line, span) for span in spans):
+            kept.append(line)
+        elif words := [w for w in words_of(line) if spared(w) or not any(touches(w, span) for span in spans)]:
+            kept.append(line if len(words) == len(words_of(line)) else utterance_from(words, line.role, line.id))
+    return tuple(kept)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.review.reviewed import GLOBAL_MEANS, Reviewed
+from mi_observer.observer_core.review.reviewed import Reviewed
+from mi_observer.observer_core.schemes import MISC, MITI
 from mi_observer.observer_core.scores import responses
-from mi_observer.observer_core.scores.summary import FEWEST_FOR_A_BAND, FORMULAS, summarise
+from mi_observer.observer_core.scores.summary import FEWEST_FOR_A_BAND, summarise
 
 
 @dataclass(frozen=True)
@@ -30,12 +31,12 @@ class Measure:
 
 
 MEASURES = {
-    **{name: Measure(f.label, f.is_percent, f.levels, f"by {f.levels_rule}") for name, f in FORMULAS.items()},
+    **{name: Measure(f.label, f.is_percent, f.levels, f"by {f.levels_rule}") for name, f in MISC.formulas.items()},
     "change_talk_reflected": Measure("Change talk reflected", basis="by turn"),
     "therapist_talk_share": Measure("Therapist's talk share", less_is_better=True),
     **{
-        name: Measure(f"{name} global", False, levels, "a person's rating", is_rating=True)
-        for name, (_, levels) in GLOBAL_MEANS.items()
+        name: Measure(f"{name} global", False, mean.levels, "a person's rating", is_rating=True)
+        for name, mean in MITI.rating_means.items()
     },
 }
 
@@ -51,7 +52,7 @@ def figures(reviewed: Reviewed) -> dict[str, Figure]:
     """Each by the counting rule of its reference levels. A measure with no value is left out."""
     summaries = summarise(reviewed.scored(), timed=reviewed.timed)
     found = {name: Figure(mean) for name, mean in reviewed.global_means.items()}
-    for name, formula in FORMULAS.items():
+    for name, formula in MISC.formulas.items():
         score = summaries[formula.levels_rule].scores[name]
         if score.value is not None:
             found[name] = Figure(

@@ -1,6 +1,7 @@
 """Give each edit the line that its author saw, even where a new analysis cut the words differently."""
 
-from bisect import bisect_left, insort
+import re
+from bisect import bisect_left, bisect_right, insort
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,9 +10,20 @@ from operator import attrgetter
 from mi_observer.observer_core.codes import ROLE_CODES, Role
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.dialogue import Turn, Utterance, Word, words_by_turn
-from mi_observer.observer_core.review.entries import Entry
+from mi_observer.observer_core.review.entries import Entry, Span, new_id
 
+# A line that a person typed whole has a speaker of its own, so that it takes no words from the lines that it overlaps.
+_TYPED, _FILLS_SILENCE = "typed:", "typed:silence:"
 _start = attrgetter("start")
+
+
+def typed_speaker(*, fills_silence: bool = False) -> str:
+    """A line that fills a silence stands in for whatever a later analysis hears there."""
+    return (_FILLS_SILENCE if fills_silence else _TYPED) + new_id()[:8]
+
+
+def is_typed(speaker: str) -> bool:
+    return speaker.startswith(_TYPED)
 
 
 def role_named(name: str) -> Role:
@@ -22,6 +34,14 @@ def words_of(line: Utterance) -> tuple[Word, ...]:
     return line.words or tuple(words_by_turn([Turn(line.speaker, line.text, line.start, line.end)])[0])
 
 
+def spelling(word: str) -> str:
+    return re.sub(r"[\W_]", "", word.casefold())
+
+
+def touches(said: Utterance | Word, span: Span) -> bool:
+    return said.start < span[1] and span[0] < max(said.end, said.start + 1)
+
+
 class Cut:
     """Lines in the order of speaking. A line whose words change loses the model's code."""
 
@@ -30,22 +50,34 @@ class Cut:
         self._longest = max((line.end - line.start for line in lines), default=0)
 
     def place_of(self, entry: Entry) -> int | None:
-        """The line that has most in common with the entry's range."""
+        """The line that has most in common with the entry's range, if that is at least half of either."""
         if (exact := self.exact(entry)) is not None:
             return exact
-
-        def likeness(index: int) -> float:
+        likeness = {}
+        for index in self._near(entry):
             line = self.lines[index]
-            shared = min(line.end, entry.end) - max(line.start, entry.start)
-            return shared / (max(line.end, entry.end) - min(line.start, entry.start))
+            shared, length = min(line.end, entry.end) - max(line.start, entry.start), line.end - line.start
+            same_speaker = line.speaker == entry.speaker or not is_typed(entry.speaker)
+            if same_speaker and 2 * shared >= min(length, entry.end - entry.start):
+                likeness[index] = shared / (max(line.end, entry.end) - min(line.start, entry.start))
+        return max(likeness, key=likeness.__getitem__, default=None)
 
-        return max(self._near(entry), key=likeness, default=None)
+    def around(self, start: int, end: int) -> list[Utterance]:
+        """The lines that overlap that range, or meet it."""
+        first = bisect_left(self.lines, start - self._longest, key=_start)
+        return [line for line in self.lines[first : bisect_right(self.lines, end, key=_start)] if line.end >= start]
+
+    def make_room(self, entry: Entry) -> None:
+        """Before any other entry applies, so that only the model's words give way."""
+        if entry.speaker.startswith(_FILLS_SILENCE):
+            taken = [i for i in self._near(entry) if any(_within(word, entry) for word in words_of(self.lines[i]))]
+            self._take_out(taken, entry)
 
     def claim(self, entry: Entry) -> int | None:
         """Make one line of the words in the entry's range, leaving out a listener's "mm-hm"."""
         if entry.kind != "shape" and (exact := self.exact(entry)) is not None:
             return exact
-        near = self._near(entry)
+        near = [index for index in self._near(entry) if _may_take(entry, self.lines[index])]
         inside = [(i, word) for i in near for word in words_of(self.lines[i]) if _within(word, entry)]
         if not inside:
             return None
@@ -57,11 +89,7 @@ class Cut:
         if len(sources) == 1 and len(words) == len(words_of(self.lines[sources[0]])):
             return sources[0]
         made = utterance_from([replace(word, speaker=speaker) for word in words], self.lines[sources[0]].role, 0)
-        for source in [self.lines.pop(i) for i in reversed(sources)]:
-            left = [word for word in words_of(source) if not _within(word, entry)]
-            for piece in ([w for w in left if w.start < entry.start], [w for w in left if w.start >= entry.start]):
-                if piece:
-                    self._add(utterance_from(piece, source.role, 0))
+        self._take_out(sources, entry)
         return self._add(made)
 
     def rewrite(self, entry: Entry) -> None:
@@ -73,6 +101,13 @@ class Cut:
         speaker, role = (old.speaker, old.role) if old else (entry.speaker, role_named(entry.choice))
         line = Utterance(0, speaker, role, entry.text, entry.start, entry.end)
         self._add(replace(line, words=words_of(line)))
+
+    def _take_out(self, indices: Sequence[int], entry: Entry) -> None:
+        for source in [self.lines.pop(i) for i in reversed(indices)]:
+            left = [word for word in words_of(source) if not _within(word, entry)]
+            for piece in ([w for w in left if w.start < entry.start], [w for w in left if w.start >= entry.start]):
+                if piece:
+                    self._add(utterance_from(piece, source.role, 0))
 
     def _add(self, line: Utterance) -> int:
         insort(self.lines, line, key=_start)
@@ -92,6 +127,11 @@ class Cut:
         first = bisect_left(self.lines, entry.start - self._longest, key=_start)
         last = bisect_left(self.lines, entry.end, key=_start)
         return [index for index in range(first, last) if self.lines[index].end > entry.start]
+
+
+def _may_take(entry: Entry, line: Utterance) -> bool:
+    apart = is_typed(entry.speaker) or is_typed(line.speaker)
+    return not apart or line.speaker == entry.speaker or entry.choice == "every voice"
 
 
 def _within(word: Word, entry: Entry) -> bool:

@@ -6,11 +6,16 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import fmean
+from typing import Literal
 
 from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
-from mi_observer.observer_core.dialogue import Analysis, Utterance
-from mi_observer.observer_core.review.entries import Entry, EntryKind, Span, in_force, unreplaced
-from mi_observer.observer_core.review.recut import Cut, role_named
+from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
+from mi_observer.observer_core.review.entries import Entry, EntryKind, Person, Span, in_force, plain_name, unreplaced
+from mi_observer.observer_core.review.erasing import sound_of, stretches_without
+from mi_observer.observer_core.review.recut import Cut, is_typed, role_named
+from mi_observer.observer_core.schemes import MISC, MITI
+from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET, ADHERENT, NEUTRAL
 
 GLOBALS = {
     "cultivating": "Cultivating change talk",
@@ -42,9 +47,14 @@ class Line:
         return [edit for edit in self.edits if edit.kind == "code" and edit.choice in ROLE_CODES[self.modelled.role]]
 
     @property
+    def coder(self) -> str:
+        """The name of the person whose code counts, if it is a person's."""
+        return codings[-1].author.name if (codings := self.codings) else ""
+
+    @property
     def off_target(self) -> bool:
         mark = self.last("off_target")
-        return bool(mark and mark.number) and self.said.code in ("CHANGE", "SUSTAIN")
+        return bool(mark and mark.number) and self.said.code in ABOUT_THE_TARGET
 
     @property
     def rivals(self) -> list[Entry]:
@@ -60,38 +70,78 @@ class Line:
         return found
 
 
+@dataclass(frozen=True)
+class Misfit:
+    """A person's judgement that the current analysis has no place for. It counts for nothing until someone decides."""
+
+    entry: Entry
+    reason: Literal["role", "no line"]
+    row: int  # its line, or else the nearest
+
+    @property
+    def explanation(self) -> str:
+        entry = self.entry
+        what = f"the {entry.choice}'s role" if entry.kind == "role" else MISC.names.get(entry.choice, "another topic")
+        why = "now has another role" if self.reason == "role" else "is not in this analysis"
+        return f"{entry.author.name} chose {what} for a line that {why}."
+
+
 class Reviewed:
     def __init__(
-        self, analysis: Analysis, log: Sequence[Entry], recodes: Sequence[Utterance] = (), *, settled: bool = False
+        self,
+        analysis: Analysis,
+        log: Sequence[Entry],
+        recodes: Sequence[Utterance] = (),
+        *,
+        settled: bool = False,
+        clinician: Person | None = None,
     ) -> None:
-        """`recodes` are the model's codes for lines that people changed. `settled` lines keep their shape and role."""
+        """`recodes` are the model's codes for lines that people changed. `settled` lines keep their shape and role.
+
+        `clinician` has the name under which the session is filed, and the id of its owner.
+        """
         self.analysis, self.timed = analysis, analysis.timed
+        self._clinician = clinician or Person("", "")
         self._entries: dict[EntryKind, list[Entry]] = defaultdict(list)
         entries = [entry for entry in in_force(log) if entry.text or entry.kind != "text"]
         for entry in entries:
             self._entries[entry.kind].append(entry)
         self._cut = cut = Cut(analysis.utterances)
         if not settled:
-            for entry in self.of("code") + self.of("role"):
-                cut.claim(entry)
-            for entry in entries:  # last, so that a person's split or merge outranks the line someone else coded
-                if entry.kind == "shape":
-                    cut.claim(entry)
-                elif entry.kind == "text":
-                    cut.rewrite(entry)
-                    for shape in self.of("shape"):  # a split that this text's author had not seen
-                        if shape.order <= entry.order and entry.start <= shape.start and shape.end <= entry.end:
-                            cut.claim(shape)
+            self._recut(entries)
         edits: dict[int | None, list[Entry]] = defaultdict(list)
         for entry in entries:
-            if entry.kind in ("code", "off_target") or (entry.kind in ("role", "text") and not settled):
+            on_a_line = entry.kind in ("code", "off_target") or (entry.kind in ("role", "text") and not settled)
+            if on_a_line and not self._went_with_its_line(entry):
                 edits[cut.place_of(entry)].append(entry)
+        self._without_a_line = [entry for entry in edits[None] if entry.kind != "text"]
         known = {(line.start, line.role, line.text): line for line in recodes}
         self.lines = [_line(line, edits.get(index, ()), known) for index, line in enumerate(cut.lines)]
         for mark in self.of("not_mi"):
             for line in self.lines:
                 if _inside(line.said, (mark.start, mark.end)):
                     line.not_mi = bool(mark.number)
+
+    def _recut(self, entries: Sequence[Entry]) -> None:
+        for entry in self.of("text"):
+            self._cut.make_room(entry)
+        for entry in self.of("code") + self.of("role"):
+            if not self._went_with_its_line(entry):
+                self._cut.claim(entry)
+        for entry in entries:  # last, so that a person's split or merge outranks the line someone else coded
+            if entry.kind == "shape":
+                self._cut.claim(entry)
+            elif entry.kind == "text":
+                self._cut.rewrite(entry)
+                for shape in self.of("shape"):  # a split that this text's author had not seen
+                    if shape.order <= entry.order and entry.start <= shape.start and shape.end <= entry.end:
+                        self._cut.claim(shape)
+
+    def _went_with_its_line(self, entry: Entry) -> bool:
+        for erasure in self.of("erase"):
+            if erasure.start <= entry.start and entry.end <= erasure.end and erasure.id not in entry.after:
+                return not is_typed(entry.speaker) or self._cut.exact(entry) is None
+        return False
 
     def with_codes(self, newest: Sequence[Entry]) -> "Reviewed | None":
         """What a new `Reviewed` would be, without going over every line. None if the entries could recut any."""
@@ -101,7 +151,8 @@ class Reviewed:
         after = copy(self)
         after.lines, after._entries = list(self.lines), copy(self._entries)
         after._entries["code"] = self.of("code") + entries
-        vars(after).pop("counted", None)
+        for derived in ("counted", "misfits"):
+            vars(after).pop(derived, None)
         for entry in entries:
             if (row := self._cut.exact(entry)) is None or id(self._cut.lines[row]) not in uncut:
                 return None
@@ -121,6 +172,28 @@ class Reviewed:
         """The last line to have begun by then."""
         return max(bisect_right(self.lines, position, key=lambda line: line.said.start) - 1, 0)
 
+    def around(self, start: int, end: int) -> list[Utterance]:
+        """The words as they stand, of the lines that overlap or meet that range."""
+        return self._cut.around(start, end)
+
+    @cached_property
+    def misfits(self) -> list[Misfit]:
+        """In the session's order."""
+        found = [Misfit(entry, "no line", self.row_at(entry.start)) for entry in self._without_a_line]
+        for row, line in enumerate(self.lines):
+            if line.edits and not line.last("role"):  # where a person chose the role, a code for another is a rival
+                codes = (edit for edit in line.edits if edit.kind == "code")
+                found += [Misfit(code, "role", row) for code in codes if code.choice not in ROLE_CODES[line.said.role]]
+        edits = self.of("code") + self.of("role") + self.of("off_target") if found else []
+        standing = {entry.id for entry in unreplaced(edits)}
+        return sorted((misfit for misfit in found if misfit.entry.id in standing), key=lambda each: each.entry.start)
+
+    @cached_property
+    def not_understood(self) -> tuple[Unheard, ...]:
+        """Less what was erased, and what a person has written in."""
+        covered = [*map(sound_of, self.of("erase")), *(entry.span for entry in self.of("text"))]
+        return stretches_without(self.analysis.not_understood, covered)
+
     @cached_property
     def sample(self) -> Span | None:
         chosen = self.latest("sample")
@@ -130,7 +203,7 @@ class Reviewed:
     def counted(self) -> dict[int, Utterance]:
         """What the scores are taken on, by row. Change talk about something else counts as neutral."""
         return {
-            row: replace(line.said, code="FN", probabilities={}) if line.edits and line.off_target else line.said
+            row: replace(line.said, code=NEUTRAL, probabilities={}) if line.edits and line.off_target else line.said
             for row, line in enumerate(self.lines)
             if not line.not_mi and (self.sample is None or _inside(line.said, self.sample))
         }
@@ -147,18 +220,33 @@ class Reviewed:
     def unseen_by_model(self) -> list[int]:
         return [row for row, line in enumerate(self.lines) if not line.modelled.code and line.said.role != "other"]
 
+    def ratings_by(self, person_id: str) -> dict[str, int]:
+        latest = {entry.choice: entry.number for entry in self.of("global") if entry.author.id == person_id}
+        return {name: int(rating) for name in MITI.ratings if (rating := latest.get(name))}
+
+    @property
+    def raters(self) -> dict[Person, dict[str, int]]:
+        """Whoever began rating first comes first."""
+        people = {entry.author.id: entry.author for entry in self.of("global")}
+        return {person: ratings for person in people.values() if (ratings := self.ratings_by(person.id))}
+
+    @property
+    def rater(self) -> Person | None:
+        """Whose ratings count: a reviewer's before the clinician's own, and never a mixture."""
+        name, owner = plain_name(self._clinician.name), self._clinician.id
+        return min(self.raters, key=lambda each: (plain_name(each.name) == name, each.id == owner), default=None)
+
     @property
     def ratings(self) -> dict[str, int]:
-        chosen = {name: self.latest("global", name) for name in GLOBALS}
-        return {name: int(entry.number) for name, entry in chosen.items() if entry and entry.number}
+        return self.ratings_by(rater.id) if (rater := self.rater) else {}
 
     @property
     def global_means(self) -> dict[str, float]:
         ratings = self.ratings
         return {
-            name: (ratings[first] + ratings[second]) / 2
-            for name, ((first, second), _) in GLOBAL_MEANS.items()
-            if first in ratings and second in ratings
+            name: fmean(ratings[part] for part in mean.ratings)
+            for name, mean in MITI.rating_means.items()
+            if ratings.keys() >= set(mean.ratings)
         }
 
     def feedback(self, part: str) -> list[Entry]:
@@ -187,7 +275,7 @@ def code_in(entry: Entry) -> Code:
 
 def with_code_of(line: Utterance, entry: Entry) -> Utterance:
     stated = line.substantive if entry.number is None else bool(entry.number)
-    substantive = bool(stated) if entry.choice == "MIA" else None
+    substantive = bool(stated) if entry.choice == ADHERENT else None
     return replace(line, code=code_in(entry), substantive=substantive, unsure=False, reviewed=True)
 
 
@@ -195,7 +283,7 @@ def _line(heard: Utterance, edits: Sequence[Entry], recodes: dict[tuple[int, Rol
     line = Line(heard, heard, edits)
     if edits and (chosen := line.last("role")) and chosen.choice != heard.role:
         role = role_named(chosen.choice)
-        heard = replace(heard, role=role, code=None, probabilities={}, substantive=None, unsure=False)
+        heard = Utterance(heard.id, heard.speaker, role, heard.text, heard.start, heard.end, heard.words)
     if heard.code is None and (recoded := recodes.get((heard.start, heard.role, heard.text))):
         heard = replace(recoded, speaker=heard.speaker, end=heard.end, words=heard.words)
     line.said = line.modelled = heard

@@ -13,6 +13,7 @@ from mi_observer.observer_core.coding.coded import utterances_from_turns
 from mi_observer.observer_core.dialogue import SAMPLE_RATE as SECOND
 from mi_observer.observer_core.dialogue import Analysis, Turn
 from mi_observer.observer_core.library import handover, pairing
+from mi_observer.observer_core.library.expiry import confirm_date, expire
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.review.entries import now
@@ -108,6 +109,12 @@ def pair(one, other):
 def send(sender, session, recipient, path, excerpt=None):
     handover.hand_over(sender, session, recipient.card, path, date.today() + timedelta(7), excerpt)
     return recipient.open(handover.receive(recipient, path).session_id)
+
+
+def expire_on(library, days_from_now):
+    """On a day that the user has said is the right one."""
+    confirm_date(library, day := date.today() + timedelta(days_from_now))
+    return expire(library, day)
 
 
 def reopened(library):

@@ -70,9 +70,8 @@ def test_export_finishes_an_interrupted_analysis_and_writes_every_format(observe
     assert "KX-417" in (tmp_path / "out.html").read_text()
 
 
-def test_a_second_copy_and_a_wrong_passphrase_each_give_one_line(observer, library, monkeypatch):
-    assert observer("sessions", status=1).startswith("Another running copy")
-    library.close()
+def test_a_command_works_beside_an_open_library_and_a_wrong_passphrase_gives_one_line(observer, session, monkeypatch):
+    assert observer("sessions").startswith(session.id)
     monkeypatch.setenv("OBSERVER_PASSPHRASE", "not it")
     assert observer("sessions", status=1).startswith("That passphrase")
 

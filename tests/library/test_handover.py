@@ -2,12 +2,11 @@ from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from library.made_up import SECOND, codes, likeness, new_library, pair, record, send, texts, tone
+from library.made_up import SECOND, codes, expire_on, likeness, new_library, pair, record, send, texts, tone
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import handover, pairing
 from mi_observer.observer_core.library.editor import Editor
-from mi_observer.observer_core.library.expiry import expire
 
 
 @pytest.fixture
@@ -71,7 +70,7 @@ def test_a_hand_over_expires_and_can_be_sent_afresh(library, session, sam, path)
     theirs, later = send(library, session, sam, path), date.today() + timedelta(8)
     with pytest.raises(ObserverError, match="expired"):
         handover.receive(sam, path, later)
-    expire(sam, later)
+    expire_on(sam, 8)
     assert theirs.sound.length == 0 and not sam.cards("marmalade") and not sam.cards("KX")
     assert sam.cards()[0].figures == library.cards()[0].figures
     send(library, session, sam, path)

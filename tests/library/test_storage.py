@@ -1,6 +1,5 @@
 import json
 import shutil
-from datetime import date, timedelta
 from pathlib import Path
 
 import keyring
@@ -12,6 +11,7 @@ from library.made_up import (
     codes,
     details,
     everything_inside,
+    expire_on,
     files_in,
     likeness,
     new_library,
@@ -24,11 +24,11 @@ from library.made_up import (
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import backup
-from mi_observer.observer_core.library.expiry import expire
 from mi_observer.observer_core.library.exporting import for_export
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.records import Copy
-from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.library.restore import restore
+from mi_observer.observer_core.library.session import Session, opened_with
 from mi_observer.observer_core.result import to_document
 from mi_observer.observer_core.review.measures import figures
 
@@ -91,12 +91,6 @@ def test_the_key_can_live_in_the_keyring_and_leaves_it_for_a_passphrase(tmp_path
     assert kept == {}
 
 
-def test_a_second_running_copy_is_turned_away(library, session):
-    with pytest.raises(ObserverError, match="Another running copy"):
-        Library(library.folder)
-    assert len(library.cards()) == 1
-
-
 def test_session_files_and_the_recovery_key_are_enough(library, session, editor):
     editor.set_code([0], "QUC")
     key, me = library.recovery_key, library.me.id
@@ -122,7 +116,9 @@ def test_a_damaged_file_is_named_harms_no_other_and_is_restored(library, session
         library.open(session.id).sound.read(0, 24 * SECOND)
     assert len(library.cards()) == 2
     assert texts(library.open(other.id))
-    assert backup.restore(library, tmp_path / "b.mibackup") == backup.Restored(added=1, already_here=1)
+    restored = restore(library, tmp_path / "b.mibackup")
+    assert (restored.added, restored.already_here, restored.damaged) == (1, 1, 0)
+    assert f"could not all be read in {session.id}" in str(restored)
     assert likeness(library.open(session.id).sound.read(0, 24 * SECOND), tone(24)) > 0.99
 
 
@@ -149,7 +145,7 @@ def test_a_full_disk_is_explained_and_loses_nothing_once_there_is_room(library, 
         with pytest.raises(ObserverError, match="disk is full"):
             library.start_recording(details())
         assert len(library.cards()) == 2
-        assert Session(library.path_of(recording.id), library.key).sound.length == 4 * SECOND
+        assert Session(opened_with(library.path_of(recording.id), [library.key])).sound.length == 4 * SECOND
     assert codes(session)[0] == "QUO"
     recording.sound.close()
     library = reopened(library)
@@ -158,7 +154,7 @@ def test_a_full_disk_is_explained_and_loses_nothing_once_there_is_room(library, 
 
 
 def test_a_newer_library_or_session_is_refused_untouched(library, session):
-    session.database.rows("PRAGMA user_version = 2")
+    session.database.rows("PRAGMA user_version = 3")
     library = reopened(library)
     before = library.path_of(session.id).read_bytes()
     with pytest.raises(ObserverError, match="newer MI Observer"):
@@ -166,7 +162,7 @@ def test_a_newer_library_or_session_is_refused_untouched(library, session):
     assert "newer" in library.cards()[0].problem
     assert library.path_of(session.id).read_bytes() == before
     library.close()
-    (library.folder / "library.json").write_text('{"format": 2, "id": []}')
+    (library.folder / "library.json").write_text('{"format": 3, "id": []}')
     before = files_in(library.folder)
     with pytest.raises(ObserverError, match="newer MI Observer"):
         Library(library.folder)
@@ -195,12 +191,12 @@ def test_audio_and_then_words_expire_while_the_scores_stay(library, session, edi
     editor.give_feedback("notes", "About the marmalade")
     before = figures(session.reviewed), to_document(for_export(session)[0])["summary"]
     library.configure(audio_days=10, words_days=20)
-    expire(library, date.today() + timedelta(9))
+    expire_on(library, 9)
     assert session.sound.length
-    expire(library, date.today() + timedelta(10))
+    expire_on(library, 10)
     assert session.sound.length == 0 and library.cards("marmalade")
     assert session.database.path.stat().st_size < 50_000
-    expire(library, date.today() + timedelta(20))
+    expire_on(library, 20)
     assert "marmalade" not in everything_inside(session.database) + everything_inside(library._index._database)
     session = reopened(library).open(session.id)
     assert (figures(session.reviewed), to_document(for_export(session)[0])["summary"]) == before
@@ -215,19 +211,19 @@ def test_deleting_destroys_the_key_and_lists_known_copies(library, session, tmp_
     library.delete(session.id)
     assert library.cards() == []
     with pytest.raises(ObserverError, match="damaged"):
-        Session(remains, library.key)
+        opened_with(remains, [library.key])
 
 
 def test_a_backup_restores_into_another_library_with_its_recovery_key(library, session, tmp_path):
     path, other = tmp_path / "b.mibackup", new_library(tmp_path / "other")
     backup.back_up(library, path)
     with pytest.raises(ObserverError, match="recovery key"):
-        backup.restore(other, path)
-    backup.restore(other, path, library.recovery_key)
+        restore(other, path)
+    restore(other, path, library.recovery_key)
     assert likeness(other.open(session.id).sound.read(0, SECOND), tone(1)) > 0.99
     path.write_bytes(path.read_bytes()[:-500])
     with pytest.raises(ObserverError, match="cut off"):
-        backup.restore(library, path)
+        restore(library, path)
 
 
 @pytest.mark.parametrize(("query", "found"), [("MARMA kx-417", 1), ('"fence" OR (', 0), ("fence*", 1), ("'", 1)])

@@ -10,6 +10,7 @@ from mi_observer.observer_core.formats.finding import find_imports
 from mi_observer.observer_core.library import backup, chunks
 from mi_observer.observer_core.library.adding import Addition, add
 from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.library.restore import restore
 from mi_observer.observer_core.review.player import at_speed
 
 CALL = np.column_stack([tone(9), tone(9, 90 * SECOND)])
@@ -39,7 +40,7 @@ def test_a_call_comes_back_from_the_disk_and_from_a_backup(library, call, tmp_pa
     sound = again.open(call.id).sound
     assert holds(sound) and sound.length == len(CALL) and sound.gaps[0].position == 8 * 7001
     again.delete(call.id)
-    backup.restore(again, tmp_path / "b.mibackup")
+    restore(again, tmp_path / "b.mibackup")
     assert holds(again.open(call.id).sound)
     again.close()
 

@@ -101,9 +101,10 @@ def test_using_the_window_puts_off_the_lock(desk, qtbot):
     assert window.link.activity.idle_seconds() < 60
 
 
-def test_a_second_window_is_told_why_it_cannot_open_the_library(desk):
-    page(desk.open("tess"), "Sessions")
-    assert "Another running copy" in page(desk.open("tess"), "Sessions").notice.message.text()
+def test_a_second_window_lists_the_same_library(desk):
+    page(first := desk.open("tess"), "Sessions")
+    record(first.workspace.library, 1)
+    assert states(desk.open("tess")) == ["Ready"]
 
 
 def test_a_folder_is_queued_can_be_cancelled_and_makes_no_duplicates(desk, qtbot, tmp_path, monkeypatch):

@@ -1,0 +1,58 @@
+"""What the index holds of a session: its card, and the words to find it by."""
+
+import hashlib
+import re
+import sys
+from functools import cache
+from pathlib import Path
+
+from mi_observer.observer_core.library.records import Card
+from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.review.measures import figures
+from mi_observer.observer_core.review.quoting import UNSPACED
+
+_WORD = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
+_SCORING_CODE = ("*.py", "coding/*.py", "library/*.py", "review/*.py", "scores/**/*.py")
+
+
+def card_of(session: Session) -> Card:
+    reviewed, analysis = session.reviewed, session.analysis
+    return Card(
+        session.facts,
+        duration=session.sound.length or analysis.duration,
+        has_audio=session.sound.length > 0,
+        # The coder's precision, in brackets, follows the device and is no change of model.
+        models=f"{analysis.models.get('coder', '').partition(' (')[0]}; {analysis.models.get('speech', '')}",
+        figures=figures(reviewed),
+        reviewed_share=reviewed.reviewed_share,
+        goal=reviewed.goal,
+        misfits=len(reviewed.misfits),
+        unsent=bool(session.unsent),
+    )
+
+
+def words_in(session: Session) -> str:
+    details, reviewed = session.facts.details, session.reviewed
+    texts = [session.id, details.client, details.clinician, details.target, details.date.isoformat()]
+    if not session.facts.words_expired:
+        texts += [line.said.text for line in reviewed.lines]
+        texts += [entry.text for entry in reviewed.of("comment") + reviewed.of("feedback")]
+    return " ".join(sorted(search_terms(" ".join(texts))))
+
+
+def search_terms(text: str) -> set[str]:
+    """In a script without spaces, each letter with the next."""
+    terms: set[str] = set()
+    for word in _WORD.finditer(text.lower()):
+        terms |= {run[place : place + 2] for place in range(len(run))} if (run := word[1]) else {word[0]}
+    return terms
+
+
+@cache
+def scoring_version() -> str:
+    """From the code itself, so that nobody has to remember to raise a number. A bundle has no source, only its date."""
+    core = Path(__file__).parents[1]
+    digest = hashlib.sha256(str(Path(sys.executable).stat().st_mtime_ns if hasattr(sys, "frozen") else 0).encode())
+    for path in sorted(path for pattern in _SCORING_CODE for path in core.glob(pattern)):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:12]

@@ -1,0 +1,70 @@
+"""What a comment quotes from the session, so that erasing a passage reaches it wherever it stands, in any copy."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from msgspec import structs
+
+from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.review.entries import IN_OWN_WORDS, Entry, Quote, Span
+from mi_observer.observer_core.review.recut import words_of
+
+ERASED = "[erased]"
+UNSPACED = (
+    "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, Japanese and Chinese, where a letter must do for a word
+)
+_WORD = re.compile(rf"{re.escape(ERASED)}|[{UNSPACED}]|[^\W_{UNSPACED}]+")
+_RUN = 3  # words in a row, however ordinary
+_LONG = 5  # letters, of a word that is a quotation by itself
+_MOST_PLACES = 20  # said more often, it is no secret of one passage
+
+Phrase = tuple[str, ...]
+
+
+def with_quotes(entries: Iterable[Entry], lines: Iterable[Utterance]) -> list[Entry]:
+    """What was noted before stays noted: the words that it rested on may be gone."""
+    entries = list(entries)
+    places = _places(lines) if any(entry.text and entry.kind in IN_OWN_WORDS for entry in entries) else {}
+    return [_noted(entry, places) if entry.text and entry.kind in IN_OWN_WORDS else entry for entry in entries]
+
+
+def unquoted(entry: Entry, erased: Sequence[Span]) -> Entry:
+    """Without the words that were said nowhere but in erased passages. Each leaves a mark, so the count stays."""
+    gone = {
+        number
+        for quote in entry.quotes
+        if all(any(start < span[1] and span[0] < max(end, start + 1) for span in erased) for start, end in quote.places)
+        for number in range(quote.first, quote.first + quote.count)
+    }
+    if not gone:
+        return entry
+    numbers = iter(range(len(entry.text)))
+    return structs.replace(entry, text=_WORD.sub(lambda word: ERASED if next(numbers) in gone else word[0], entry.text))
+
+
+def _places(lines: Iterable[Utterance]) -> dict[Phrase, set[Span]]:
+    places: dict[Phrase, set[Span]] = defaultdict(set)
+    telling = set()
+    for line in lines:
+        said = [(part, word) for word in words_of(line) for part in _WORD.findall(word.text)]
+        parts = [part.casefold() for part, _ in said]
+        for number, (part, word) in enumerate(said):
+            places[parts[number],].add((word.start, word.end))
+            if len(part) >= _LONG or part.isdigit() or (number and len(part) > 1 and part[0].isupper()):
+                telling.add(parts[number])
+            if number + _RUN <= len(said):
+                places[tuple(parts[number : number + _RUN])].add((word.start, said[number + _RUN - 1][1].end))
+    return {phrase: spans for phrase, spans in places.items() if len(phrase) > 1 or phrase[0] in telling}
+
+
+def _noted(entry: Entry, places: dict[Phrase, set[Span]]) -> Entry:
+    words = [word.casefold() for word in _WORD.findall(entry.text)]
+    found = {(quote.first, quote.count): set(quote.places) for quote in entry.quotes}
+    for first in range(len(words)):
+        for count in (1, _RUN):
+            spans = places.get(phrase := tuple(words[first : first + count]), set())
+            if len(phrase) == count and 0 < len(spans) <= _MOST_PLACES:
+                found.setdefault((first, count), set()).update(spans)
+    quotes = sorted(Quote(first, count, tuple(sorted(spans))) for (first, count), spans in found.items())
+    return structs.replace(entry, quotes=tuple(quotes))
