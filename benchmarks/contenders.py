@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
-from faster_whisper import WhisperModel
+import plain
 from meters import peak_gigabytes, time_the_stages
 
 from mi_observer.observer_core.application.analyser import Analyser
@@ -63,13 +63,9 @@ def observer(recordings: Sequence[Path], options: ModelOptions) -> Outcome:
 def whole_file(recordings: Sequence[Path], options: ModelOptions) -> Outcome:
     """Plain faster-whisper, greedy and with word times: the floor."""
     device = device_for(options.device)
-    folder = fetch_whisper(options.whisper_for(device, live=True), no_progress)
-    model = WhisperModel(str(folder), device, compute_type="float16" if device == "cuda" else "int8")
-    began, words = time.process_time(), []
-    for path in recordings:
-        sound = np.concatenate(list(AudioFile(path)))
-        segments, _ = model.transcribe(sound, "en", beam_size=1, word_timestamps=True, vad_filter=True)
-        words.append([Heard(segment.text) for segment in segments])
+    model, began = plain.load(options.whisper_for(device, live=True), device), time.process_time()
+    sounds = (np.concatenate(list(AudioFile(path))) for path in recordings)
+    words = [[Heard(word.text) for word in plain.words(model, sound, skip_silence=True)] for sound in sounds]
     return Outcome(words, time.process_time() - began, peak_gigabytes())
 
 
@@ -82,6 +78,7 @@ def peer(recordings: Sequence[Path], options: ModelOptions, environment: Path) -
     name = options.whisper_for(device, live=True)
     folders = fetch_whisper(name, no_progress), original_whisper(name).fetch()
     settings = {**os.environ, "HF_HUB_OFFLINE": "1"} | ({"CUDA_VISIBLE_DEVICES": ""} if device == "cpu" else {})
+    settings.pop("CT2_CPU_ALLOCATOR_CACHE_MB", None)  # that is our tuning
     script = Path(__file__).with_name("peer.py")
     subprocess.run([python, script, result, name, *folders, *recordings], check=True, env=settings)
     found = json.loads(result.read_bytes())

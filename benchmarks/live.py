@@ -17,13 +17,14 @@ from pathlib import Path
 import contenders
 import numpy as np
 from contenders import Heard, Outcome
+from files import interview_in
 from scoring import pairs, tally, tokens
 
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
-from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.samples import Samples, to_pcm16
-from mi_observer.observer_core.dialogue import SAMPLE_RATE
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Turn
 from mi_observer.observer_core.downloads.store import CACHE
+from mi_observer.observer_core.models.gpu import device_for
 
 
 def write_wav(path: Path, samples: Samples) -> Path:
@@ -42,12 +43,10 @@ def delays(words: Sequence[Heard], ours: Sequence[Heard]) -> list[float]:
     return [at - ended for index, at in shown.items() if (ended := ours[index].utterance_ended) is not None]
 
 
-def report(outcome: Outcome, ours: Outcome, references: Sequence[Path], seconds: float, excerpt: bool) -> None:
+def report(outcome: Outcome, ours: Outcome, references: Sequence[Sequence[Turn]], seconds: float) -> None:
     def counts(role: Callable[[Heard], str]) -> Counter[str]:
         each = zip(references, outcome.words, strict=True)
-        return sum(
-            (tally(path, [(w.text, role(w)) for w in words], excerpt=excerpt) for path, words in each), Counter()
-        )
+        return sum((tally(turns, [(w.text, role(w)) for w in words]) for turns, words in each), Counter())
 
     final, first = counts(lambda word: word.role), counts(lambda word: word.first_role)
     print(f"  WER {final['errors'] / final['words']:.1%} of {final['words']} words")
@@ -57,8 +56,8 @@ def report(outcome: Outcome, ours: Outcome, references: Sequence[Path], seconds:
         median, slow = np.percentile(waits, [50, 95])
         print(f"  delay: median {median:.2f} s, 95th percentile {slow:.2f} s, over {len(waits)} utterances")
     if outcome is ours:
-        shares = [each["right"] / each["aligned"] for each in (first, final)]
-        print(f"  words with the right role: {shares[0]:.1%} as first shown, {shares[1]:.1%} in the end")
+        shares = [each["right"] / each["words"] for each in (first, final)]
+        print(f"  reference words with the right role: {shares[0]:.1%} as first shown, {shares[1]:.1%} in the end")
     for stage, spent in outcome.stage_seconds.items():
         print(f"  {stage}: {1000 * spent / seconds:.0f} ms on the clock per audio second")
 
@@ -66,7 +65,7 @@ def report(outcome: Outcome, ours: Outcome, references: Sequence[Path], seconds:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("recordings", type=Path, nargs="+")
-    parser.add_argument("--seconds", type=int, help="take only this much of each recording")
+    parser.add_argument("--seconds", type=int, help="take only the whole turns in this much of each recording")
     parser.add_argument(
         "--peer-environment", type=Path, default=CACHE / "peer", metavar="FOLDER", help="made if absent"
     )
@@ -80,9 +79,9 @@ def main() -> None:
     }
     if not flags.no_peer:
         runs[contenders.PEER] = partial(contenders.peer, options=options, environment=flags.peer_environment)
-    sounds = [np.concatenate(list(AudioFile(path))) for path in flags.recordings]
-    sounds = [sound[: flags.seconds and flags.seconds * SAMPLE_RATE] for sound in sounds]
-    seconds, references = sum(map(len, sounds)) / SAMPLE_RATE, [path.with_suffix(".txt") for path in flags.recordings]
+    interviews = [interview_in(path, flags.seconds, device_for(options.device)) for path in flags.recordings]
+    sounds, references = [each.sound for each in interviews], [each.turns for each in interviews]
+    seconds = sum(map(len, sounds)) / SAMPLE_RATE
     outcomes = []
     with tempfile.TemporaryDirectory() as folder:
         copies = [write_wav(Path(folder, f"{number}.wav"), sound) for number, sound in enumerate(sounds)]
@@ -91,7 +90,7 @@ def main() -> None:
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
                 outcomes.append(process.submit(run, copies).result())
             print(f"{name}, Whisper {options.whisper}, {seconds:.0f} s", flush=True)
-            report(outcomes[-1], outcomes[0], references, seconds, bool(flags.seconds))
+            report(outcomes[-1], outcomes[0], references, seconds)
 
 
 if __name__ == "__main__":

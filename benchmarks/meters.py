@@ -14,7 +14,7 @@ from mi_observer.observer_core.speech.whisper import Whisper
 
 _STAGES = [
     ("speech detection", SpeechDetector, "feed"),
-    ("Whisper", Whisper, "transcribe"),
+    ("Whisper", Whisper, "read"),
     ("language check", Whisper, "chance_of_english"),
     ("segmentation", Segmentation, "activity"),
     ("voiceprints", PyannoteVoices, "voiceprint"),

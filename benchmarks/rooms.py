@@ -26,9 +26,10 @@ from mi_observer.observer_core.models.loading import Models, load_models
 from mi_observer.observer_core.speakers.enrolment import voiceprints_of
 from mi_observer.observer_core.speakers.phrases import find_phrases
 from mi_observer.observer_core.speakers.speakers import Speakers
-from mi_observer.observer_core.speech.batches import BatchHearing
+from mi_observer.observer_core.speech.batches import Batches
 from mi_observer.observer_core.speech.detection import PATIENT, PROMPT, SpeechDetector
-from mi_observer.observer_core.speech.hearing import Heard, Hearing
+from mi_observer.observer_core.speech.streaming import Streaming
+from mi_observer.observer_core.speech.transcription import Transcribed, Transcriber
 
 _ENROLMENT = 12  # seconds at the start of each reading, which no conversation uses
 _HARD_CASES: dict[str, tuple[int, Callable[..., Speech]]] = {  # each with how many people it takes
@@ -75,14 +76,14 @@ def recorded(folder: Path) -> Iterator[Case]:
         )
 
 
-def hear(samples: Samples, models: Models, *, live: bool) -> list[list[Heard]]:
+def hear(samples: Samples, models: Models, *, live: bool) -> list[list[Transcribed]]:
     """What the pipeline would learn at each of the moments when it shows something."""
-    detector = SpeechDetector(PROMPT if live else PATIENT)
+    detector, transcriber = SpeechDetector(PROMPT if live else PATIENT), Transcriber(models.speech, models.multilingual)
     stretches = [*detector.feed(samples), *detector.finish()]
     if live:
-        hearing = Hearing(models.speech)
-        return [hearing.hear([stretch]) for stretch in stretches]
-    batches = BatchHearing(models.speech, models.device)
+        streaming = Streaming(transcriber)
+        return [streaming.hear([stretch]) for stretch in stretches]
+    batches = Batches(transcriber)
     return [batches.hear(stretches) + batches.finish()]
 
 
@@ -90,7 +91,7 @@ def words_in(samples: Samples, models: Models) -> list[Word]:
     return [word for step in hear(samples, models, live=False) for _, words in step for word in words]
 
 
-def sort_voices(steps: Sequence[Sequence[Heard]], models: Models) -> tuple[Speakers, list[Word]]:
+def sort_voices(steps: Sequence[Sequence[Transcribed]], models: Models) -> tuple[Speakers, list[Word]]:
     """Also return the final words, each with the voice that was first shown at its place."""
     speakers, shown = Speakers(standardise=models.voices.needs_standardising), list[Word]()
     for step in steps:
@@ -117,16 +118,18 @@ def best_match(words: Sequence[tuple[str, str]]) -> dict[str, str]:
     return {people[row]: voices[column] for row, column in zip(rows, columns, strict=True)}
 
 
-def measure(case: Case, steps: Sequence[Sequence[Heard]], models: Models) -> Counter[str]:
+def measure(case: Case, steps: Sequence[Sequence[Transcribed]], models: Models) -> Counter[str]:
     speakers, first_shown = sort_voices(steps, models)
     final, first = (who_said(case.speech.words, words) for words in (speakers.words(), first_shown))
-    voice_of, people = best_match(final), Counter(person for person, _ in final)
+    voice_of, people, truth = best_match(final), Counter(person for person, _ in final), case.speech.words
+    if truth[0].text:  # a lost word is wrong too
+        people = Counter(truth[token.source].speaker for token in tokens(word.text for word in truth))
     right = Counter(person for person, voice in final if voice_of.get(person) == voice)
     least = min(people, key=people.__getitem__)
     counts = Counter(
         recordings=1,
         counted=int(len(speakers.roles()) == len({word.speaker for word in case.speech.words})),
-        words=len(final),
+        words=people.total(),
         right=right.total(),
         first=sum(voice_of.get(person) == voice for person, voice in first),
         least=people[least],

@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Turn, Utterance
+
 _HESITATION = re.compile(r"u+[hm]+|a+h|er|h?m+|m+h+m+")
 _DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _SAME = {"ok": "okay", "alright": "all right", "gonna": "going to", "wanna": "want to", "kinda": "kind of"}
@@ -43,25 +45,53 @@ def pairs(first: Sequence[Token], second: Sequence[Token]) -> list[tuple[Token, 
     ]
 
 
-def tally(reference: Path, heard: Sequence[tuple[str, str]], *, excerpt: bool = False) -> Counter[str]:
-    """`heard` holds texts with their roles. An excerpt is held to whichever beginning of the reference fits best."""
-    parts = re.split(r"(?m)^\s*([DP])\s*[:;]", reference.read_text(encoding="utf-8-sig", errors="replace"))
+def reference_turns(path: Path, excerpt: Sequence[str] | None = None) -> list[Turn]:
+    """Each speaker is a role. Given what was heard in an excerpt, they end wherever that fits best."""
+    parts = re.split(r"(?m)^\s*([DP])\s*[:;]", path.read_text(encoding="utf-8-sig", errors="replace"))
     roles = ["therapist" if letter == "D" else "client" for letter in parts[1::2]]
-    said, written = tokens(parts[2::2]), tokens(text for text, _ in heard)
-    lengths = Counter(token.source for token in said)
-    if excerpt:
+    words = [(row, word) for row, text in enumerate(parts[2::2]) for word in text.split()]
+    if excerpt is not None:
+        said, written = tokens(word for _, word in words), _texts(tokens(excerpt))
         ends = range(1, min(2 * len(written), len(said)) + 1)
-        said = said[: min(ends, key=lambda end: Levenshtein.distance(_texts(said[:end]), _texts(written)), default=1)]
+        end = min(ends, key=lambda end: Levenshtein.distance(_texts(said[:end]), written), default=1)
+        words = words[: said[end - 1].source + 1]
+    return [Turn(roles[row], " ".join(word for _, word in each)) for row, each in groupby(words, lambda pair: pair[0])]
+
+
+def tally(turns: Sequence[Turn], heard: Sequence[tuple[str, str]]) -> Counter[str]:
+    """`heard` holds texts with their roles. Roles are counted over the reference's words, so a lost word is wrong."""
+    said, written = tokens(turn.text for turn in turns), tokens(text for text, _ in heard)
+    lengths = Counter(token.source for token in said)
     aligned = pairs(said, written)
-    right = [token for token, other in aligned if roles[token.source] == heard[other.source][1]]
+    right = [token for token, other in aligned if turns[token.source].speaker == heard[other.source][1]]
     return Counter(
         words=len(said),
+        found=len(written),
         errors=Levenshtein.distance(_texts(said), _texts(written)),
         aligned=len(aligned),
         right=len(right),
+        client=sum(turns[token.source].speaker == "client" for token in said),
+        client_right=sum(turns[token.source].speaker == "client" for token in right),
         short=sum(lengths[token.source] <= 3 for token in said),
         short_right=sum(lengths[token.source] <= 3 for token in right),
     )
+
+
+def passages(turns: Sequence[Turn], times: Sequence[int], heard: Sequence[str]) -> Counter[str]:
+    """How many ten-second passages hold five words or more, and how many of those lost over half of them."""
+    said = tokens(turn.text for turn in turns)
+    said = [token._replace(source=time // (10 * SAMPLE_RATE)) for token, time in zip(said, times, strict=True)]
+    spoken, found = Counter(t.source for t in said), Counter(t.source for t, _ in pairs(said, tokens(heard)))
+    full = [passage for passage, count in spoken.items() if count >= 5]
+    return Counter(passages=len(full), lost=sum(2 * found[passage] < spoken[passage] for passage in full))
+
+
+def same_codes(typed: Sequence[Utterance], heard: Sequence[Utterance]) -> Counter[str]:
+    """Each typed line of the therapist's is held to the heard line with most of its words. A lost one is wrong."""
+    shared = Counter((a.source, b.source) for a, b in pairs(*(tokens(u.text for u in each) for each in (typed, heard))))
+    partners = {row: heard[other] for (row, other), _ in reversed(shared.most_common())}
+    rows = [row for row, line in enumerate(typed) if line.role == "therapist" and tokens([line.text])]
+    return Counter(lines=len(rows), same=sum(row in partners and partners[row].code == typed[row].code for row in rows))
 
 
 def _texts(some: Sequence[Token]) -> list[str]:

@@ -10,6 +10,7 @@ import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.ledger import Ledger
@@ -23,12 +24,14 @@ from mi_observer.observer_core.speakers.channels import ChannelSpeakers
 from mi_observer.observer_core.speakers.enrolment import voiceprints_of
 from mi_observer.observer_core.speakers.phrases import find_phrases, listen_ahead
 from mi_observer.observer_core.speakers.speakers import Speakers
-from mi_observer.observer_core.speech.batches import BatchHearing
+from mi_observer.observer_core.speech.batches import Batches
 from mi_observer.observer_core.speech.call import CallDetector
+from mi_observer.observer_core.speech.coverage import much_is_missing, unheard_in
 from mi_observer.observer_core.speech.detection import PATIENT, PROMPT, SpeechDetector, Stretch
-from mi_observer.observer_core.speech.hearing import Heard, Hearing
 from mi_observer.observer_core.speech.language import LanguageCheck
 from mi_observer.observer_core.speech.pace import Pace
+from mi_observer.observer_core.speech.streaming import Streaming
+from mi_observer.observer_core.speech.transcription import Transcribed, Transcriber
 
 
 class Pipeline:
@@ -40,13 +43,12 @@ class Pipeline:
         self._detector: SpeechDetector | CallDetector = SpeechDetector(self._cuts)
         self._language = LanguageCheck(models.multilingual)
         self._pace = Pace([models.speech, *models.smaller_speech])
+        self._transcriber = Transcriber(models.speech, models.multilingual)
         # One for each channel, so that no word can slip from one person to the other.
-        self._hearings = [
-            Hearing(models.speech) if live else BatchHearing(models.speech, models.device) for _ in range(2)
-        ]
+        self._channels = [Streaming(self._transcriber) if live else Batches(self._transcriber) for _ in range(2)]
         self._speakers: Speakers | ChannelSpeakers = self._voices_in_a_room()
         self._ledger = Ledger(models.coder)
-        self._unheard: dict[int, Unheard] = {}  # by the stretch's start
+        self._unheard: dict[tuple[int, int], list[Unheard]] = {}  # by the stretch's start and channel
         self._length = 0
         self._withheld = False
 
@@ -78,7 +80,7 @@ class Pipeline:
         stretches = self._detector.finish()
         self._language.note(stretches)
         self._language.finish()
-        self._note(self._hear(stretches) + [heard for hearing in self._hearings for heard in hearing.finish()])
+        self._note(self._hear(stretches) + [heard for channel in self._channels for heard in channel.finish()])
         if isinstance(self._speakers, Speakers):
             self._speakers.stop_guessing()
         return self._shown(self._code())
@@ -100,7 +102,7 @@ class Pipeline:
     @property
     def not_understood(self) -> tuple[Unheard, ...]:
         """The speech so far that gave no words. A second hearing may still fill the last of it."""
-        return tuple(self._unheard[start] for start in sorted(self._unheard))
+        return tuple(sorted(chain(*self._unheard.values()), key=lambda gap: gap.start))
 
     def analysis(self) -> Analysis:
         names, warnings = {**self._models.names, "speech": self._pace.used}, self._models.warnings
@@ -109,7 +111,8 @@ class Pipeline:
         if self._withheld:
             return Analysis((), self._length, names).warned(self._language.warning)
         analysis = Analysis(tuple(self._ledger.utterances), self._length, names, (), self.not_understood)
-        return analysis.warned(*warnings, self._speakers.doubt(), self._language.warning, self._pace.warning)
+        doubt = self._speakers.doubt() if analysis.utterances or not analysis.not_understood else None
+        return analysis.warned(much_is_missing(analysis), *warnings, doubt, self._language.warning, self._pace.warning)
 
     def _voices_in_a_room(self) -> Speakers:
         speakers = Speakers(standardise=self._models.voices.needs_standardising, may_guess=self._live)
@@ -118,22 +121,21 @@ class Pipeline:
                 speakers.enrol(voiceprints_of(self._setting.enrolled, self._models.voices))
         return speakers
 
-    def _hear(self, stretches: Sequence[Stretch]) -> list[Heard]:
-        heard = []
+    def _hear(self, stretches: Sequence[Stretch]) -> list[Transcribed]:
+        heard, self._transcriber.whisper = [], self._pace.whisper
         with ThreadPoolExecutor(1) as meanwhile:
             if self._live and isinstance(self._speakers, Speakers):
                 for stretch in stretches:
                     meanwhile.submit(listen_ahead, stretch, self._models.voices, self._models.segmentation)
-            for channel, hearing in enumerate(self._hearings):
-                hearing.whisper = self._pace.whisper
-                heard += hearing.hear([stretch for stretch in stretches if stretch.channel == channel])
+            for number, channel in enumerate(self._channels):
+                heard += channel.hear([stretch for stretch in stretches if stretch.channel == number])
         return heard
 
-    def _note(self, heard: Iterable[Heard]) -> None:
+    def _note(self, heard: Iterable[Transcribed]) -> None:
         for stretch, words in heard:
-            self._unheard.pop(stretch.start, None)
-            if not words:
-                self._unheard[stretch.start] = Unheard(stretch.start, stretch.end)
+            self._unheard.pop((stretch.start, stretch.channel), None)
+            if gaps := unheard_in(stretch, words):
+                self._unheard[stretch.start, stretch.channel] = gaps
             if isinstance(self._speakers, ChannelSpeakers):
                 self._speakers.note(stretch, words)
             else:

@@ -19,7 +19,7 @@ _RINGING = 0.6  # the share of a frame's power that a lively room still holds on
 _HEADROOM = 5.0  # how far a frame's echo may exceed its usual strength
 _LEAST_FRAMES, _MARGIN_FRAMES = 4, 6
 
-Floats = NDArray[np.float64]
+Powers = NDArray[np.float64]
 
 
 def without_echo(heard: Samples, other: Samples) -> Samples | None:
@@ -46,7 +46,7 @@ def _where_it_lines_up(heard: Samples, other: Samples) -> int | None:
     return int(likeness.argmax()) if likeness.max() > _CLEAR_PEAK * np.sqrt(np.square(likeness).mean()) else None
 
 
-def _echo_power(own: NDArray[np.complex128], source: NDArray[np.complex128]) -> Floats:
+def _echo_power(own: NDArray[np.complex128], source: NDArray[np.complex128]) -> Powers:
     """(frames, bands): the echo to expect."""
     played = _in_bands(np.abs(source) ** 2)
     ringing = ndimage.maximum_filter1d(played, 3, axis=0)
@@ -57,7 +57,7 @@ def _echo_power(own: NDArray[np.complex128], source: NDArray[np.complex128]) -> 
     # Talking over the other person inflates that, but not the part that keeps in phase with the source.
     energy = (np.abs(source) ** 2).sum(0) + 1e-12
     in_phase = _in_bands(np.abs((own * source.conj()).sum(0)) ** 2 / energy) / _in_bands(energy)
-    expected: Floats = ringing * np.minimum(usual, 6 * in_phase)
+    expected: Powers = ringing * np.minimum(usual, 6 * in_phase)
     return expected
 
 
@@ -66,5 +66,5 @@ def _spectra(samples: Samples) -> NDArray[np.complex128]:
     return np.asarray(fft.rfft(frames * np.hanning(_FRAME)))
 
 
-def _in_bands(power: Floats) -> Floats:
+def _in_bands(power: Powers) -> Powers:
     return np.add.reduceat(power[..., : _BANDS[-1]], _BANDS[:-1], axis=-1)

@@ -1,45 +1,51 @@
 """Transcribe a recording's stretches in full passes, several at once: the cheapest way when nobody is waiting."""
 
+from collections import deque
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import accumulate
 
-from mi_observer.observer_core.speech.detection import Stretch
-from mi_observer.observer_core.speech.hearing import LONGEST_PASS, Heard, length_of
-from mi_observer.observer_core.speech.whisper import Whisper
-
-_PASSES_AT_ONCE = {"cpu": 4, "cuda": 16}
+from mi_observer.observer_core.speech.detection import Stretch, length_of
+from mi_observer.observer_core.speech.transcription import LONGEST_PASS, Transcribed, Transcriber
 
 
-class BatchHearing:
-    """Has the methods of `Hearing`."""
+class Batches:
+    """Has the methods of `Streaming`. Whisper works in threads of its own, and its answers come back in order."""
 
-    def __init__(self, whisper: Whisper, device: str) -> None:
-        self.whisper, self._at_once = whisper, _PASSES_AT_ONCE[device]
+    def __init__(self, transcriber: Transcriber) -> None:
+        self._transcriber = transcriber
         self._waiting: list[Stretch] = []
         self._passes: list[list[Stretch]] = []
+        self._workers = ThreadPoolExecutor(transcriber.whisper.workers)
+        self._under_way: deque[Future[list[Transcribed]]] = deque()
 
-    def hear(self, stretches: Sequence[Stretch]) -> list[Heard]:
-        heard: list[Heard] = []
+    def hear(self, stretches: Sequence[Stretch]) -> list[Transcribed]:
+        heard: list[Transcribed] = []
         for stretch in stretches:
             self._waiting.append(stretch)
             while length_of(self._waiting) > LONGEST_PASS:
                 cut = _longest_late_pause(self._waiting)
                 self._passes.append(self._waiting[:cut])
                 del self._waiting[:cut]
-            if len(self._passes) >= self._at_once:
-                heard += self._transcribe()
+            if len(self._passes) >= self._transcriber.whisper.passes_at_once:
+                self._begin()
+                heard += self._collect(leaving=self._transcriber.whisper.workers)
         return heard
 
-    def finish(self) -> list[Heard]:
+    def finish(self) -> list[Transcribed]:
         if self._waiting:
             self._passes.append(self._waiting)
             self._waiting = []
-        return self._transcribe() if self._passes else []
+        if self._passes:
+            self._begin()
+        return self._collect(leaving=0)
 
-    def _transcribe(self) -> list[Heard]:
-        passes, self._passes = self._passes, []
-        stretches = [stretch for each in passes for stretch in each]
-        return list(zip(stretches, self.whisper.transcribe(passes), strict=True))
+    def _begin(self) -> None:
+        self._under_way.append(self._workers.submit(self._transcriber.transcribe, self._passes))
+        self._passes = []
+
+    def _collect(self, leaving: int) -> list[Transcribed]:
+        return [each for _ in range(len(self._under_way) - leaving) for each in self._under_way.popleft().result()]
 
 
 def _longest_late_pause(stretches: Sequence[Stretch]) -> int:

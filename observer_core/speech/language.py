@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
-from mi_observer.observer_core.speech.detection import Stretch
-from mi_observer.observer_core.speech.hearing import length_of
+from mi_observer.observer_core.speech.detection import Stretch, joined, length_of
 from mi_observer.observer_core.speech.whisper import Whisper
 
 NOT_ENGLISH = "This speech does not seem to be English. MI Observer codes only English, so there are no scores."
@@ -41,7 +40,7 @@ class LanguageCheck:
         while len(self._blocks) > 1:
             block = self._blocks.pop(0)
             self._judged += length_of(block)
-            if self._whisper and self._whisper.chance_of_english(block) < _UNLIKELY:
+            if self._whisper and self._whisper.chance_of_english(joined(block)) < _UNLIKELY:
                 self._foreign += length_of(block)
 
     def finish(self) -> None:

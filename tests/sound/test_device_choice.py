@@ -15,7 +15,7 @@ from mi_observer.observer_core.models.options import ModelOptions
 def machine(monkeypatch):
     machine = SimpleNamespace(cublas=True, float16=True, loaded=[])
 
-    def whisper(_folder, name, device):
+    def whisper(_folder, name, device, *_):
         if device == "cuda" and not machine.cublas:
             raise RuntimeError("Library libcublas.so.12 is not found")
         if device == "cuda" and not machine.float16:

@@ -144,7 +144,7 @@ def test_the_model_suits_the_computer(monkeypatch, seconds, asked, live, missing
 
     monkeypatch.setattr(speech_choice, "fetch_whisper", fetch)
     monkeypatch.setattr(
-        speech_choice, "Whisper", lambda _, name, __: SimpleNamespace(name=name, seconds_to_encode=lambda: seconds)
+        speech_choice, "Whisper", lambda _, name, *__: SimpleNamespace(name=name, seconds_to_encode=lambda: seconds)
     )
     whispers = speech_choice.Whispers(ModelOptions(asked), "cpu", lambda *_: None)
     assert [whisper.name for whisper in whispers.ladder(live=live)] == ladder

@@ -2,28 +2,30 @@ import numpy as np
 
 from mi_observer.observer_core.dialogue import Word, text_of
 from mi_observer.observer_core.speech.detection import Stretch
-from mi_observer.observer_core.speech.hearing import Hearing
+from mi_observer.observer_core.speech.streaming import Streaming
+from mi_observer.observer_core.speech.transcription import STYLE, Transcribed
 
 
-class ScriptedWhisper:
+class ScriptedTranscriber:
     def __init__(self, *passes):
         self.passes, self.prompts = iter(passes), []
 
-    def transcribe(self, passes, after):
-        self.prompts.append(after)
+    def transcribe(self, passes, way, known):
+        self.prompts.append(way.prompt.removeprefix(STYLE).strip())
         texts = next(self.passes)
         assert len(texts) == len(passes[0])
-        return [[Word(word, "", 0, 0) for word in text.split()] for text in texts]
+        words = ([Word(word, "", 0, 0) for word in text.split()] for text in texts)
+        return list(map(Transcribed, passes[0], words))
 
 
 def hear_each(whisper, *starts):
-    hearing = Hearing(whisper)
+    hearing = Streaming(whisper)
     stretches = [Stretch(16000 * start, np.zeros(16000, np.float32)) for start in starts]
     return [[text_of(words) for _, words in hearing.hear([stretch])] for stretch in stretches]
 
 
 def test_a_sentence_cut_by_a_pause_is_heard_again_whole_and_then_let_go():
-    whisper = ScriptedWhisper(
+    whisper = ScriptedTranscriber(
         ["I have had."], ["I have had", "enough."], ["I have had", "enough.", "Go on."], ["Go on.", "Well."]
     )
     assert hear_each(whisper, 0, 2, 4, 6) == [["I have had."], ["I have had", "enough."], ["Go on."], ["Well."]]
@@ -31,9 +33,9 @@ def test_a_sentence_cut_by_a_pause_is_heard_again_whole_and_then_let_go():
 
 
 def test_nothing_is_heard_again_across_a_long_silence():
-    assert hear_each(ScriptedWhisper(["Hello."], ["Sorry."]), 0, 9) == [["Hello."], ["Sorry."]]
+    assert hear_each(ScriptedTranscriber(["Hello."], ["Sorry."]), 0, 9) == [["Hello."], ["Sorry."]]
 
 
 def test_a_second_hearing_may_drop_a_misheard_sound_but_not_a_lone_yes():
-    assert hear_each(ScriptedWhisper(["Alright."], ["", "Never."]), 0, 2)[1] == ["", "Never."]
-    assert hear_each(ScriptedWhisper(["Yes."], ["", "How often?"]), 0, 2)[1] == ["How often?"]
+    assert hear_each(ScriptedTranscriber(["Alright."], ["", "Never."]), 0, 2)[1] == ["", "Never."]
+    assert hear_each(ScriptedTranscriber(["Yes."], ["", "How often?"]), 0, 2)[1] == ["How often?"]

@@ -1,0 +1,50 @@
+"""Were there any words? Given a cough or a chord, Whisper writes "Thank you.", and it would get a code."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from mi_observer.observer_core.coding.cutting import plain
+from mi_observer.observer_core.dialogue import SAMPLE_RATE
+from mi_observer.observer_core.speech.coverage import speech_in
+from mi_observer.observer_core.speech.detection import FRAME, Stretch, joined
+from mi_observer.observer_core.speech.whisper import Piece, Reading, Whisper
+
+_PLAINLY, _FOR_LONG_ENOUGH = 0.9, SAMPLE_RATE // 3  # the detector's chance of speech, and for how long
+_MUCH_SPEECH = 3 * SAMPLE_RATE // 2
+_A_GUESS, _SURE = 0.2, 0.6  # Whisper's mean chance for its words
+_MAYBE_SILENT, _SILENT = 0.2, 0.55
+_HABIT = re.compile(r"(?:(?:thank you|thanks)(?: for watching| very much)? ?|bye ?|you ?)+")  # from videos' endings
+
+
+def is_invented(reading: Reading, stretches: Sequence[Stretch], reader: Whisper, witness: Whisper | None) -> bool:
+    """Where the detector doubts a whole pass, its words need a model that reports silence to vouch for them."""
+    if any(map(_is_plainly_speech, stretches)):
+        return False
+    if reading.broken or _chance_of(reading.pieces) < _A_GUESS or reading.chance_of_silence > _SILENT:
+        return True
+    if reader.reports_silence and reading.chance_of_silence < _MAYBE_SILENT and _chance_of(reading.pieces) > _SURE:
+        return False
+    return _hears_nothing(witness, stretches) if witness else not reader.reports_silence
+
+
+def is_filled_in(pieces: Sequence[Piece], stretch: Stretch, witness: Whisper | None) -> bool:
+    """Among real speech, a noise may be given words too."""
+    if not pieces or _is_plainly_speech(stretch):
+        return False
+    if witness and _HABIT.fullmatch(plain(" ".join(piece.text for piece in pieces))):
+        return _hears_nothing(witness, [stretch])
+    return not speech_in(stretch) and _chance_of(pieces) < _A_GUESS
+
+
+def _is_plainly_speech(stretch: Stretch) -> bool:
+    return FRAME * int(np.sum(stretch.chances >= _PLAINLY)) >= _FOR_LONG_ENOUGH or speech_in(stretch) >= _MUCH_SPEECH
+
+
+def _hears_nothing(witness: Whisper, stretches: Sequence[Stretch]) -> bool:
+    return witness.chance_of_silence(joined(stretches)) > _SILENT
+
+
+def _chance_of(pieces: Sequence[Piece]) -> float:
+    return sum(piece.chance for piece in pieces) / max(len(pieces), 1)
