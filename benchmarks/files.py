@@ -48,7 +48,7 @@ def ours(interview: Interview, analyser: Analyser) -> Counter[str]:
     pipeline.feed(interview.sound)
     pipeline.finish()
     heard = pipeline.analysis()
-    typed = analyser.text(utterances_from_turns(interview.turns, {"therapist": "therapist", "client": "client"}), None)
+    typed = analyser.code(utterances_from_turns(interview.turns, {"therapist": "therapist", "client": "client"}), None)
     return (
         tally(interview.turns, [(line.text, line.role) for line in heard.utterances])
         + passages(interview.turns, interview.times, [line.text for line in heard.utterances])

@@ -157,7 +157,7 @@ def _length_of(container: InputContainer, streams: list[av.AudioStream]) -> int 
     if not (first := next(packets, None)) or not stated:
         return stated or None
     # With no length in the header, FFmpeg divides the size by the opening's bit rate, which can be many times too low.
-    by_bit_rate = (container.size - (first.pos or 0)) * 8 * SAMPLE_RATE / (stream.bit_rate or 1)
+    by_bit_rate = ((container.size or 0) - (first.pos or 0)) * 8 * SAMPLE_RATE / (stream.bit_rate or 1)
     if abs(by_bit_rate - stated) > 0.01 * stated:
         return stated
     ticks = 0
