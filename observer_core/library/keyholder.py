@@ -145,8 +145,12 @@ class KeyHolder:
             self._files.save_spare(renewed, key)
             self.vault.keep(key, passphrase if header and header.passphrase else None)
             self._key, self._settings = key, renewed
-            self._save(renewed)
-            self.take_history([])
+            self._seal_again()
+
+    def _seal_again(self) -> None:
+        """The two copies of the settings agree only once all of this is done."""
+        self.take_history([])
+        self._save(self._settings)
 
     def _user(self) -> str:
         with suppress(OSError, KeyError, ImportError):  # an account with no name
@@ -170,7 +174,7 @@ class KeyHolder:
             with suppress(CannotWrite):  # mended at a later unlock
                 self.vault.bring_up_to_date(key)
                 if not self._files.agree:
-                    self._save(self._settings)
+                    self._seal_again()
 
     def _read_settings(self) -> None:
         stamp, stored = self._files.stamp(), self._files.read(self.key)

@@ -8,6 +8,7 @@ from msgspec import structs
 
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.review.entries import IN_OWN_WORDS, Entry, Quote, Span
+from mi_observer.observer_core.review.everyday_words import EVERYDAY_WORDS
 from mi_observer.observer_core.review.recut import words_of
 
 ERASED = "[erased]"
@@ -16,7 +17,7 @@ UNSPACED = (
 )
 _WORD = re.compile(rf"{re.escape(ERASED)}|[{UNSPACED}]|[^\W_{UNSPACED}]+")
 _RUN = 3  # words in a row, however ordinary
-_LONG = 5  # letters, of a word that is a quotation by itself
+_LONG = 4  # letters; a shorter word is a quotation by itself only if it is a name or a number
 _MOST_PLACES = 20  # said more often, it is no secret of one passage
 
 Phrase = tuple[str, ...]
@@ -51,7 +52,7 @@ def _places(lines: Iterable[Utterance]) -> dict[Phrase, set[Span]]:
         parts = [part.casefold() for part, _ in said]
         for number, (part, word) in enumerate(said):
             places[parts[number],].add((word.start, word.end))
-            if len(part) >= _LONG or part.isdigit() or (number and len(part) > 1 and part[0].isupper()):
+            if parts[number] not in EVERYDAY_WORDS and (len(part) >= _LONG or part.isdigit() or part[0].isupper()):
                 telling.add(parts[number])
             if number + _RUN <= len(said):
                 places[tuple(parts[number : number + _RUN])].add((word.start, said[number + _RUN - 1][1].end))

@@ -35,3 +35,16 @@ def work(folder, edited_id, round_number, started, captured, confirmed):
     while True:  # far faster than real time, so that most kills land in a write
         captured.value += BLOCK
         sound.append(spoken(0.1, sound.length, round_number))
+
+
+def comment(folder, session_id, name, together):
+    library = Library(folder)
+    library.unlock(PASSPHRASE)
+    editor = Editor(library.open(session_id), library.me)
+    together.wait(60)
+    for number in range(20):
+        editor.comment(number % 12, f"{name}{number}")
+        library.note("opened", session_id)
+        with library.exclusively():
+            library.configure(lock_minutes=library.settings.lock_minutes + 1)
+        library.cards()

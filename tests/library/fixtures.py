@@ -1,5 +1,5 @@
 import pytest
-from library.made_up import new_library, record
+from library.made_up import new_library, pair, record
 from nacl.pwhash import argon2id
 
 from mi_observer.observer_core.library import keys
@@ -28,3 +28,17 @@ def session(library):
 @pytest.fixture
 def editor(library, session):
     return Editor(session, library.me)
+
+
+@pytest.fixture
+def sam(library, tmp_path):
+    """A supervisor, paired with the library's owner."""
+    supervisor = new_library(tmp_path / "sam", "Sam")
+    pair(library, supervisor)
+    yield supervisor
+    supervisor.close()
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "one.mihandover"

@@ -12,7 +12,11 @@ from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterances_from_turns
 from mi_observer.observer_core.dialogue import SAMPLE_RATE as SECOND
 from mi_observer.observer_core.dialogue import Analysis, Turn
+from mi_observer.observer_core.formats.finding import find_imports
+from mi_observer.observer_core.formats.preparing import prepare
+from mi_observer.observer_core.formats.reading import read_transcript
 from mi_observer.observer_core.library import handover, pairing
+from mi_observer.observer_core.library.adding import Addition, add
 from mi_observer.observer_core.library.expiry import confirm_date, expire
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.records import SessionDetails
@@ -99,6 +103,21 @@ def record(library, seconds=24, **changes):
     session.sound.close()
     session.save_analysis(analysis())
     return session
+
+
+def add_text(library, path, text, *, recording=None, **choices):
+    path.write_text(text, encoding="utf-8")
+    item = replace(find_imports([path]).imports[0], recording=recording)
+    addition = Addition(item, prepare(read_transcript(path)), **{"details": details()} | choices)
+    added = add(library, addition, FakeModels())
+    finish(added.session, FakeModels())
+    return added
+
+
+def flip(path, place, bit=0):
+    data = bytearray(path.read_bytes())
+    data[place] ^= 1 << bit
+    path.write_bytes(data)
 
 
 def pair(one, other):

@@ -1,25 +1,29 @@
+import re
 from datetime import date, timedelta
 
 import numpy as np
 import pytest
-from library.made_up import SECOND, codes, expire_on, likeness, new_library, pair, record, send, texts, tone
+from library.made_up import (
+    SECOND,
+    FakeModels,
+    codes,
+    everything_inside,
+    expire_on,
+    finish,
+    likeness,
+    new_library,
+    pair,
+    record,
+    send,
+    texts,
+    tone,
+)
 
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import handover, pairing
 from mi_observer.observer_core.library.editor import Editor
-
-
-@pytest.fixture
-def sam(library, tmp_path):
-    supervisor = new_library(tmp_path / "sam", "Sam")
-    pair(library, supervisor)
-    yield supervisor
-    supervisor.close()
-
-
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "one.mihandover"
+from mi_observer.observer_core.library.exporting import for_export
+from mi_observer.observer_core.writing import WouldDestroy
 
 
 def test_both_changes_to_one_line_are_kept_and_merging_twice_changes_nothing(library, session, editor, sam, path):
@@ -118,3 +122,45 @@ def test_different_kinds_of_change_to_one_line_all_show(library, session, editor
     editor.set_code([2], "FN")
     editor.set_role([0], "client")
     assert not any(line.rivals for line in session.reviewed.lines)
+
+
+def test_a_hand_over_holds_nothing_undone_overwritten_or_edited_out(library, session, editor, sam, path):
+    editor.comment(0, "An unkind remark")
+    editor.undo()
+    for text in ("A first draft", "Warm"):
+        editor.give_feedback("notes", text)
+    editor.set_text(1, "My brother Barty says I drink too much, but it helps.")
+    editor.split(1, 8)
+    finish(session, FakeModels())
+    editor.set_text(1, "My brother NAME says I drink too much,")
+    theirs = send(library, session, sam, path)
+    assert (texts(theirs), codes(theirs)) == (texts(session), codes(session))
+    assert not re.findall("unkind|first draft|barthol|barty|unwind", everything_inside(theirs.database))
+    supervisor = Editor(theirs, sam.me)
+    for text, rating in (("A harsh verdict", 1), ("Go on", 4)):
+        supervisor.give_feedback("notes", text)
+        supervisor.rate("empathy", rating)
+    send(sam, theirs, library, path)
+    assert "harsh" not in everything_inside(session.database) and len(session.reviewed.of("global")) == 1
+    editor.undo()
+    assert texts(send(library, session, sam, path))[1] == "My brother Barty says I drink too much,"
+
+
+@pytest.mark.parametrize("clinician", ["Tess", "T. Smith"])
+def test_a_trainees_rating_never_replaces_the_supervisors_nor_passes_for_it(library, sam, path, clinician):
+    session = record(library, 0.1, clinician=clinician)
+    (trainee := Editor(session, library.me)).rate("partnership", 5)
+    assert (for_export(session)[1].globals, for_export(session)[1].rated_by) == ({"partnership": 5}, "Tess")
+    Editor(theirs := send(library, session, sam, path), sam.me).rate("empathy", 2)
+    send(sam, theirs, library, path)
+    trainee.rate("empathy", 5)
+    for copy in (session, send(library, session, sam, path)):
+        exported = for_export(copy)[1]
+        assert (exported.globals, exported.rated_by, exported.reviewer) == ({"empathy": 2}, "Sam", "Sam")
+        assert copy.reviewed.raters[library.me] == {"partnership": 5, "empathy": 5}
+
+
+def test_a_hand_over_replaces_only_a_hand_over(library, session, sam):
+    with pytest.raises(WouldDestroy):
+        handover.hand_over(library, session, sam.card, session.database.path, date.today())
+    assert texts(library.open(session.id)) and not session.facts.copies

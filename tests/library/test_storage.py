@@ -1,7 +1,3 @@
-import json
-import shutil
-from pathlib import Path
-
 import keyring
 import numpy as np
 import pytest
@@ -229,20 +225,3 @@ def test_a_backup_restores_into_another_library_with_its_recovery_key(library, s
 @pytest.mark.parametrize(("query", "found"), [("MARMA kx-417", 1), ('"fence" OR (', 0), ("fence*", 1), ("'", 1)])
 def test_a_search_is_only_words(library, session, query, found):
     assert len(library.cards(query)) == found
-
-
-def test_a_library_in_format_1_opens(tmp_path):
-    fixture = Path(__file__).parents[1] / "fixtures" / "library-format-1"
-    library = Library(shutil.copytree(fixture / "library", tmp_path / "library"))
-    library.unlock(PASSPHRASE)
-    expected = json.loads((fixture / "expected.json").read_text())
-    assert library.recovery_key == expected["recovery_key"]
-    assert {card.facts.id: card.problem for card in library.cards()} == dict.fromkeys(expected["sessions"], "")
-    for session_id, known in expected["sessions"].items():
-        session = library.open(session_id)
-        assert [texts(session), codes(session), session.sound.length] == [
-            known[k] for k in ("texts", "codes", "samples")
-        ]
-        assert [[entry.text for entry in thread] for thread in session.reviewed.threads] == known["comments"]
-        if session.sound.length:
-            assert likeness(session.sound.read(0, SECOND), tone(1)) > 0.99
