@@ -1,16 +1,12 @@
 """Results on the terminal."""
 
-import json
 import sys
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
 
 from mi_observer.app.wording import ROLE_NAMES, code_words, forecast_words, levels_words
 from mi_observer.observer_core.codes import Code, Role
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast, telling
 from mi_observer.observer_core.dialogue import Analysis, Utterance
-from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.formats.transcript import Label
 from mi_observer.observer_core.review.agreement import Agreement
@@ -66,14 +62,14 @@ def print_scores(analysis: Analysis) -> None:
         print(f"  {'Therapist talk share':<39}{share:>5.0%}  of {'speaking time' if analysis.timed else 'words'}")
 
 
-def print_agreement(analysis: Analysis, coding: Mapping[int, Label]) -> None:
+def print_agreement(analysis: Analysis, coding: Mapping[int, Label], coder: str) -> None:
     """Compare the model with a person's codes that came in the file."""
     tables: dict[Role, dict[tuple[Code, Code], list[int]]] = {}
     for line in analysis.utterances:
         if line.id in coding and line.code and not line.reviewed:
             tables.setdefault(line.role, {}).setdefault((coding[line.id][0], line.code), []).append(line.id)
     if tables:
-        print("\nThe model against the file's own codes")
+        print("\nThe model against the file's own codes" + f" ({printable(coder)})" * bool(coder))
     for role, table in tables.items():
         agreement = Agreement(table, blind=0)
         kappa = "" if agreement.kappa is None else f"; kappa {agreement.kappa:.2f}"
@@ -83,18 +79,3 @@ def print_agreement(analysis: Analysis, coding: Mapping[int, Label]) -> None:
 def print_warnings(analysis: Analysis) -> None:
     for warning in analysis.warnings:
         print(f"Warning: {printable(warning)}", file=sys.stderr)
-
-
-def check_writable(target: str) -> None:
-    """Called first, so that a mistyped folder does not throw away minutes of work."""
-    if target != "-" and (Path(target).is_dir() or not Path(target).parent.is_dir()):
-        raise ObserverError(f"Cannot write {target}. Name a file in a folder that exists.")
-
-
-def write_json(document: dict[str, Any], target: str | Path) -> None:
-    if target == "-":
-        print(json.dumps(document, indent=1))
-    else:
-        verb = "Replaced" if Path(target).exists() else "Wrote"
-        Path(target).write_text(json.dumps(document, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
-        print(f"{verb} {target}. It is not encrypted.", file=sys.stderr)

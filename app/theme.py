@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from mi_observer.observer_core.codes import Code
 from mi_observer.observer_core.formats.colours import INKS
+from mi_observer.observer_core.schemes import MISC
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ def current() -> Theme:
 
 
 def code_colour(code: Code) -> QColor:
-    return QColor(INKS[code].on_dark if current() is DARK else INKS[code].on_light)
+    ink = INKS[MISC.behaviours[code].hue]
+    return QColor(ink.on_dark if current() is DARK else ink.on_light)
 
 
 def apply_theme(application: QApplication, theme: Theme | None = None) -> None:

@@ -10,14 +10,14 @@ from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.folder import SHIPPED
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.events import Coded, Event, Retracted
 from mi_observer.observer_core.formats.details import Details, Note
 from mi_observer.observer_core.formats.export import export, export_research
 from mi_observer.observer_core.formats.finding import Import, find_imports
 from mi_observer.observer_core.formats.preparing import Choices, prepare
-from mi_observer.observer_core.formats.transcript import Row, Transcript
+from mi_observer.observer_core.formats.transcript import Transcript
 from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.schemes.scheme import Rule
@@ -75,7 +75,7 @@ class Observer:
         self, turns: Iterable[tuple[str, str]], *, therapist: str | None = None, keep_rows: bool = False
     ) -> Analysis:
         """Code (speaker, text) pairs. They are cut into utterances, unless `keep_rows`."""
-        rows = tuple(Row(number, speaker, text) for number, (speaker, text) in enumerate(turns, 1))
+        rows = tuple(Turn(speaker, text, number=number) for number, (speaker, text) in enumerate(turns, 1))
         return self._analyser.dialogue(
             prepare(Transcript("the dialogue", rows), Choices(therapist, keep_rows=keep_rows))
         )

@@ -28,6 +28,7 @@ class Turn:
     text: str
     start: int | None = None
     end: int | None = None
+    number: int = 0  # the line or row of its file where it begins, from 1
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,16 @@
 """The one kind of error that is meant for the user's eyes."""
 
+import re
 import sys
 from collections.abc import Callable
 
 
 class ObserverError(Exception):
     """Its message is one line that names the cause and says what to do. It never quotes a session's words."""
+
+    def __str__(self) -> str:
+        """A file's name may hold control codes, which must not steer a terminal."""
+        return re.sub("[\0-\t\v-\x1f\x7f-\x9f\ud800-\udfff]", "?", super().__str__())
 
 
 class Unexpected(ObserverError):
@@ -27,7 +32,10 @@ def exit_status(command: Callable[[], int]) -> int:
     except BrokenPipeError:
         sys.stdout = None  # the reader has gone, and the flush at exit would fail too
     except OSError as error:
-        print(f"{error.filename or 'A file'} could not be used: {error.strerror or error}.", file=sys.stderr)
+        print(
+            ObserverError(f"{error.filename or 'A file'} could not be used: {error.strerror or error}."),
+            file=sys.stderr,
+        )
     except KeyboardInterrupt:
         return 130
     return 1

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,8 +9,8 @@ from typing import TYPE_CHECKING
 from mi_observer.app.commands.analyze import add_transcript_flags, transcript_choices
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.app.terminal import printable
+from mi_observer.observer_core.application.importing import Import, find_each, read_dialogue
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.finding import Import, find_imports
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.application.workspace import Workspace
@@ -42,12 +41,8 @@ def run(flags: argparse.Namespace) -> int:
     from mi_observer.observer_core.library import handover
 
     handed = [path for path in flags.files if path.suffix.lower() == handover.SUFFIX]
-    each = [find_imports([path]) for path in flags.files if path not in handed]
-    items, problems = [i for found in each for i in found.imports], [p for found in each for p in found.problems]
-    if flags.recording and items:
-        if len(items) > 1 or not items[0].transcript:
-            raise ObserverError("--recording goes with one transcript: observer add TRANSCRIPT --recording FILE.")
-        items = [replace(items[0], recording=flags.recording)]
+    found = find_each([path for path in flags.files if path not in handed], flags.recording)
+    items, problems = found.imports, found.problems
     for problem in problems:
         print(problem, file=sys.stderr)
     if not (items or handed):
@@ -72,15 +67,12 @@ def run(flags: argparse.Namespace) -> int:
 
 
 def _add(workspace: "Workspace", item: Import, flags: argparse.Namespace) -> tuple[str, str]:
-    from mi_observer.observer_core.formats.preparing import prepare
-    from mi_observer.observer_core.formats.reading import read_transcript
     from mi_observer.observer_core.library.adding import Addition, file_date
     from mi_observer.observer_core.library.exporting import warnings_of
     from mi_observer.observer_core.library.records import SessionDetails
     from mi_observer.observer_core.review.entries import now
 
-    transcript = read_transcript(item.transcript, flags.columns) if item.transcript else None
-    dialogue = prepare(transcript, transcript_choices(flags)) if transcript else None
+    dialogue = read_dialogue(item, transcript_choices(flags), flags.columns)
     consents = [now() if what in flags.consent else None for what in ("record", "share")]
     clinician = flags.clinician or workspace.preferences.settings.name
     details = SessionDetails(

@@ -1,33 +1,19 @@
 """`observer analyze`: files in, coded transcripts and scores out. Nothing is saved unless asked for."""
 
 import argparse
+import json
+import re
 import sys
-from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
 from mi_observer.app import terminal
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
-from mi_observer.observer_core.coding.folder import CoderSettings
-from mi_observer.observer_core.coding.opinions import NO_FORECAST, Evidence, Forecast
-from mi_observer.observer_core.dialogue import Analysis
+from mi_observer.observer_core.application.file_results import FileAnalysis, Wanted, check_result_path, write_result
+from mi_observer.observer_core.application.importing import Choices, Found, Import, find_each
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.finding import Found, Import, find_imports
-from mi_observer.observer_core.formats.preparing import Choices
-from mi_observer.observer_core.formats.saved import saved_document
 from mi_observer.observer_core.progress import TerminalProgress
-from mi_observer.observer_core.result import with_opinions
 
-if TYPE_CHECKING:
-    from mi_observer.observer_core.application.analyser import Analyser
-
-
-class Extras(NamedTuple):
-    forecast: bool = False
-    explain: bool = False
-
-
-_NO_EXTRAS = Extras()
+_MOST_SKIPPED = 10
 
 
 def register(commands: Commands) -> None:
@@ -35,7 +21,10 @@ def register(commands: Commands) -> None:
     parser.add_argument("files", metavar="FILE", nargs="+", type=Path, help="a recording, a transcript or a folder")
     output = parser.add_mutually_exclusive_group()
     output.add_argument("--json", metavar="FILE", help="write the one result here; - is standard output")
-    output.add_argument("--out", metavar="DIR", type=Path, help="write DIR/<stem>.json for each file")
+    output.add_argument(
+        "--out", metavar="DIR", type=Path, help="write DIR/<stem>.json for each file; for a folder, also two tables"
+    )
+    parser.add_argument("--share", metavar="K/N", type=_share, help="with --out, do only the K-th of N shares")
     parser.add_argument("--live", action="store_true", help="feed audio at real-time pace through the live path")
     parser.add_argument("--recording", metavar="FILE", type=Path, help="the recording that goes with one transcript")
     parser.add_argument("--forecast", action="store_true", help="after each line, what therapists tend to do next")
@@ -49,6 +38,7 @@ def add_transcript_flags(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("transcripts")
     group.add_argument("--keep-rows", action="store_true", help="a table's rows are the utterances, as they stand")
     group.add_argument("--therapist", metavar="NAME", help="which named speaker is the therapist")
+    group.add_argument("--scored-client", metavar="NAME", help="which of several clients is scored")
     group.add_argument("--columns", metavar="CHOICE", help="a table's columns, such as speaker=Who,text=3")
     group.add_argument(
         "--first-speaker", choices=["therapist", "client"], help="who begins, where unnamed lines take turns"
@@ -56,116 +46,109 @@ def add_transcript_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def transcript_choices(flags: argparse.Namespace) -> Choices:
-    return Choices(therapist=flags.therapist, first_speaker=flags.first_speaker, keep_rows=flags.keep_rows)
+    return Choices(flags.therapist, None, flags.first_speaker, flags.keep_rows, flags.scored_client)
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.observer_core.application.analyser import Analyser, ModelsUnavailable
+    from mi_observer.observer_core.application.analyser import ModelsUnavailable
 
-    options, extras = model_options(flags), Extras(flags.forecast, flags.explain)
-    if extras.forecast and not CoderSettings.load(options.coder).forecasts:
-        raise ObserverError(NO_FORECAST)
-    found = _find(flags)
-    for problem in found.problems:
-        print(problem, file=sys.stderr)
-    if found.skipped:
-        print(f"Skipped: {', '.join(terminal.printable(path.name) for path in found.skipped)}", file=sys.stderr)
-    analyser, failed = Analyser(options, TerminalProgress()), bool(found.problems)
-    choices = transcript_choices(flags)
+    wanted = Wanted(
+        model_options(flags), transcript_choices(flags), flags.columns, flags.live, flags.forecast, flags.explain
+    )
+    analysis = FileAnalysis(wanted, TerminalProgress())
+    if flags.share and not flags.out:
+        raise ObserverError("--share goes with --out DIR, the folder where all the shares put their results.")
+    if flags.out and not flags.recording and (flags.share or any(map(Path.is_dir, flags.files))):
+        return _run_batch(flags, analysis)
+    found = find_each(flags.files, flags.recording)
+    _print_unused(found)
+    failed = bool(found.problems)
     for item, target in zip(found.imports, _targets(found.imports, flags), strict=True):
         try:
-            if flags.live and (item.transcript or not item.recording):
-                raise ObserverError(
-                    f"--live takes a single recording, which {item.files[0].name} is not. Leave it out."
-                )
-            if flags.live:
-                analyse_live(item.sounds[0], analyser, target, extras)
-            else:
-                _analyse_session(item, analyser, target, choices, flags.columns, extras)
+            analyse_one(item, analysis, target)
         except (ModelsUnavailable, BrokenPipeError):
             raise
         except (ObserverError, OSError) as error:
-            print(error if isinstance(error, ObserverError) else f"Cannot finish {item.name}: {error}", file=sys.stderr)
+            _tell(str(error) if isinstance(error, ObserverError) else f"Cannot finish {item.name}: {error}")
             failed = True
     return int(failed)
 
 
-def analyse_live(path: Path, analyser: "Analyser", target: str | Path | None, extras: Extras = _NO_EXTRAS) -> None:
-    """The extras are worked out once the sound has ended, so that they delay no code."""
-    from mi_observer.observer_core.audio.files import AudioFile
-
-    paced = analyser.paced(AudioFile(path), terminal.print_live if target != "-" else lambda _: None)
-    opinions = _opinions(paced.analysis, analyser, extras)
-    if target:
-        terminal.write_json(with_opinions(saved_document(paced.analysis, paced.document()), *opinions), target)
-    terminal.print_warnings(paced.analysis)
-    if target != "-":
-        print(f"\n{terminal.printable(path.name)}")
-        if any(extras):
-            terminal.print_dialogue(paced.analysis, *opinions)
-        terminal.print_scores(paced.analysis)
-
-
-def _analyse_session(
-    item: Import, analyser: "Analyser", target: str | Path | None, choices: Choices, columns: str | None, extras: Extras
-) -> None:
-    analysis, coding = analyser.session(item, choices, columns)
-    if any(extras) and analysis.models.get("coder") != analyser.coder_name:
-        analysis = analysis.warned(f"The codes came with the file. What was added is from {analyser.coder_name}.")
-    opinions = _opinions(analysis, analyser, extras)
-    if target:
-        terminal.write_json(with_opinions(saved_document(analysis, coding=coding), *opinions), target)
-    terminal.print_warnings(analysis)
+def analyse_one(item: Import, analysis: FileAnalysis, target: str | Path | None) -> None:
+    wanted = analysis.wanted
+    result = analysis.of(item, terminal.print_live) if target != "-" else analysis.of(item)
+    if target == "-":
+        print(json.dumps(result.document, indent=1))
+    elif target:
+        verb = "Replaced" if Path(target).exists() else "Wrote"
+        write_result(Path(target), result.document)
+        _tell(f"{verb} {target}. It is not encrypted.")
+    terminal.print_warnings(result.analysis)
     if target != "-":
         print(f"\n{terminal.printable(item.files[0].name if len(item.files) == 1 else item.name)}")
-        terminal.print_dialogue(analysis, *opinions)
-        terminal.print_scores(analysis)
-        terminal.print_agreement(analysis, coding)
+        if not wanted.live or wanted.forecast or wanted.explain:
+            terminal.print_dialogue(result.analysis, result.forecasts, result.evidence)
+        terminal.print_scores(result.analysis)
+        for coder, coding in result.codings.items():
+            terminal.print_agreement(result.analysis, coding, coder)
 
 
-def _opinions(analysis: Analysis, analyser: "Analyser", extras: Extras) -> tuple[list[Forecast], list[list[Evidence]]]:
-    progress, evidence = TerminalProgress(), []
-    for row in range(len(analysis.utterances)) if extras.explain else ():
-        progress("Explaining the codes", row / len(analysis.utterances))
-        evidence.append(analyser.evidence(analysis, row))
-    return analyser.forecasts(analysis) if extras.forecast else [], evidence
+def _run_batch(flags: argparse.Namespace, analysis: FileAnalysis) -> int:
+    from mi_observer.observer_core.application.batch import REFUSALS, SCORES, Batch
 
-
-def _find(flags: argparse.Namespace) -> Found:
-    """Each argument has a result of its own, so only a folder's files are paired up by their names."""
-    each = [find_imports([path]) for path in flags.files]
-    found = Found(
-        [item for one in each for item in one.imports],
-        [problem for one in each for problem in one.problems],
-        [path for one in each for path in one.skipped],
+    batch, share = Batch(flags.files, flags.out, analysis), flags.share or (1, 1)
+    _print_unused(batch.found)
+    size, earlier, failed = batch.size(*share), 0, bool(batch.found.problems)
+    for number, outcome in enumerate(batch.run(*share), 1):
+        earlier += outcome.is_earlier
+        failed |= bool(outcome.refusal)
+        if not outcome.is_earlier:
+            warned = f", with {outcome.warnings} warning{'s' * (outcome.warnings > 1)}" * bool(outcome.warnings)
+            _tell(f"[{number}/{size}] {outcome.refusal or f'{outcome.file} is scored{warned}.'}")
+    totals = batch.write_tables()
+    _tell(
+        f"Finished earlier, and not done again: {earlier}. " * bool(earlier)
+        + f"Scored: {totals.scored}, in {flags.out / SCORES}. Refused: {totals.refused}, in {flags.out / REFUSALS}. "
+        + f"Waiting for other shares: {totals.waiting}. " * bool(totals.waiting)
+        + "The results are not encrypted."
     )
-    if flags.recording and found.imports:
-        if len(found.imports) > 1 or not found.imports[0].transcript:
-            raise ObserverError("--recording goes with one transcript: observer analyze TRANSCRIPT --recording FILE.")
-        found.imports[0] = Import(found.imports[0].name, found.imports[0].transcript, flags.recording)
-    return found
+    return int(failed)
+
+
+def _share(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,6})/([0-9]{1,6})", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise argparse.ArgumentTypeError("write it as 3/10, counting from 1")
+    return int(found[1]), int(found[2])
+
+
+def _print_unused(found: Found) -> None:
+    for problem in found.problems:
+        _tell(problem)
+    if skipped := [path.name for path in found.skipped]:
+        more = f" and {len(skipped) - _MOST_SKIPPED} more" * (len(skipped) > _MOST_SKIPPED)
+        _tell(f"Skipped: {', '.join(skipped[:_MOST_SKIPPED])}{more}")
 
 
 def _targets(items: list[Import], flags: argparse.Namespace) -> list[str | Path | None]:
-    inputs = [path for item in items for path in item.files]
-    if flags.json:
-        if len(flags.files) > 1 or len(items) > 1:
-            raise ObserverError("--json takes one file's result. For several files, use --out DIR.")
-        terminal.check_writable(flags.json)
-        if Path(flags.json).exists() and any(path.exists() and path.samefile(flags.json) for path in inputs):
+    from mi_observer.observer_core.application.batch import result_paths
+
+    if flags.out:
+        flags.out.mkdir(parents=True, exist_ok=True)
+        paths = result_paths(items, flags.out)
+        for item, path in zip(items, paths, strict=True):
+            if path.stem != item.name:
+                _tell(f"The result for {item.files[0]} goes to {path.name}, as its own name is taken.")
+        return list(paths)
+    if flags.json and (len(flags.files) > 1 or len(items) > 1):
+        raise ObserverError("--json takes one file's result. For several files, use --out DIR.")
+    if flags.json and flags.json != "-":
+        inputs = [path for item in items for path in item.files if path.exists()]
+        if Path(flags.json).exists() and any(path.samefile(flags.json) for path in inputs):
             raise ObserverError(f"--json would overwrite the input, {flags.json}. Name another file.")
-    if not flags.out:
-        return [flags.json] * len(items)
-    flags.out.mkdir(parents=True, exist_ok=True)
-    taken = {path.name.casefold() for path in inputs if path.resolve().parent == flags.out.resolve()}
-    stems = {f"{item.name}.json".casefold() for item in items}
-    targets: list[str | Path | None] = []
-    for item in items:
-        name = f"{item.name}.json"
-        if name.casefold() in taken:
-            numbered = (f"{item.name}-{number}.json" for number in count(2))
-            name = next(name for name in numbered if name.casefold() not in taken | stems)
-            print(f"The result for {item.files[0]} goes to {name}, as its own name is taken.", file=sys.stderr)
-        taken.add(name.casefold())
-        targets.append(flags.out / name)
-    return targets
+        check_result_path(Path(flags.json))
+    return [flags.json] * len(items)
+
+
+def _tell(message: str) -> None:
+    print(terminal.printable(message), file=sys.stderr, flush=True)

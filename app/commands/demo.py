@@ -1,11 +1,13 @@
 """`observer demo`: the sample session, through the real models."""
 
 import argparse
+from pathlib import Path
 
 from mi_observer import assets
-from mi_observer.app import terminal
-from mi_observer.app.commands.analyze import analyse_live
+from mi_observer.app.commands.analyze import analyse_one
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
+from mi_observer.observer_core.application.file_results import FileAnalysis, Wanted, check_result_path
+from mi_observer.observer_core.application.importing import Import
 from mi_observer.observer_core.application.system import has_display
 from mi_observer.observer_core.progress import TerminalProgress
 
@@ -22,9 +24,8 @@ def run(flags: argparse.Namespace) -> int:
         from mi_observer.app.launch import open_window
 
         return open_window(model_options(flags), demo=True)
-    from mi_observer.observer_core.application.analyser import Analyser
-
-    if flags.json:
-        terminal.check_writable(flags.json)
-    analyse_live(assets.DEMO, Analyser(model_options(flags), TerminalProgress()), flags.json)
+    if flags.json and flags.json != "-":
+        check_result_path(Path(flags.json))
+    analysis = FileAnalysis(Wanted(model_options(flags), live=True), TerminalProgress())
+    analyse_one(Import(assets.DEMO.stem, recording=assets.DEMO), analysis, flags.json)
     return 0

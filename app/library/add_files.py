@@ -10,10 +10,8 @@ from mi_observer.app.importing.preview import confirm_transcript
 from mi_observer.app.library.details_form import DetailsForm
 from mi_observer.app.widgets import Notice
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.importing import Dialogue, Import, find_imports
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.finding import Import, find_imports
-from mi_observer.observer_core.formats.preparing import Dialogue
-from mi_observer.observer_core.formats.reading import read_transcript
 from mi_observer.observer_core.library.adding import Addition, file_date
 from mi_observer.observer_core.library.records import SessionDetails
 
@@ -33,7 +31,7 @@ def add_files(parent: QWidget, link: WorkspaceLink, notice: Notice, paths: list[
             messages.append(str(error))
     for item in found.imports:
         try:
-            dialogue = confirm_transcript(read_transcript(item.transcript), parent) if item.transcript else None
+            dialogue = confirm_transcript(item.transcript, parent) if item.transcript else None
         except ObserverError as error:
             messages.append(str(error))
             continue
@@ -80,7 +78,7 @@ def _ask_details(parent: QWidget, link: WorkspaceLink, ready: list[tuple[Import,
     if len(ready) > 1:
         own_dates.toggled.connect(form.date.setDisabled)
         form.add("", own_dates).setChecked(True)
-    if any(dialogue and dialogue.coding for _, dialogue in ready):
+    if any(dialogue and "" in dialogue.codings for _, dialogue in ready):
         form.add("Coded by", coded_by)
     form.explain("The original files stay where they are, and are not encrypted.", "muted")
     form.open()

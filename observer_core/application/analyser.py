@@ -1,11 +1,12 @@
 """Analyse whole files in this process. Each model is loaded when it is first needed, and only once."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from mi_observer.observer_core.application.importing import read_dialogue
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples
@@ -15,9 +16,7 @@ from mi_observer.observer_core.coding.opinions import Evidence, Forecast, Foreca
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
-from mi_observer.observer_core.formats.preparing import Choices, Dialogue, prepare
-from mi_observer.observer_core.formats.reading import read_transcript
-from mi_observer.observer_core.formats.transcript import Label
+from mi_observer.observer_core.formats.preparing import Choices, Dialogue
 from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, on_recording
 from mi_observer.observer_core.models import gpu
 from mi_observer.observer_core.models.options import ModelOptions
@@ -77,11 +76,11 @@ class Analyser:
 
     def session(
         self, item: Import, choices: Choices | None = None, columns: str | None = None
-    ) -> tuple[Analysis, Mapping[int, Label]]:
-        """Analyse whatever `find_imports` found. With the analysis come a person's codes from it, by utterance id."""
-        dialogue = prepare(read_transcript(item.transcript, columns), choices) if item.transcript else None
+    ) -> tuple[Analysis, Dialogue | None]:
+        """Analyse whatever `find_imports` found. With the analysis comes the dialogue that was read, if any."""
+        dialogue = read_dialogue(item, choices, columns)
         if not dialogue and not item.tracks:
-            return self.audio(AudioFile(item.sounds[0])), {}
+            return self.audio(AudioFile(item.sounds[0])), None
         files = [AudioFile(path) for path in (item.sounds if dialogue else item.tracks)]
         if not dialogue:
             dialogue = from_tracks(
@@ -91,7 +90,7 @@ class Analyser:
             dialogue = aligned(dialogue, self.audio(files[0]))
         elif files:
             dialogue = on_recording(dialogue, sum(map(len, files[0])))
-        return self.dialogue(dialogue).warned(*(file.warning for file in files)), dialogue.coding
+        return self.dialogue(dialogue).warned(*(file.warning for file in files)), dialogue
 
     def forecasts(self, analysis: Analysis) -> list[Forecast]:
         return list(forecasts(analysis.utterances, self._coder[0]))

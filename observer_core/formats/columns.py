@@ -3,24 +3,31 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice, pairwise
 
-from mi_observer.observer_core.codes import parse_code
-from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.times import parse_time
-from mi_observer.observer_core.formats.transcript import Columns, Field, Table
+from mi_observer.observer_core.formats.errors import NeedsChoice
+from mi_observer.observer_core.formats.names import is_tag, name_key, named_role
+from mi_observer.observer_core.formats.prose import is_sentence
+from mi_observer.observer_core.formats.times import parse_span, parse_time
+from mi_observer.observer_core.formats.transcript import Cells, Columns, Field, Table, has_words
+from mi_observer.observer_core.formats.typed_codes import looks_like_a_code
 
-Cells = tuple[tuple[str, ...], ...]
 # Where a table has several of a field's headings, the first here wins.
 _HEADINGS: dict[Field, str] = {
-    "speaker": "role speakerrole speaker speakername speakerlabel interlocutor who person participant name speakerid",
+    "speaker": "role speakerrole speaker speakername speakerlabel interlocutor who person participant name speakerid "
+    "author spk",
     "text": "text utterance utterancetext utttext transcript transcription content dialogue dialog speech said words "
     "statement message sentence voltext",
-    "start": "start starttime starts startsec startseconds begin timestamp time timecode times timeseconds",
-    "end": "end endtime ends endsec endseconds stop",
+    "start": "start starttime begin begintime timestamp time timecode timespan timecodein in onset from",
+    "end": "end endtime stop stoptime timecodeout out offset to",
     "code": "code misc misccode micode behaviourcode behaviorcode codes coding label",
     "session": "session sessionid transcriptid convid conversation conversationid",
 }
 FIELDS = tuple(_HEADINGS)
+_UNIT = re.compile(
+    r"(?:in)?(?:(ms|msec|millis|milliseconds)|(min|mins|minutes)|(frames?)|s|sec|secs|seconds|h*m*s+m*s*f*)"
+)
 _TOP, _SAMPLE = 50, 500  # rows in which to look for headings, and by which to judge contents
 
 
@@ -28,45 +35,27 @@ def plain(heading: str) -> str:
     return re.sub(r"[^a-z0-9]", "", heading[:60].lower())
 
 
+def cell(row: Sequence[str], place: int | None) -> str:
+    return row[place] if place is not None and place < len(row) else ""
+
+
+def table_of(cells: Cells) -> Table:
+    return _with_codes(headed_table(cells) or _guessed_table(cells))
+
+
 def headed_table(cells: Cells) -> Table | None:
-    """The table, if one of its first rows has headings for both the speaker and the text."""
-    for index, row in enumerate(cells[:_TOP]):
-        if {"speaker", "text"} <= (columns := _by_heading(row)).keys():
-            return Table(cells, index, columns)
+    """The table, if one of its first rows has headings for the speaker and the text, or for each role's words."""
+    for index in islice((index for index, row in enumerate(cells) if any(row)), _TOP):
+        columns, body = _by_heading(cells[index]), cells[index + 1 : index + _SAMPLE]
+        if {"speaker", "text"} <= columns.keys():
+            # "Participant" may head one number all the way down, and "Role" give two clients one name.
+            named = [place for name in _HEADINGS["speaker"].split() for place in _headed(cells[index], name)]
+            sizes = {place: len({name_key(value) for value in _values(body, place)}) for place in named}
+            varied = [place for place in named if sizes[place] > 1] or [columns["speaker"]]
+            return Table(cells, index, columns | {"speaker": varied[0]})
+        if "text" not in columns and len(roles := _role_columns(cells[index], body)) > 1:
+            return _one_row_each(cells, index, roles)
     return None
-
-
-def guessed_table(cells: Cells) -> Table:
-    """Text is much the longest column, and speakers are a few names that take turns."""
-    filled = [index for index, row in enumerate(cells[:_SAMPLE]) if sum(bool(cell.strip()) for cell in row) > 1]
-    if not filled:
-        return Table(cells, None, {})
-    width = max(len(cells[index]) for index in filled)
-    values = [[cell(cells[index], place).strip() for index in filled] for place in range(width)]
-    body = [[value for value in column[1:] if value] for column in values]
-    sizes = [sum(len(value.split()) for value in column if parse_time(value) is None) for column in body]
-    named = _by_heading(cells[filled[0]])
-    columns, text = dict(named), named.get("text", sizes.index(max(sizes)))
-    free = [place for place in range(width) if place != text and place not in named.values() and body[place]]
-    if times := [p for p in free if _mostly(body[p], lambda value: ":" in value and parse_time(value) is not None)]:
-        columns.setdefault("start", times[0])
-    if len(times) > 1:
-        columns.setdefault("end", times[1])
-    codes = [place for place in free if _mostly(body[place], lambda value: parse_code(value) is not None)]
-    if len(codes) == 1:
-        columns.setdefault("code", codes[0])
-    voices = [place for place in free if place not in times + codes and _takes_turns(body[place])]
-    if len(voices) == 1:
-        columns.setdefault("speaker", voices[0])
-    rivals = [place for place in free if place not in voices and sizes[place] > sizes[text] / 2 > len(body[place])]
-    if "text" in named or not (rivals or text in named.values()):
-        columns["text"] = text
-    if "speaker" not in columns and len(voices) > 1:
-        columns.pop("text", None)
-    # A first row whose "speaker" never speaks again is a row of headings.
-    speakers = [values[place] for place in voices]
-    headed = any(len(names) > 3 and names[0].casefold() not in map(str.casefold, names[1:]) for names in speakers)
-    return Table(cells, filled[0] if named or headed else None, columns)
 
 
 def columns_named(table: Table, choice: str, name: str) -> Columns:
@@ -76,34 +65,151 @@ def columns_named(table: Table, choice: str, name: str) -> Columns:
         key, _, wanted = map(plain, part.partition("="))
         field = next((field for field in FIELDS if field == key), None)
         if field is None:
-            raise ObserverError(f"Write --columns as speaker=2,text=3, choosing from {', '.join(FIELDS)}.")
+            raise NeedsChoice(
+                "The columns are not clear.", f"Write --columns as speaker=2,text=3, from {', '.join(FIELDS)}."
+            )
         if wanted in headings:
             columns[field] = headings.index(wanted)
         elif wanted.isdecimal() and 1 <= int(wanted) <= len(headings):
             columns[field] = int(wanted) - 1
         else:
-            raise ObserverError(f"{name} has no such column for {field}. Give --columns its heading or its number.")
+            raise NeedsChoice(f"{name} has no such column for {field}.", "Give --columns its heading or its number.")
     return columns
 
 
-def cell(row: Sequence[str], place: int | None) -> str:
-    return row[place] if place is not None and place < len(row) else ""
+def code_columns(table: Table) -> list[int]:
+    """Those that hold MI codes, whoever's name heads them."""
+    taken = {place for field, place in table.columns.items() if field != "code"}
+    body = table.body[:_SAMPLE]
+    return [
+        place
+        for place in range(max(map(len, body), default=0))
+        if place not in taken and (values := _values(body, place)) and _mostly(values, looks_like_a_code, 0.6)
+        if {value.casefold() for value in values} - {"n", "y", "q", "change", "sustain", "neutral"}
+        or place == table.columns.get("code")
+    ]
+
+
+def time_unit(heading: str) -> float | None:
+    """In seconds, if the heading names one other than seconds."""
+    names = (name for name in _HEADINGS["start"].split() if plain(heading).startswith(name))
+    found = next(filter(None, (_UNIT.fullmatch(plain(heading)[len(name) :]) for name in names)), None)
+    return next((unit for group, unit in enumerate((0.001, 60, 1 / 30), 1) if found and found[group]), None)
+
+
+def _with_codes(table: Table) -> Table:
+    if "code" in table.columns or not (found := code_columns(table)):
+        return table
+    return replace(table, columns={**table.columns, "code": found[0]})
+
+
+def _guessed_table(cells: Cells) -> Table:
+    """Text is much the longest column, and speakers are a few names that take turns."""
+    filled = list(islice((i for i, row in enumerate(cells) if sum(bool(each.strip()) for each in row) > 1), _SAMPLE))
+    if not filled:
+        return Table(cells, None, {})
+    first = next((index for index in filled[:10] if _by_heading(cells[index])), filled[0])
+    rows = [cells[index] for index in filled if index > first]
+    body = [_values(rows, place) for place in range(max(len(cells[index]) for index in filled))]
+    sizes = [sum(len(value.split()) for value in column if not _is_time(value)) for column in body]
+    named = _by_heading(cells[first])
+    columns, text = dict(named), named.get("text", sizes.index(max(sizes)))
+    free = [place for place, column in enumerate(body) if place != text and place not in named.values() and column]
+    times = [place for place in free if _mostly(body[place], _is_time) and _rises(body[place])]
+    for field, place in zip([each for each in ("start", "end") if each not in columns], times, strict=False):
+        columns[field] = place  # type: ignore[index]
+    others = [place for place in free if place not in times and not _mostly(body[place], looks_like_a_code)]
+    fits = sorted(((_as_speakers(body[place]) + (place < text), place) for place in others), reverse=True)
+    fits = [(fit, place) for fit, place in fits if fit > 1]
+    if "speaker" not in columns and fits and (len(fits) == 1 or fits[0][0] - fits[1][0] >= 0.5):
+        columns["speaker"] = fits[0][1]
+    voices = [place for _, place in fits]
+    rivals = [place for place in others if place not in voices and sizes[place] > sizes[text] / 2 > len(body[place])]
+    has_speech = sizes[text] > 0 and (text not in named.values() or "text" in named)
+    if has_speech and ("text" in named or not rivals) and ("speaker" in columns or not voices):
+        columns["text"] = text
+    # A first row whose "speaker" never speaks again, or whose time is no time, is a row of headings.
+    top = cells[first]
+    is_odd = any(len(body[p]) > 2 and name_key(cell(top, p)) not in map(name_key, body[p]) for p in voices)
+    is_odd |= any(has_words(cell(top, place)) and not _is_time(cell(top, place)) for place in times)
+    return Table(cells, first if named or (is_odd and not is_sentence(cell(top, text))) else None, columns)
 
 
 def _by_heading(row: Sequence[str]) -> dict[Field, int]:
-    headings = [plain(heading) for heading in row]
-    return {
-        field: headings.index(found)
-        for field, names in _HEADINGS.items()
-        if (found := next((name for name in names.split() if name in headings), None))
-    }
+    found: dict[Field, int] = {}
+    for field, names in _HEADINGS.items():
+        places = [place for name in names.split() for place in _headed(row, name, with_unit=field in ("start", "end"))]
+        found |= {field: places[0]} if places else {}
+    return found if found.keys() - {"session", "code"} and not any(map(_is_speech, row)) else {}
 
 
-def _mostly(values: Sequence[str], holds: Callable[[str], bool]) -> bool:
-    return sum(map(holds, values)) >= 0.8 * len(values)
+def _headed(row: Sequence[str], name: str, *, with_unit: bool = False) -> list[int]:
+    headings = enumerate(map(plain, row[:60]))
+    return [
+        p
+        for p, each in headings
+        if each == name or (with_unit and each.startswith(name) and _UNIT.fullmatch(each[len(name) :]))
+    ]
 
 
-def _takes_turns(values: Sequence[str]) -> bool:
-    names = Counter(value.casefold() for value in values)
-    pair = sum(count for _, count in names.most_common(2))
-    return 2 <= len(names) <= 8 and pair >= 0.7 * len(values) and all(len(name.split()) <= 5 for name in names)
+def _role_columns(row: Sequence[str], body: Cells) -> list[int]:
+    places = [place for place, heading in enumerate(row) if len(heading) < 30 and named_role(heading)]
+    said = [
+        place for place in places if (values := _values(body, place)) and _mostly(values, lambda text: " " in text, 0.4)
+    ]
+    return said if len({named_role(row[place]) for place in said}) > 1 else []
+
+
+def _one_row_each(cells: Cells, header: int, roles: list[int]) -> Table:
+    """From a column for each person's words."""
+    headings = cells[header]
+    rest = [place for place in range(len(headings)) if place not in roles]
+    rows = [*cells[:header], ("Speaker", "Text", *(headings[place] for place in rest))]
+    for row in cells[header + 1 :]:
+        said = [(headings[place], cell(row, place)) for place in roles if cell(row, place).strip()] or [("", "")]
+        rows += [(*pair, *(cell(row, place) * (not index) for place in rest)) for index, pair in enumerate(said)]
+    return Table(tuple(rows), header, _by_heading(rows[header]) | {"speaker": 0, "text": 1})
+
+
+def _values(rows: Sequence[Sequence[str]], place: int) -> list[str]:
+    return [value for row in rows if has_words(value := cell(row, place).strip())]
+
+
+def _mostly(values: Sequence[str], holds: Callable[[str], bool], share: float = 0.8) -> bool:
+    return sum(map(holds, values)) >= share * len(values)
+
+
+def _is_speech(value: str) -> bool:
+    return value.count(" ") > 5 and is_sentence(value)
+
+
+def _is_time(value: str) -> bool:
+    return parse_time(value) is not None or (
+        ":" in value and not re.search(r"[^\W\d]", value) and None not in parse_span(value)
+    )
+
+
+def _rises(values: Sequence[str]) -> bool:
+    """Clocks count as times, and so do numbers with decimals that go up. Whole numbers may only count the rows."""
+    times = [parse_time(value) or 0 for value in values]
+    rising = len(times) > 2 and sum(a <= b for a, b in pairwise(times)) >= 0.9 * (len(times) - 1)
+    return any(":" in value for value in values) or (rising and any("." in value for value in values))
+
+
+def _as_speakers(values: Sequence[str]) -> float:
+    """Above 1 if they could be the speakers, and higher the more they look it."""
+    keys = [name_key(value) for value in values]
+    names = Counter(keys)
+    if len(names) > 0.6 * len(keys) > 2 and all(re.fullmatch(r"[^\W\d]{1,9} ?\d+", key) for key in keys):  # T1, C1, T2
+        names = Counter(keys := [key.rstrip("0123456789") for key in keys])
+    pair = sum(count for _, count in names.most_common(2)) / len(keys)
+    if not 2 <= len(names) <= 8 or pair < 0.7 or any(len(name.split()) > 5 or _is_speech(name) for name in names):
+        return -1
+    changes = sum(a != b for a, b in pairwise(keys)) / (len(keys) - 1)
+    return (
+        1
+        + pair
+        + min(changes, 0.5)
+        + _mostly(values, is_tag)
+        + 2 * _mostly(values, lambda each: bool(named_role(each)), 0.3)
+    )

@@ -3,9 +3,10 @@
 import datetime
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from mi_observer.observer_core.dialogue import Analysis, Utterance
-from mi_observer.observer_core.review.reviewed import GLOBAL_MEANS
+from mi_observer.observer_core.schemes import MITI
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,12 @@ class Details:
     def scored(self, analysis: Analysis) -> list[Utterance]:
         return [line for line in analysis.utterances if self.counts(line)]
 
+    def stretches(self, analysis: Analysis) -> list[tuple[int, int]]:
+        """Those left out here, or else those that came with an import."""
+        runs = [list(run) for scored, run in groupby(analysis.utterances, lambda line: line.scored) if not scored]
+        return [*self.left_out] or [(run[0].start, max(line.end for line in run)) for run in runs]
+
     def global_mean(self, name: str) -> float | None:
         """Of "Relational" or "Technical", once both its parts are rated."""
-        parts = GLOBAL_MEANS[name][0]
+        parts = MITI.rating_means[name].ratings
         return sum(self.globals[part] for part in parts) / 2 if set(parts) <= self.globals.keys() else None

@@ -2,8 +2,6 @@
 
 import csv
 import html
-import json
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from io import BytesIO, StringIO
@@ -13,9 +11,17 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, U
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD, how_much_not_understood, lines_and_gaps
+from mi_observer.observer_core.formats.own import CAPTION_NOTE, is_earlier_output
 from mi_observer.observer_core.formats.research import research_rows
-from mi_observer.observer_core.formats.saved import Cell, guarded, saved_document, utterance_rows
-from mi_observer.observer_core.result import to_document
+from mi_observer.observer_core.formats.saved import (
+    Cell,
+    caption_notes,
+    guarded,
+    json_bytes,
+    saved_document,
+    utterance_rows,
+)
+from mi_observer.observer_core.writing import CannotWrite, check_output, write
 
 NOT_ENCRYPTED = "An exported file is not encrypted: anyone who can open it can read it. Keep it as you would a record."
 FORMATS = {
@@ -36,48 +42,44 @@ class AlreadyExists(ObserverError):
 
 def export(path: Path, analysis: Analysis, details: Details | None = None, *, overwrite: bool = False) -> None:
     """Pass the analysis with people's corrections applied. The caller shows `NOT_ENCRYPTED`."""
-    _check(path, FORMATS, overwrite)
-    writers: dict[str, Callable[[Analysis, Details], bytes]] = {
-        ".pdf": _pdf,
-        ".html": _html,
-        ".xlsx": _xlsx,
-        ".csv": lambda analysis, details: _csv(_utterance_rows(analysis, details)),
-        ".json": _json,
-        ".vtt": lambda analysis, _: _vtt(analysis),
+    writers: dict[str, tuple[str, Callable[[Analysis, Details], bytes]]] = {
+        ".pdf": ("pdf", _pdf),
+        ".html": ("page", _html),
+        ".xlsx": ("utterances.xlsx", _xlsx),
+        ".csv": ("utterances.csv", lambda analysis, _: csv_bytes(utterance_rows(analysis))),
+        ".json": ("result", lambda analysis, _: json_bytes(saved_document(analysis))),
+        ".vtt": ("captions", lambda analysis, _: _vtt(analysis)),
     }
-    _write(path, writers[path.suffix.lower()](analysis, details or Details()))
+    kind, writer = writers[_suffix(path, FORMATS)]
+    check_target(path, kind, overwrite=overwrite)
+    details = details or Details()
+    lines = tuple(replace(line, scored=details.counts(line)) for line in analysis.utterances)
+    write(path, writer(replace(analysis, utterances=lines), details))
 
 
 def export_research(
     path: Path, sessions: Iterable[tuple[Analysis, Details]], *, identified: bool = False, overwrite: bool = False
 ) -> None:
     """One row for each session. It holds no words, and names and dates only if `identified`."""
-    _check(path, RESEARCH_FORMATS, overwrite)
+    suffix = _suffix(path, RESEARCH_FORMATS)
+    check_target(path, f"sessions{suffix}", overwrite=overwrite)
     rows = research_rows(sessions, identified=identified)
-    _write(path, _csv(rows) if path.suffix.lower() == ".csv" else _workbook({"Sessions": rows}))
+    write(path, csv_bytes(rows) if suffix == ".csv" else _workbook({"Sessions": rows}))
 
 
-def _check(path: Path, formats: Iterable[str], overwrite: bool) -> None:
-    if path.suffix.lower() not in formats:
-        raise ObserverError(f"Cannot tell the format of {path.name}. End its name in one of {', '.join(formats)}.")
+def check_target(path: Path, kind: str, *, overwrite: bool = True) -> None:
+    """Call it before the work, so that a slip in the name costs nothing. `kind` is as in `own.is_earlier_output`."""
     if path.is_dir() or not path.parent.is_dir():
-        raise ObserverError(f"Cannot write {path}. Name a file in a folder that exists.")
+        raise CannotWrite(f"Cannot write {path}. Name a file in a folder that exists.")
+    check_output(path, lambda earlier: is_earlier_output(earlier, kind))
     if path.exists() and not overwrite:
         raise AlreadyExists(f"{path} already exists. Choose another name, or delete that file first.")
 
 
-def _write(path: Path, content: bytes) -> None:
-    """A full disk must not leave half a file in place of a whole one."""
-    draft = path.with_name(f".{os.getpid()}.part")
-    try:
-        draft.touch(0o600)
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError as error:
-        raise ObserverError(f"Cannot write {path} ({error.strerror}). Close it, or choose another place.") from error
-    finally:
-        if draft.exists():
-            draft.unlink()
+def _suffix(path: Path, formats: Iterable[str]) -> str:
+    if path.suffix.lower() not in formats:
+        raise ObserverError(f"Cannot tell the format of {path.name}. End its name in one of {', '.join(formats)}.")
+    return path.suffix.lower()
 
 
 def _pdf(analysis: Analysis, details: Details) -> bytes:
@@ -92,35 +94,17 @@ def _html(analysis: Analysis, details: Details) -> bytes:
     return report_html(analysis, details).encode()
 
 
-def _json(analysis: Analysis, details: Details) -> bytes:
-    document = saved_document(analysis)
-    if details.left_out:
-        document["summary"] = to_document(replace(analysis, utterances=tuple(details.scored(analysis))))["summary"]
-        for entry, line in zip(document["utterances"], analysis.utterances, strict=True):
-            entry["scored"] = details.counts(line)
-    return (json.dumps(document, indent=1, ensure_ascii=False) + "\n").encode()
-
-
-def _utterance_rows(analysis: Analysis, details: Details) -> list[list[Cell]]:
-    rows = utterance_rows(analysis)
-    if details.left_out:
-        scored: list[Cell] = ["scored"]
-        scored += [isinstance(line, Utterance) and details.counts(line) for line in lines_and_gaps(analysis)]
-        return [[*row, cell] for row, cell in zip(rows, scored, strict=True)]
-    return rows
-
-
-def _csv(rows: Sequence[Sequence[Cell]]) -> bytes:
+def csv_bytes(rows: Sequence[Sequence[Cell]]) -> bytes:
     text = StringIO()
     # Text is always quoted, so that a reader that skips spaces after a comma leaves it alone.
     cells = ([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(cells)
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    return text.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel garbles accents
 
 
 def _xlsx(analysis: Analysis, details: Details) -> bytes:
     scores = list(zip(*research_rows([(analysis, details)], identified=False), strict=True))
-    return _workbook({"Utterances": _utterance_rows(analysis, details), "Scores": [("measure", "value"), *scores]})
+    return _workbook({"Utterances": utterance_rows(analysis), "Scores": [("measure", "value"), *scores]})
 
 
 def _workbook(sheets: dict[str, Sequence[Sequence[Cell]]]) -> bytes:
@@ -148,13 +132,16 @@ def _workbook(sheets: dict[str, Sequence[Sequence[Cell]]]) -> bytes:
 def _vtt(analysis: Analysis) -> bytes:
     if not analysis.timed:
         raise ObserverError("Captions need times, and this transcript has none. Export it as CSV instead.")
+    notes, parts = iter(caption_notes(analysis)), ["WEBVTT\n"]
+    parts += [f"NOTE {how_much_not_understood(analysis)}\n"] * bool(analysis.not_understood)
     cues = [
-        f"{number}\n{_stamp(line.start)} --> {_stamp(max(line.end, line.start + SAMPLE_RATE // 1000))}\n"
-        f"{_cue_text(line)}\n"
-        for number, line in enumerate(sorted(lines_and_gaps(analysis), key=lambda line: line.start), 1)
+        (line, "" if isinstance(line, Unheard) else f"{CAPTION_NOTE}{next(notes)}\n\n")
+        for line in lines_and_gaps(analysis)
     ]
-    notes = [f"NOTE {how_much_not_understood(analysis)}\n"] * bool(analysis.not_understood)
-    return "\n".join(["WEBVTT\n", *notes, *cues]).encode()
+    for number, (line, note) in enumerate(sorted(cues, key=lambda cue: cue[0].start), 1):
+        end = max(line.end, line.start + SAMPLE_RATE // 1000)
+        parts.append(f"{note}{number}\n{_stamp(line.start)} --> {_stamp(end)}\n{_cue_text(line)}\n")
+    return "\n".join(parts).encode()
 
 
 def _cue_text(line: Utterance | Unheard) -> str:

@@ -1,15 +1,20 @@
-"""Turn dropped files and folders into sessions to import. Only names are looked at, so this is quick."""
+"""Turn dropped files and folders into sessions to import. Nearly always only names are looked at."""
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats.own import is_earlier_output
 
 # Best first: where a session comes in several forms, the earliest here is used.
-TRANSCRIPTS = (".vtt", ".srt", ".docx", ".xlsx", ".csv", ".tsv", ".txt", ".text", ".md", ".json")
+TRANSCRIPTS = (
+    *(".vtt", ".srt", ".sbv", ".docx", ".xlsx", ".csv", ".tsv", ".txt", ".text", ".md", ".rtf", ".html", ".htm"),
+    *(".pdf", ".jsonl", ".json"),
+    *(".doc", ".odt", ".pages", ".xls", ".ods", ".numbers"),  # to be refused with the cause, not passed over
+)
 RECORDINGS = (
     *(
         ".wav",
@@ -29,9 +34,7 @@ RECORDINGS = (
     ),
     *(".mp4", ".mov", ".m4v", ".webm", ".mkv", ".avi", ".wmv", ".3gp", ".3gpp", ".3ga", ".mpg", ".mpeg"),
 )
-MOST_FILES = 5_000
-_SAVE_AS = {".doc": "Word", ".rtf": "Word", ".odt": "Word", ".pages": "Word", ".pdf": "Word"}
-_SAVE_AS |= {".xls": "Excel", ".ods": "Excel", ".numbers": "Excel"}
+MOST_FILES = 50_000
 _TRACKS_FOLDER = "audio record"
 _ZOOM_FILE = re.compile(r"(?:audio|video)\d{6,}|audio_only|zoom_\d+|(?:meeting_saved_)?closed_caption")
 _ZOOM_TRACK = re.compile(r"audio(?:_only_(?:\d+_)?)?(\D.*?)\d{6,}|audio_only_\d+_(.+)")
@@ -65,12 +68,15 @@ class Found:
     skipped: list[Path] = field(default_factory=list)  # other files in the folders, and second copies
 
 
-def find_imports(paths: Iterable[Path]) -> Found:
-    """A transcript and a recording are one session if they share a folder and a name, or are a Zoom meeting's."""
+def find_imports(paths: Iterable[Path], ignore: Callable[[Path], bool] = lambda _: False) -> Found:
+    """A transcript and a recording are one session if they share a folder and a name, or are a Zoom meeting's.
+
+    `ignore` says which of a folder's files to pass over without a word.
+    """
     found, groups = Found(), dict[tuple[Path, str], list[Path]]()
     for path in paths:
         try:
-            files = _files_in(path, found) if path.is_dir() else [_checked(path)]
+            files = _files_in(path, found, ignore) if path.is_dir() else [_checked(path)]
         except ObserverError as error:
             found.problems.append(str(error))
             continue
@@ -94,19 +100,17 @@ def _checked(path: Path) -> Path:
         raise ObserverError(f"{path} does not exist. Check the name and the folder.")
     if not path.is_file():
         raise ObserverError(f"{path} is not a file. Choose a recording, a transcript or a folder.")
-    if program := _SAVE_AS.get(path.suffix.lower()):
-        kind = ".docx or .txt" if program == "Word" else ".xlsx or .csv"
-        raise ObserverError(f"{path.name} is in a format that cannot be read. Save it from {program} as {kind}.")
     return path
 
 
-def _files_in(folder: Path, found: Found) -> list[Path]:
+def _files_in(folder: Path, found: Found, ignore: Callable[[Path], bool]) -> list[Path]:
     files: list[Path] = []
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith((".", "__MACOSX")))
         files += [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
         if len(files) > MOST_FILES:
             raise ObserverError(f"{folder} holds more than {MOST_FILES:,} files. Choose a folder inside it.")
+    files = [file for file in files if not ignore(file)]
     usable = {
         file: None
         for file in files
@@ -116,6 +120,23 @@ def _files_in(folder: Path, found: Found) -> list[Path]:
         raise ObserverError(f"{folder} holds no recordings or transcripts. Choose another folder.")
     found.skipped += [file for file in files if file not in usable]
     return list(usable)
+
+
+def _is_transcript(file: Path) -> bool:
+    """Where the name does not say, text and documents are transcripts, and the rest may be sound."""
+    if (suffix := file.suffix.lower()) in TRANSCRIPTS + RECORDINGS:
+        return suffix in TRANSCRIPTS
+    try:
+        with file.open("rb") as opened:
+            head = opened.read(1024)
+    except OSError:
+        return False
+    return head.startswith((b"%PDF-", b"PK\3\4", b"\xff\xfe")) or not re.search(rb"[\0-\x08\x0e-\x19]", head)
+
+
+def _is_own_output(file: Path) -> bool:
+    kind = {".json": "result", ".html": "page", ".pdf": "pdf"}.get(file.suffix.lower())
+    return kind is not None and is_earlier_output(file, kind)
 
 
 def _is_track(file: Path) -> bool:
@@ -134,13 +155,13 @@ def _session_of(file: Path) -> tuple[Path, str]:
 def _imports(files: list[Path], meeting: str | None) -> list[Import]:
     kinds = TRANSCRIPTS + RECORDINGS
     files.sort(key=lambda file: ((*kinds, file.suffix.lower()).index(file.suffix.lower()), ".cc." in file.name))
-    texts = [file for file in files if file.suffix.lower() in TRANSCRIPTS]
+    texts = [file for file in files if _is_transcript(file)]
     tracks = [file for file in files if _is_track(file)]
     tracks = tracks if len(tracks) > 1 else []
     sounds = [file for file in files if file not in texts and file not in tracks]
     if not sounds and not tracks:  # a result beside its transcript is no second session
-        return [Import(t.stem, t) for t in texts if t is texts[0] or t.suffix.lower() != ".json"]
-    text = next((text for text in texts if text.suffix.lower() != ".json"), None)
+        return [Import(t.stem, t) for t in texts if t is texts[0] or not _is_own_output(t)]
+    text = next((text for text in texts if not _is_own_output(text)), None)
     if meeting is None or (len(files) == 1 and not tracks):
         return [Import((text or sounds[0]).stem, text, sounds[0])]
     parts = [sound for sound in sounds if sound.suffix == sounds[0].suffix]

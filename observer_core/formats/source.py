@@ -1,5 +1,6 @@
 """Open a file within the limits, which lie far above any real session."""
 
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,57 +8,97 @@ from io import BytesIO
 from pathlib import Path
 
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats.errors import NotATranscript, OverLimit
 
 MOST_MEGABYTES = 20
 MOST_UNPACKED_MEGABYTES = 100
 MOST_ROWS = 200_000
 MOST_COLUMNS = 200
 MOST_WORDS = 500_000
+MOST_PAGES = 1_000
+MOST_PARTS = 2_000_000  # tags, brackets or cells
+DEEPEST = 200
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # of those that fit, the first is taken
 
 
 def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MOST_MEGABYTES * 2**20:
-            raise too_large(path.name, f"{MOST_MEGABYTES} MB")
-        content = path.read_bytes()
+            raise OverLimit(path.name, f"{MOST_MEGABYTES} MB")
+        return path.read_bytes()
     except FileNotFoundError as error:
-        raise ObserverError(f"{path} does not exist. Check the name and the folder.") from error
+        raise NotATranscript(f"{path} does not exist. Check the name and the folder.") from error
     except OSError as error:
-        raise ObserverError(f"{path.name} cannot be read ({error.strerror}). Choose a file you can open.") from error
-    if not content:
-        raise ObserverError(f"{path.name} is empty. Export or copy it again.")
-    return content
+        raise NotATranscript(f"{path.name} cannot be read ({error.strerror}). Choose a file you can open.") from error
 
 
-def read_text(path: Path) -> str:
+def decoded(content: bytes, name: str) -> str:
     """With plain line ends."""
-    # A byte-order mark decides, or else the first of these that fits. Detectors that guess garble valid UTF-8.
-    from bs4 import UnicodeDammit  # here, because it would add a tenth to the time that the window takes to open
+    from charset_normalizer import from_bytes
 
-    text = UnicodeDammit(read_bytes(path), user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup
-    if text is None or "\0" in text:
-        raise ObserverError(f"{path.name} is not text. Export the transcript again, as text, Word, VTT or a table.")
-    text = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    text = str(min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
+    if "\0" in text:
+        raise NotATranscript(f"{name} is not text. Export the transcript again, as text, Word, VTT or a table.")
+    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def whole_characters(text: str) -> str:
+    """RTF, PDF and JSON can hold the two halves of a character apart, or one alone."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def check_length(text: str, name: str) -> None:
     if text.count("\n") > MOST_ROWS:
-        raise too_large(path.name, f"{MOST_ROWS:,} lines")
-    return text
+        raise OverLimit(name, f"{MOST_ROWS:,} lines")
+    check_words(len(text.split(maxsplit=MOST_WORDS)), name)
+
+
+def check_words(count: int, name: str) -> None:
+    if count > MOST_WORDS:
+        raise OverLimit(name, f"{MOST_WORDS:,} words")
+
+
+def check_parts(count: int, name: str) -> None:
+    if count > MOST_PARTS:
+        raise OverLimit(name, f"{MOST_PARTS:,} tags, brackets or cells")
+
+
+def check_depth(depth: int, name: str) -> None:
+    if depth > DEEPEST:
+        raise OverLimit(name, f"{DEEPEST} levels of nesting")
+
+
+def check_brackets(text: str, name: str) -> None:
+    """Of JSON or RTF, before a parser builds or descends into them."""
+    check_parts(text.count("{") + text.count("["), name)
+    depth = 0
+    for bracket in re.sub(r"[^\[\]{}]+", "", text):
+        depth += 1 if bracket in "[{" else -1
+        if depth > DEEPEST:
+            check_depth(depth, name)
 
 
 @contextmanager
-def office_file(path: Path, program: str) -> Iterator[BytesIO]:
-    """Word and Excel files are archives. Python never unpacks more than an archive declares."""
-    content = BytesIO(read_bytes(path))
+def office_file(content: bytes, name: str) -> Iterator[zipfile.ZipFile]:
+    """Word and Excel files are archives of XML. Python never unpacks more than an archive declares."""
     try:
-        if sum(part.file_size for part in zipfile.ZipFile(content).infolist()) > MOST_UNPACKED_MEGABYTES * 2**20:
-            raise too_large(path.name, f"{MOST_UNPACKED_MEGABYTES} MB unpacked")
-        yield content
+        archive = zipfile.ZipFile(BytesIO(content))
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 2**20:
+            raise OverLimit(name, f"{MOST_UNPACKED_MEGABYTES} MB unpacked")
+        tags = rows = 0
+        for xml in (archive.read(part) for part in archive.infolist() if part.filename.endswith(".xml")):
+            tags += xml.count(b"<") - xml.count(b"</")
+            rows += xml.count(b"</row>") + xml.count(b"</w:p>")
+        if rows > MOST_ROWS:
+            raise OverLimit(name, f"{MOST_ROWS:,} lines")
+        check_parts(tags, name)
+        yield archive
     except ObserverError:
         raise
     except Exception as error:  # the errors of the archive, XML and document readers share no narrower base
-        raise ObserverError(
-            f"{path.name} is damaged, has a password, or is no {program} file. Save it again from {program}."
-        ) from error
+        raise damaged_office_file(name) from error
 
 
-def too_large(name: str, limit: str) -> ObserverError:
-    return ObserverError(f"{name} is over the limit of {limit} for a transcript. Split it into sessions.")
+def damaged_office_file(name: str) -> NotATranscript:
+    return NotATranscript(f"{name} is damaged, has a password, or is no Word or Excel file. Save it again.")

@@ -1,149 +1,128 @@
-"""Transcripts in CSV and Excel tables."""
+"""The rows of a table as blocks, with people's codes beside them."""
 
-import csv
-import datetime
 import re
-import warnings
 from collections import Counter
-from collections.abc import Iterable
-from io import StringIO
-from itertools import islice
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.columns import Cells, cell, guessed_table, headed_table, plain
-from mi_observer.observer_core.formats.roles import names_a_role
-from mi_observer.observer_core.formats.source import MOST_COLUMNS, MOST_ROWS, office_file, too_large
-from mi_observer.observer_core.formats.times import parse_time
-from mi_observer.observer_core.formats.transcript import Row, Table, Transcript, some_numbers
+from mi_observer.observer_core.dialogue import Turn
+from mi_observer.observer_core.formats.columns import cell, code_columns, plain, time_unit
+from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
+from mi_observer.observer_core.formats.names import name_key, names_a_role, one_name_each
+from mi_observer.observer_core.formats.own import NOT_A_PERSONS, is_own_table
+from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
+from mi_observer.observer_core.formats.times import in_true_units, parse_span, parse_time, with_whole_times
+from mi_observer.observer_core.formats.transcript import (
+    Account,
+    Block,
+    Content,
+    SetAside,
+    Table,
+    Transcript,
+    has_words,
+    some_numbers,
+)
+from mi_observer.observer_core.formats.turns.building import turns_of_content
 
-_SEPARATORS = ",;\t|"
-
-
-def headed_separator(text: str) -> str | None:
-    """The separator that shows headings for a speaker and a text. A title above them defeats `csv.Sniffer`."""
-    return next((separator for separator in _SEPARATORS if headed_table(_top(text, separator))), None)
-
-
-def text_table(text: str, name: str) -> Table:
-    separator = headed_separator(text) or max(_SEPARATORS, key=lambda separator: _evenness(_top(text, separator)))
-    spaced = _is_spaced(text, separator)
-    cells, reader = [], csv.reader(StringIO(text), delimiter=separator, skipinitialspace=spaced)
-    try:
-        for row in reader:
-            if len(row) > MOST_COLUMNS:
-                raise too_large(name, f"{MOST_COLUMNS} columns")
-            cells.append(tuple(row))
-    except csv.Error as error:
-        raise _unclosed(name, len(cells) + 1) from error
-    table = table_of(tuple(cells))
-    _check_quotes(table, separator, name)
-    return _with_whole_texts(table, separator + " " * spaced)
-
-
-def sheet_tables(path: Path) -> list[Table]:
-    """A table for each visible sheet that holds anything."""
-    import openpyxl
-
-    tables, room = [], MOST_ROWS
-    with office_file(path, "Excel") as content, warnings.catch_warnings(action="ignore"):
-        for sheet in openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # some programs state them wrongly
-            cells: list[tuple[str, ...]] = []
-            for values in sheet.iter_rows(values_only=True):
-                cells.append(_texts(values[:MOST_COLUMNS]))
-                if cells[-1] and len(cells) > room:
-                    raise too_large(path.name, f"{MOST_ROWS:,} rows")
-                if len(cells) > 2**20:  # more than Excel has
-                    break
-            while cells and not cells[-1]:
-                cells.pop()
-            room -= len(cells)
-            if cells and sheet.sheet_state == "visible":
-                tables.append(table_of(tuple(cells)))
-    return tables
-
-
-def table_of(cells: Cells) -> Table:
-    return headed_table(cells) or guessed_table(cells)
+_DITTO = re.compile(r"\W*(?:cont(?:['’]?d|inued)?|ditto)?\W*", re.IGNORECASE)
+_COUNTED = re.compile(r"([^\W\d]{1,9}) ?\d+")
+_NO_NAME = re.compile(
+    r"(?i)\b(?:misc(?: ?2\.?\d)?|miti|mi|behaviou?r|cod(?:es?|ing)|labels?"
+    r"|therapist|counsell?or|client|patient)(?:['’]s)?\b"
+)
+_MODELS = re.compile(r"(?i)\b(?:model|predict\w*|pred|auto\w*|machine|ai|llm|gpt\w*|observer)\b")
 
 
 def table_transcript(table: Table, name: str) -> Transcript:
-    columns = table.columns
-    if "text" not in columns:
+    if "text" not in table.columns:
         return Transcript(name, (), table=table)
-    first = 0 if table.header is None else table.header + 1
+    content = _content(table, name)
+    speakers = [block.speaker for block in content.blocks]
+    names = one_name_each(speakers)
+    rows = tuple(Turn(names[b.speaker], b.text, b.start, b.end, b.number) for b in content.blocks)
+    codes, doubts = persons_codes(table, [row.number for row in rows])
+    sessions, session = {}, ""
+    for row in rows if "session" in table.columns else ():
+        sessions[row.number] = session = cell(table.cells[row.number - 1], table.columns["session"]).strip() or session
+    read = turns_of_content(content, name)
+    read = replace(read, warnings=(*read.warnings, *doubts), table=table, codes=codes, sessions=sessions)
+    if read.speakers and not any(speakers):  # the speakers are in the text
+        return read
+    warnings = (*content.warnings, *doubts)
+    as_written = replace(read, turns=rows, set_aside=Account.of(content.aside), warnings=warnings, by_the_clock=False)
+    return replace(read, as_written=with_whole_times(as_written))
+
+
+def persons_codes(table: Table, numbers: Sequence[int]) -> tuple[dict[str, dict[int, str]], list[str]]:
+    """By coder and row, and any warnings. Columns such as "Therapist code" and "Client code" are one coder's."""
+    chosen = table.columns.get("code")
+    codes: dict[str, dict[int, str]] = {}
+    doubts, headings = [], table.names
+    for place in () if chosen is None else dict.fromkeys([chosen, *code_columns(table)]):
+        heading = "" if table.header is None else cell(headings, place).replace("_", " ")
+        if is_own_table(table) and cell(headings, place).casefold() in NOT_A_PERSONS:
+            continue
+        if _MODELS.search(heading):
+            doubts.append(f"Column {place + 1} is headed as a model's codes, so they were not taken for a person's.")
+            continue
+        own = {number: code for number in numbers if has_words(code := cell(table.cells[number - 1], place).strip())}
+        coder = " ".join(_NO_NAME.sub("", heading).split()).strip("-:()[] ")
+        if not codes.get(coder, {}).keys().isdisjoint(own):
+            coder = f"{heading} (column {place + 1})".strip()
+        codes[coder] = codes.get(coder, {}) | own
+    return {coder: own for coder, own in codes.items() if own}, doubts
+
+
+def _content(table: Table, name: str) -> Content:
+    columns, first = table.columns, 0 if table.header is None else table.header + 1
     headings = [plain(cell(table.cells[first - 1], columns.get(field))) for field in ("speaker", "text")]
-    talkers = {
-        cell(cells, columns.get("speaker")).strip().casefold()
-        for cells in table.cells[first:]
-        if cell(cells, columns["text"]).strip()
-    }
-    rows: list[Row] = []
-    left_out, untimed = [], []
-    for number, cells in enumerate(table.cells, 1):
-        if number == first or not any(map(str.strip, cells)):
-            continue
-        speaker, start, end, code, session = (
-            cell(cells, columns.get(field)).strip() for field in ("speaker", "start", "end", "code", "session")
-        )
-        text = cell(cells, columns["text"])
-        is_heading = first > 0 and [plain(speaker), plain(text)] == headings
-        is_note = not text.strip() and not (speaker and speaker.casefold() in talkers) and not names_a_role(speaker)
-        if number < first or is_heading or is_note:
-            left_out.append(Row(number, "", " ".join(filter(None, cells))))
-            continue
-        if rows:  # merged cells, and people who name a speaker only when it changes
-            speaker, session = speaker or rows[-1].speaker, session or rows[-1].session
-        rows.append(Row(number, speaker, text, parse_time(start), parse_time(end), code, session))
-        if start and rows[-1].start is None:
-            untimed.append(number)
-    doubts = (f"The time could not be read in row {some_numbers(untimed)} of {name}.",) if untimed else ()
-    return Transcript(name, tuple(rows), tuple(left_out), doubts, table, "row")
-
-
-def _top(text: str, separator: str) -> Cells:
-    # Cut short of the csv module's limit on one cell.
-    return tuple(map(tuple, islice(csv.reader(StringIO(text[:50_000]), delimiter=separator), 50)))
-
-
-def _is_spaced(text: str, separator: str) -> bool:
-    """Typed by hand, with a space after each separator. In any other table, spaces belong to their cells."""
-    seconds = [row[1].startswith(" ") for row in _top(text, separator) if len(row) > 1]
-    return 2 * sum(seconds) > len(seconds) or bool(re.search(f'{re.escape(separator)} +"(?!")', text))
-
-
-def _evenness(cells: Cells) -> int:
-    return max(Counter(len(row) for row in cells if len(row) > 1).values(), default=0)
-
-
-def _check_quotes(table: Table, separator: str, name: str) -> None:
-    """A quotation mark that is never closed swallows the rows after it, speakers and all."""
-    speakers = {cell(row, table.columns.get("speaker")).strip() for row in table.cells} - {""}
+    talkers = {name_key(cell(row, columns.get("speaker"))) for row in table.body if cell(row, columns["text"]).strip()}
+    blocks: list[Block] = []
+    aside, untimed, are_bare = list(table.outside), [], True
     for number, row in enumerate(table.cells, 1):
-        for line in cell(row, table.columns.get("text")).split("\n")[1:]:
-            parts = line.split(separator)
-            if len(parts) > 1 and cell(parts, table.columns.get("speaker")).strip() in speakers:
-                raise _unclosed(name, number)
+        if not re.sub(r"[\s:-]+", "", "".join(row)):  # empty, or the rule below a Markdown table's headings
+            continue
+        speaker, start, end = (cell(row, columns.get(field)).strip() for field in ("speaker", "start", "end"))
+        text, whole = cell(row, columns["text"]), " ".join(filter(None, row))
+        if number == first or (first > 0 and [plain(speaker), plain(text)] == headings):
+            aside.append(SetAside(number, "label", whole))
+        elif number < first or (
+            not text.strip() and not (speaker and (name_key(speaker) in talkers or names_a_role(speaker)))
+        ):
+            if number > first and any(is_sentence(each) and is_spoken(each.strip()) for each in row[: columns["text"]]):
+                raise _misplaced(number, name)
+            aside.append(SetAside(number, "header" if number < first else "note", whole))
+        elif not blocks and not speaker and len(talkers) > 2 and not is_sentence(text) and not is_spoken(text):
+            aside.append(SetAside(number, "header", whole))
+        else:
+            if speaker.count(" ") > 3 and is_sentence(speaker) and is_spoken(speaker):
+                raise _misplaced(number, name)
+            speaker = blocks[-1].speaker if blocks and _DITTO.fullmatch(speaker) and speaker != "?" else speaker
+            span = (parse_time(start), parse_time(end)) if parse_time(start) is not None else parse_span(start)
+            blocks.append(Block(number, text, speaker, *span))
+            are_bare &= not re.search("[:;]", start)
+            untimed += [number] * (has_words(start) and span[0] is None)
+            aside += _other_cells(table, number, row)
+    doubts = [f"The time could not be read in row {some_numbers(untimed)} of {name}."] * bool(untimed)
+    unit = time_unit(cell(table.names, columns.get("start")))
+    timed = in_true_units(blocks, unit) if are_bare else blocks
+    return Content(list(_uncounted(timed)), "rows", "row", aside, doubts)
 
 
-def _unclosed(name: str, row: int) -> ObserverError:
-    return ObserverError(f"Row {row} of {name} is far too long, or opens a quotation mark that is not closed. Fix it.")
+def _other_cells(table: Table, number: int, row: Sequence[str]) -> Iterator[SetAside]:
+    times = {table.columns.get("start"), table.columns.get("end")}
+    for place, text in enumerate(row):
+        if text and place not in (table.columns.get("speaker"), table.columns["text"]):
+            yield SetAside(number, "time" if place in times else "note" if text.count(" ") > 2 else "label", text)
 
 
-def _with_whole_texts(table: Table, joint: str) -> Table:
-    """In a table typed by hand, the commas of an unquoted last column make extra cells."""
-    if table.header is None or table.columns.get("text") != (last := len(table.cells[table.header]) - 1):
-        return table
-    cells = tuple((*row[:last], joint.join(filter(None, row[last:]))) if row[last:] else row for row in table.cells)
-    return Table(cells, table.header, table.columns)
+def _uncounted(blocks: Sequence[Block]) -> Sequence[Block]:
+    """Training transcripts number the turns: T1, C1, T2, C2."""
+    counted = [_COUNTED.fullmatch(name) for name in Counter(block.speaker.strip(".:") for block in blocks)]
+    if len(counted) < max(4, len(blocks) / 3) or not all(counted) or len({found[1] for found in counted if found}) < 2:
+        return blocks
+    return [replace(block, speaker=block.speaker.rstrip("0123456789 .:")) for block in blocks]
 
 
-def _texts(values: Iterable[object]) -> tuple[str, ...]:
-    texts = [
-        "" if value is None else str(value.total_seconds() if isinstance(value, datetime.timedelta) else value)
-        for value in values
-    ]
-    while texts and not texts[-1]:
-        texts.pop()
-    return tuple(texts)
+def _misplaced(number: int, name: str) -> SpeechWouldBeLost:
+    return SpeechWouldBeLost(f"Row {number} of {name} has speech outside the column of words. Move it there.")

@@ -1,19 +1,38 @@
 """Times as transcripts write them, and the ends that most of them leave out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
-from mi_observer.observer_core.dialogue import SAMPLE_RATE
-from mi_observer.observer_core.formats.transcript import Row, Transcript
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Turn
+from mi_observer.observer_core.formats.transcript import Block, Transcript
 
-CLOCK = r"\d{1,3}:\d{1,2}(?::\d{1,2})?(?:[.,]\d{1,6})?(?: ?[AaPp][Mm]\b)?"
-_TIME = re.compile(rf"(?:\d[\d/.-]{{7,9}}[ T])?[\[(]?({CLOCK}|\d{{1,6}}(?:[.,]\d{{1,20}})?)(?: ?s|Z)?[\])]?")
+_CLOCK = (
+    r"(?:\d{1,3}:\d{1,2}(?::\d{1,2}(?:[:;]\d{2,3}|-\d\b)?)?(?:[.,]\d{1,9})?(?: ?[AaPp][Mm]\b)?"
+    r"|\d\d(?:;\d\d){3})"
+)
+_SPELLED = r"(?:\d{1,3} hours?,? )?(?:\d{1,3} minutes?(?:,? \d{1,2} seconds?)?|\d{1,2} seconds?)|\d hours?"
+_SECONDS = r"\d{1,6}\.\d{1,6}s?|\d{1,6}s"
+_DATE = r"(?:\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},?[ T])?"
+_UNTIL = r" {0,3}(?:-{1,2}>|[-–—→\t]|to) {0,3}"
+_SPAN = rf"{_DATE}{_CLOCK}(?:{_UNTIL}{_CLOCK})?"
+# Patterns without groups, to build others from.
+MARKED_STAMP = rf"(?:[\[({{<#]{{1,2}} ?(?:{_SPAN}|(?:{_SECONDS}){_UNTIL}(?:{_SECONDS})|\d+\.\d+s) ?[\])}}>#]{{1,2}})"
+LONG_STAMP = rf"(?:{MARKED_STAMP}|(?=\d{{1,2}}:\d\d:\d\d){_SPAN})"  # no one says these
+STAMP = rf"(?:{MARKED_STAMP}|{_SPAN}|(?:{_SECONDS}){_UNTIL}(?:{_SECONDS}))"
+SPELLED_STAMP = rf"(?:(?:{_SPELLED})(?: ?{_CLOCK})?)"  # for a screen reader, and copied with the rest from Teams
+
+_ONE_TIME = re.compile(rf"{_SPELLED}|{_CLOCK}|{_SECONDS}")
+_TIME = re.compile(
+    rf"{_DATE}[\[(#]?({_CLOCK}|(?:PT)?\d{{1,15}}(?:[.,]\d{{1,20}})?(?:e-\d\d?)?)(?: ?[sS]|Z|[+-]\d\d:?\d\d)?[\])#]?"
+)
+_FRAMES = 30  # a second. At 24 or 25, the time is out by a fifth of a second at most
 _HOUR = 3600 * SAMPLE_RATE
 _LATEST_OPENING = 4 * _HOUR  # a first line later than this is stamped with the time of day
-_USUAL_WORD, _SLOW_WORD, _IMPOSSIBLE_WORD = SAMPLE_RATE * 2 // 5, SAMPLE_RATE * 3 // 4, 15 * SAMPLE_RATE
+USUAL_WORD, _SLOW_WORD, _IMPOSSIBLE_WORD = SAMPLE_RATE * 2 // 5, SAMPLE_RATE * 3 // 4, 15 * SAMPLE_RATE
 _SHORTEST_WORD = SAMPLE_RATE // 100
+_UNITS = (1e-3, 1e-6, 1e-7, 86400)  # in seconds: milliseconds, microseconds, Microsoft's ticks, a spreadsheet's days
 
 
 def clock(samples: int) -> str:
@@ -22,35 +41,82 @@ def clock(samples: int) -> str:
 
 
 def parse_time(text: str) -> int | None:
-    """Samples, from seconds, m:ss, h:mm:ss or a time of day."""
+    """Samples, from seconds, m:ss, h:mm:ss with or without frames, or a time of day."""
     if not (found := _TIME.fullmatch(text.strip())):
         return None
-    clock = found[1].lower().replace(",", ".")
-    parts = [float(part) for part in clock.rstrip(" apm").split(":")]
-    if clock.endswith("m"):
-        parts = [parts[0] % 12 + 12 * clock.endswith("pm"), *parts[1:], 0][:3]
-    return round(sum(part * 60**place for place, part in enumerate(reversed(parts))) * SAMPLE_RATE)
+    time = re.sub(r"(?<=\d)-", ".", found[1].lower().removeprefix("pt").replace(",", ".").replace(";", ":"))
+    parts = time.rstrip(" apm").split(":")
+    numbers = [float(part) if part.count(".") < 2 else 0 for part in parts]
+    if len(parts) == 4:
+        numbers[2:] = [
+            numbers[2] + numbers[3] / (1000 if len(parts[3]) > 2 else _FRAMES * (1 + (numbers[3] >= _FRAMES)))
+        ]
+    if time.endswith("m"):
+        numbers = [numbers[0] % 12 + 12 * time.endswith("pm"), *numbers[1:], 0][:3]
+    return round(sum(number * 60**place for place, number in enumerate(reversed(numbers))) * SAMPLE_RATE)
+
+
+def parse_span(text: str) -> tuple[int | None, int | None]:
+    """The start, and any end, of the stamp in this text."""
+    times = _ONE_TIME.findall(re.sub(_DATE.removesuffix("?"), "", text))
+    if times and (spelled := re.findall(r"(\d+) (h|m|s)[oie]", times[0])):
+        return sum(int(number) * 60 ** "smh".index(unit) for number, unit in spelled) * SAMPLE_RATE, None
+    start, end = map(parse_time, [*times, "", ""][:2])
+    return start, end
+
+
+def in_true_units(blocks: Sequence[Block], unit: float | None = None) -> Sequence[Block]:
+    """Bare numbers were read as seconds. They are in whichever unit has the words spoken at a human pace."""
+    times = [time for block in blocks for time in (block.start, block.end) if time is not None]
+    if unit is None and times:
+        counted = blocks[: len(blocks) - (blocks[-1].end is None)]
+        pace = (max(times) - min(times)) / max(sum(len(block.text.split()) for block in counted), 1) / SAMPLE_RATE
+        unit = next((unit for unit in _UNITS if 0.06 < pace * unit < 6), None)
+    if unit is None:
+        return blocks
+    return [
+        replace(block, start=block.start and round(block.start * unit), end=block.end and round(block.end * unit))
+        for block in blocks
+    ]
+
+
+def from_closing_stamps(turns: Sequence[Turn], stamps: Sequence[int | None]) -> list[Turn]:
+    """A stamp after a turn's words is its end, unless the words fit better if it is the start."""
+    stamped = [(stamp, len(turn.text.split())) for turn, stamp in zip(turns, stamps, strict=True) if stamp is not None]
+    needed = [words * USUAL_WORD for _, words in stamped]
+    rooms = [after - before for before, after in pairwise([0, *(stamp for stamp, _ in stamped)])]
+    as_ends, as_starts = (
+        sum(max(need - room, 0) for need, room in zip(needed, rooms[shift:], strict=False)) for shift in (0, 1)
+    )
+    if as_starts < as_ends:
+        return [replace(turn, start=stamp) for turn, stamp in zip(turns, stamps, strict=True)]
+    timed, reached = [], 0
+    for turn, end in zip(turns, stamps, strict=True):
+        start = reached if end is None else min(max(reached, end - (len(turn.text.split()) + 1) * _SLOW_WORD), end)
+        timed.append(replace(turn, start=start, end=end))
+        reached = end or reached
+    return timed
 
 
 def with_whole_times(transcript: Transcript) -> Transcript:
-    """Give every row a start and an end, or take all times away where too few rows have one."""
-    rows = transcript.rows
-    starts = [row.start for row in rows if row.start is not None]
-    if len(starts) < 0.7 * len(rows) or not starts or (len(rows) > 2 and len(set(starts)) == 1):
+    """Give every turn a start and an end, or take all times away where too few turns have one."""
+    turns = transcript.turns
+    starts = [turn.start for turn in turns if turn.start is not None]
+    if len(starts) < 0.7 * len(turns) or not starts or (len(turns) > 2 and len(set(starts)) == 1):
         return _untimed(transcript)
     by_the_clock = transcript.by_the_clock or starts[0] > _LATEST_OPENING
     spans, start = [], starts[0]
-    for row in rows:
-        start = start if row.start is None else row.start
-        length = None if row.end is None or row.end < start else row.end - start
+    for turn in turns:
+        start = start if turn.start is None else turn.start
+        length = None if turn.end is None or turn.end < start else turn.end - start
         spans.append((_since(starts[0], start) if by_the_clock else start, length))
-    words = sum(len(row.text.split()) for row in rows)
-    if rows[0].end is None and spans[-1][0] - spans[0][0] > (words + 4) * _IMPOSSIBLE_WORD:
+    words = sum(len(turn.text.split()) for turn in turns)
+    if turns[0].end is None and spans[-1][0] - spans[0][0] > (words + 4) * _IMPOSSIBLE_WORD:
         # A spreadsheet takes a typed 1:06 for an hour and six minutes.
         doubt = f"The times in {transcript.name} are too far apart for its words, so they were not used."
         return _untimed(replace(transcript, warnings=(*transcript.warnings, doubt)))
-    timed = [replace(r, start=s, end=None if n is None else s + n) for r, (s, n) in zip(rows, spans, strict=True)]
-    return replace(transcript, rows=tuple(_told_apart(_with_ends(timed))), by_the_clock=by_the_clock)
+    timed = [replace(r, start=s, end=None if n is None else s + n) for r, (s, n) in zip(turns, spans, strict=True)]
+    return replace(transcript, turns=tuple(_told_apart(_with_ends(timed))), by_the_clock=by_the_clock)
 
 
 def _since(first: int, time: int) -> int:
@@ -58,36 +124,36 @@ def _since(first: int, time: int) -> int:
 
 
 def _untimed(transcript: Transcript) -> Transcript:
-    return replace(transcript, rows=tuple(replace(row, start=None, end=None) for row in transcript.rows))
+    return replace(transcript, turns=tuple(replace(turn, start=None, end=None) for turn in transcript.turns))
 
 
-def _with_ends(rows: list[Row]) -> list[Row]:
-    """Rows with one start share the time until the next start, less what must have been silence."""
-    groups = [(start or 0, list(group)) for start, group in groupby(rows, key=lambda row: row.start)]
+def _with_ends(turns: list[Turn]) -> list[Turn]:
+    """Turns with one start share the time until the next start, less what must have been silence."""
+    groups = [(start or 0, list(group)) for start, group in groupby(turns, key=lambda turn: turn.start)]
     result = []
     for index, (start, group) in enumerate(groups):
-        sizes = [len(row.text.split()) + 1 for row in group]
-        span = sum(sizes) * _USUAL_WORD
+        sizes = [len(turn.text.split()) + 1 for turn in group]
+        span = sum(sizes) * USUAL_WORD
         if index + 1 < len(groups) and (room := groups[index + 1][0] - start) > 0:
             carries_on = groups[index + 1][1][0].speaker == group[-1].speaker
             span = room if carries_on else min(room, sum(sizes) * _SLOW_WORD)
         each = span // sum(sizes)
-        for row, size in zip(group, sizes, strict=True):
-            result.append(replace(row, start=start, end=start + size * each) if row.end is None else row)
+        for turn, size in zip(group, sizes, strict=True):
+            result.append(replace(turn, start=start, end=start + size * each) if turn.end is None else turn)
             start += size * each
     return result
 
 
-def _told_apart(rows: list[Row]) -> Iterator[Row]:
-    """Codes and edits find their line by speaker and time, so rows that all carry their turn's times share them out."""
-    for (start, end), grouped in groupby(rows, key=lambda row: (row.start or 0, row.end or 0)):
+def _told_apart(turns: list[Turn]) -> Iterator[Turn]:
+    """Codes and edits find their line by speaker and time, so lines that all carry the same times share them out."""
+    for (start, end), grouped in groupby(turns, key=lambda turn: (turn.start or 0, turn.end or 0)):
         group = list(grouped)
-        if len({row.speaker for row in group}) == len(group):
+        if len({turn.speaker for turn in group}) == len(group):
             yield from group
             continue
-        sizes = [len(row.text.split()) + 1 for row in group]
+        sizes = [len(turn.text.split()) + 1 for turn in group]
         total = sum(sizes)
         span = max(end - start, total * _SHORTEST_WORD)
         edges = [start + span * size // total for size in accumulate(sizes, initial=0)]
-        for row, (first, last) in zip(group, pairwise(edges), strict=True):
-            yield replace(row, start=first, end=last)
+        for turn, (first, last) in zip(group, pairwise(edges), strict=True):
+            yield replace(turn, start=first, end=last)

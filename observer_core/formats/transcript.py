@@ -1,33 +1,80 @@
-"""A transcript as it was read, before anyone has a role."""
+"""A transcript on its way in: blocks of a file, then turns, before anyone has a role."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from mi_observer.observer_core.codes import Code
-from mi_observer.observer_core.dialogue import Analysis
+from mi_observer.observer_core.dialogue import Analysis, Turn
 
 Field = Literal["speaker", "text", "start", "end", "code", "session"]
 Columns = Mapping[Field, int]  # counted from 0
+Cells = tuple[tuple[str, ...], ...]
 Label = tuple[Code, bool | None]  # a code, and whether it is substantive MIA
+Codings = Mapping[str, Mapping[int, Label]]  # by coder, who is "" if the file does not say, then by utterance id
+Reason = Literal["label", "time", "header", "note", "repeat"]
+_WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
-    number: int  # its line, row or caption in the file, from 1
-    speaker: str  # empty if the file names nobody
+class Block:
+    """A line, a row or a segment, with whatever the file's format says about it."""
+
+    number: int  # its place in the file, from 1
     text: str
+    speaker: str = ""
     start: int | None = None  # samples
     end: int | None = None
-    code: str = ""  # as it was typed
-    session: str = ""
+    cue: int = 0  # the same for the lines of one caption
+    page: int = 0
+    after_gap: bool = False  # a blank line is above it
+    is_heading: bool = False
+    cells: tuple[str, ...] = ()  # for a row of a table in a document
+
+
+@dataclass(frozen=True, slots=True)
+class SetAside:
+    number: int  # 0 for what is outside the body, such as a Word document's footer
+    reason: Reason
+    text: str
+
+
+@dataclass(frozen=True)
+class Content:
+    """What every kind of file is turned into."""
+
+    blocks: Sequence[Block]
+    layout: Literal["page", "cues", "rows"] = "page"  # on a page, a turn runs on from one block to the next
+    unit: str = "line"  # what a number counts
+    aside: Sequence[SetAside] = ()
+    warnings: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Account:
+    """Where the words went that are in no turn."""
+
+    words: dict[Reason, int] = field(default_factory=dict)
+    passages: tuple[SetAside, ...] = ()  # the headers and notes
+
+    @classmethod
+    def of(cls, aside: Iterable[SetAside]) -> "Account":
+        words, passages = Counter[Reason](), []
+        for each in sorted(aside, key=lambda each: each.number):
+            if count := sum(map(has_words, each.text.split())):
+                words[each.reason] += count
+                passages += [each] * (each.reason in ("header", "note"))
+        return cls(dict(words), tuple(passages))
 
 
 @dataclass(frozen=True)
 class Table:
-    cells: tuple[tuple[str, ...], ...]
+    cells: Cells
     header: int | None  # the index of the row that names the columns
     columns: Columns  # lacks "text" while it is unclear which column is which
+    outside: tuple[SetAside, ...] = ()  # the rest of its document
 
     @property
     def names(self) -> list[str]:
@@ -35,27 +82,50 @@ class Table:
         width = max(map(len, self.cells), default=0)
         return [named.get(index, "").strip() or f"Column {index + 1}" for index in range(width)]
 
+    @property
+    def body(self) -> Cells:
+        return self.cells if self.header is None else self.cells[self.header + 1 :]
+
 
 @dataclass(frozen=True)
 class Transcript:
     name: str
-    rows: tuple[Row, ...]  # every row has both its times, or none has any
-    left_out: tuple[Row, ...] = ()  # titles, headers and notes
+    turns: tuple[Turn, ...]  # every turn has both its times, or none has any
+    set_aside: Account = field(default_factory=Account)
     warnings: tuple[str, ...] = ()
-    table: Table | None = None
-    unit: str = "line"  # what a row's number counts
+    unit: str = "line"  # what a turn's number counts
     by_the_clock: bool = False  # its times were times of day, so they do not say where a recording began
-    saved: Analysis | None = None  # for our own exports: the result that they hold, one utterance for each row
+    alternates: bool = False  # it marks each change of speaker, but names nobody
+    table: Table | None = None
+    as_written: "Transcript | None" = None  # a table's rows, with nothing taken out
+    codes: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # by coder, then by row, as they were typed
+    sessions: Mapping[int, str] = field(default_factory=dict)  # by row
+    saved: Analysis | None = None  # for our own exports: the result that they hold, one utterance for each turn
+    is_coded: bool = False  # `saved` has all that the model said
 
     @property
     def timed(self) -> bool:
-        return bool(self.rows) and self.rows[0].start is not None
+        return bool(self.turns) and self.turns[0].start is not None
 
     @property
     def speakers(self) -> list[str]:
-        return list(dict.fromkeys(row.speaker for row in self.rows if row.speaker))
+        return list(dict.fromkeys(turn.speaker for turn in self.turns if turn.speaker))
+
+    def warned(self, warning: str) -> "Transcript":
+        written = self.as_written and self.as_written.warned(warning)
+        return replace(self, warnings=(*self.warnings, warning), as_written=written)
 
 
-def some_numbers(numbers: list[int]) -> str:
+def words_in(text: str) -> list[str]:
+    """Runs of letters or of digits, which no rule cuts in two."""
+    return _WORD.findall(text)
+
+
+def has_words(text: str) -> bool:
+    return _WORD.search(text) is not None
+
+
+def some_numbers(numbers: Iterable[int]) -> str:
     """Messages point at lines by number, because they must not quote them."""
-    return ", ".join(map(str, numbers[:8])) + (f" and {len(numbers) - 8} more" if len(numbers) > 8 else "")
+    each = sorted(set(numbers))
+    return ", ".join(map(str, each[:8])) + (f" and {len(each) - 8} more" if len(each) > 8 else "")

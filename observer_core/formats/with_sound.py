@@ -15,15 +15,15 @@ import numpy as np
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.coding.cutting import cut_utterances
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance, Word, text_of
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Unheard, Utterance, Word, text_of
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import track_speaker
 from mi_observer.observer_core.formats.matching import matching_runs
 from mi_observer.observer_core.formats.preparing import Choices, Dialogue, settle_roles
-from mi_observer.observer_core.formats.transcript import Row, Transcript
+from mi_observer.observer_core.formats.times import USUAL_WORD
+from mi_observer.observer_core.formats.transcript import Transcript
 
 _ANOTHER_SESSION, _ROUGH = 0.3, 0.6  # shares of the transcript's words that were heard
-_USUAL_WORD = SAMPLE_RATE * 2 // 5
 
 
 def on_recording(dialogue: Dialogue, length: int) -> Dialogue:
@@ -48,8 +48,8 @@ def aligned(dialogue: Dialogue, heard: Analysis) -> Dialogue:
         raise ObserverError("The transcript's words are not those of the recording. Import them one at a time.")
     places = [place + side for place, _ in pairs for side in (0.0, 0.999)]
     times = [time for _, word in pairs for time in (word.start, word.end)]
-    first = max(times[0] - (places[0] + 1) * _USUAL_WORD, 0)
-    last = min(times[-1] + (len(written) - places[-1]) * _USUAL_WORD, heard.duration or 0)
+    first = max(times[0] - (places[0] + 1) * USUAL_WORD, 0)
+    last = min(times[-1] + (len(written) - places[-1]) * USUAL_WORD, heard.duration or 0)
     curve = [-1, *places, len(written)], np.maximum.accumulate([first, *times, last])
     starts, ends = (np.interp(np.arange(len(written)) + side, *curve).round().tolist() for side in (0.0, 0.999))
     moved = {
@@ -82,8 +82,8 @@ def from_tracks(tracks: Sequence[tuple[Path, Analysis]], therapist: str | None =
     # Cut one person at a time, so that talking over each other does not chop sentences.
     pieces = [p for words in voices.values() for p in cut_utterances(sorted(words, key=lambda w: w.start), timed=True)]
     pieces.sort(key=lambda words: words[0].start)
-    rows = tuple(Row(number, words[0].speaker, text_of(words)) for number, words in enumerate(pieces, 1))
-    roles, doubts = settle_roles(Transcript("the meeting", rows), Choices(therapist), may_guess=True)
+    turns = tuple(Turn(words[0].speaker, text_of(words)) for words in pieces)
+    roles, doubts = settle_roles(Transcript("the meeting", turns), Choices(therapist), may_guess=True)
     return Dialogue(
         tuple(utterance_from(words, roles[words[0].speaker], number) for number, words in enumerate(pieces)),
         max(heard.duration or 0 for _, heard in tracks),

@@ -15,7 +15,6 @@ from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.formats.preparing import Dialogue
-from mi_observer.observer_core.formats.transcript import Label
 from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, mixed, on_recording
 from mi_observer.observer_core.library.analyses import AnalysisRecord, words_digest
 from mi_observer.observer_core.library.chunks import silenced
@@ -132,7 +131,7 @@ def _join(session: Session, addition: Addition, dialogue: Dialogue) -> list[str]
     for lines in ([line.said for line in session.reviewed.lines], session.analysis.utterances):
         if (places := places_of(dialogue.utterances, lines)) is not None:
             added = _add_codings(session, addition, places)
-            lost = sum(row not in places for coding in _codings(dialogue).values() for row in coding)
+            lost = sum(row not in places for coding in dialogue.codings.values() for row in coding)
             return [f"codes added: {added}"] * bool(added) + [f"codes whose lines are gone: {lost}"] * bool(lost)
     raise ObserverError(
         f"{already}, with other roles. Swap them in its review, under More, or delete it and add it again."
@@ -141,15 +140,11 @@ def _join(session: Session, addition: Addition, dialogue: Dialogue) -> list[str]
 
 def _add_codings(session: Session, addition: Addition, places: Mapping[int, Utterance]) -> int:
     entries, given = [], " ".join(addition.coded_by.split())
-    for name, coding in _codings(addition.dialogue).items() if addition.dialogue else ():
+    for name, coding in addition.dialogue.codings.items() if addition.dialogue else ():
         coder = name or given or addition.item.name
         entries += code_entries(session.reviewed, places, coding, coder, named=coder == given)
     session.add_step(entries)
     return len(entries)
-
-
-def _codings(dialogue: Dialogue) -> Mapping[str, Mapping[int, Label]]:
-    return {"": dialogue.coding}
 
 
 def _digest(addition: Addition) -> str:

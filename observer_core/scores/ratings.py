@@ -26,7 +26,11 @@ class RatingEstimate:
 
 
 def rated_places(lines: Sequence[Utterance]) -> list[int]:
-    return [p for p, line in enumerate(lines) if line.role == "therapist" and line.code and not only_listens(line)]
+    return [
+        p
+        for p, line in enumerate(lines)
+        if line.role == "therapist" and line.code and line.scored and not only_listens(line)
+    ]
 
 
 def estimated_ratings(scheme: Scheme, lines: Sequence[Utterance]) -> dict[str, RatingEstimate]:

@@ -87,7 +87,8 @@ class Summary:
 def summarise(
     utterances: Sequence[Utterance], *, timed: bool, scheme: Scheme = MISC, variation: Variation = USUAL
 ) -> dict[Rule, Summary]:
-    """The scores by each of the scheme's counting rules. Lines with no code are not counted."""
+    """The scores by each of the scheme's counting rules. Lines with no code, or left out, are not counted."""
+    utterances = [line for line in utterances if line.scored]
     codings = np.concatenate([as_it_stands(scheme, utterances), plausible_codings(scheme, utterances, variation)])
     share, summaries = _talk_share(utterances, timed), {}
     for rule in scheme.rules:

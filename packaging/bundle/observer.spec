@@ -23,7 +23,7 @@ HIDDEN = [
     *("ctranslate2.models", "matplotlib", "pyannote.audio.models.segmentation"),
     *(f"onnxruntime.transformers.{name}" for name in ("float16", "fusion_utils", "onnx_model")),
 ]
-WITH_DATA = ["mi_observer.assets", "mi_observer.observer_core", "faster_whisper", "fpdf", "pyannote.audio"]
+WITH_DATA = ["mi_observer.assets", "mi_observer.observer_core", "faster_whisper", "fpdf", "py3langid", "pyannote.audio"]
 # These compile TorchScript from their own source, or look for files beside it.
 WITH_SOURCE = ["asteroid_filterbanks", "docx", "onnxruntime", "pyannote", "torchaudio"]
 

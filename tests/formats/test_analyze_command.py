@@ -20,7 +20,7 @@ def test_one_bad_file_does_not_stop_a_folder_and_one_stem_keeps_both_results(
     for name, content in [("a.docx", "broken"), ("b.txt", typed.read_bytes()), ("b.csv", "speaker,text\nclient,Hi.")]:
         write(f"in/{name}", content)
     assert analyze(tmp_path / "in", "--out", tmp_path / "out") == 1
-    results = {path.name: len(json.loads(path.read_bytes())["utterances"]) for path in (tmp_path / "out").iterdir()}
+    results = {path.name: len(json.loads(path.read_bytes())["utterances"]) for path in tmp_path.glob("out/*.json")}
     assert results == {"b.json": 1, "b-2.json": 8}
     assert "a.docx is damaged" in capsys.readouterr().err
 
@@ -53,6 +53,30 @@ def test_the_input_is_never_overwritten(typed, tmp_path, fake_coder):
     assert analyze(result, "--out", tmp_path) == 0
     assert result.read_bytes() == before
     assert json.loads((tmp_path / "a-2.json").read_bytes()) == json.loads(before)
+
+
+@pytest.mark.parametrize("content", [b"RIFF sound", b"T: Hello.", b'{"format": 1, "id": "keys"}'])
+def test_no_flag_replaces_a_file_that_is_no_result(content, typed, write, tmp_path, fake_coder, capsys):
+    path = write("out/typed.json", content)
+    assert analyze(typed, "--json", path) == 1
+    assert "left alone" in capsys.readouterr().err
+    assert analyze(typed, "--out", path.parent) == 0
+    assert path.read_bytes() == content
+    assert analyze(typed, "--json", path.with_name("typed-2.json")) == 0
+
+
+def test_control_codes_in_a_files_name_do_not_reach_the_terminal(write, capsys):
+    assert analyze(write("a\x1b[2J.txt", "")) == 1
+    assert "a?[2J.txt is empty" in capsys.readouterr().err
+
+
+def test_the_result_shows_what_was_set_aside(typed, write, fake_coder, capsys):
+    assert analyze(write("a.txt", "Week 3\n" + typed.read_text("utf-8")), "--json", "-") == 0
+    passages = [{"number": 1, "reason": "header", "text": "Week 3"}]
+    assert json.loads(capsys.readouterr().out)["set_aside"] == {
+        "words": {"header": 2, "label": 6},
+        "passages": passages,
+    }
 
 
 def test_a_persons_codes_are_compared_with_the_models(write, tmp_path, fake_coder, capsys):

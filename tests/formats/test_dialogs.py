@@ -9,8 +9,8 @@ from mi_observer.app.importing.dropping import DropTarget
 from mi_observer.app.importing.exporting import export_for_research, export_session
 from mi_observer.app.importing.preview import PreviewDialog
 from mi_observer.observer_core.api import Details, Observer
+from mi_observer.observer_core.application.importing import Preview
 from mi_observer.observer_core.formats.export import FORMATS, export, export_research
-from mi_observer.observer_core.formats.reading import read_transcript
 
 OK, CANCEL = QMessageBox.StandardButton.Ok, QMessageBox.StandardButton.Cancel
 
@@ -18,7 +18,7 @@ OK, CANCEL = QMessageBox.StandardButton.Ok, QMessageBox.StandardButton.Cancel
 @pytest.fixture
 def preview(qtbot):
     def preview(path):
-        qtbot.addWidget(dialog := PreviewDialog(read_transcript(path)))
+        qtbot.addWidget(dialog := PreviewDialog(Preview(path)))
         dialog.show()
         return dialog
 
@@ -43,7 +43,7 @@ def test_the_preview_shows_roles_that_can_be_swapped(preview, typed):
     assert dialog.lines.item(0, 2).text() == "Therapist"
     dialog.swap.click()
     assert dialog.lines.item(0, 2).text() == "Client"
-    assert dialog.dialogue.utterances[0].role == "client"
+    assert dialog.preview.dialogue.utterances[0].role == "client"
 
 
 def test_a_toss_up_cannot_be_imported_until_it_is_settled(preview, write):
@@ -52,25 +52,44 @@ def test_a_toss_up_cannot_be_imported_until_it_is_settled(preview, write):
     dialog.role_boxes["A"].setCurrentText("Client")
     dialog.role_boxes["B"].setCurrentText("Therapist")
     assert dialog.confirm.isEnabled()
-    assert dialog.lines.item(1, 4).text() == "<b>Hello.</b>"
+    assert dialog.lines.item(1, dialog.lines.columnCount() - 1).text() == "<b>Hello.</b>"
 
 
 def test_columns_can_be_chosen(preview, talk, write):
     dialog = preview(
-        write("a.csv", "a,b,c\n" + "".join(f'{"xy"[n // 3]},{r},"{t}"\n' for n, (r, t) in enumerate(talk)))
+        write("a.csv", "a,b,c\n" + "".join(f'{"xy"[n // 3]},{"yx"[n % 2]},"{t}"\n' for n, (_, t) in enumerate(talk)))
     )
     assert not dialog.confirm.isEnabled()
     dialog.column_boxes["text"].setCurrentText("3. c")
     dialog.column_boxes["speaker"].setCurrentText("2. b")
-    assert list(dialog.role_boxes) == ["therapist", "client"]
-    assert dialog.dialogue.utterances[-1].text == "But I want to be there for my daughter."
+    assert list(dialog.role_boxes) == ["y", "x"]
+    assert dialog.preview.dialogue.utterances[-1].text == "But I want to be there for my daughter."
+
+
+def test_the_preview_shows_what_was_set_aside(preview, typed, write):
+    dialog = preview(write("a.txt", "Week 3\n" + typed.read_text("utf-8").replace("The quiet.", "(Sighs.) The quiet.")))
+    assert dialog.tabs.tabText(1) == "Set aside (2)"
+    assert [dialog.aside.item(1, place).text() for place in range(3)] == ["7", "Note", "(Sighs.)"]
+    assert (
+        dialog.account.text() == "Words that are not coded: 6 in names and labels, 2 in titles and headers, 1 in notes."
+    )
+
+
+def test_names_that_look_swapped_must_be_settled(preview, talk, write):
+    dialog = preview(
+        write("a.txt", "".join(f"{'Client' if r == 'therapist' else 'Therapist'}: {t}\n" for r, t in talk))
+    )
+    assert "look swapped" in dialog.message.text() and not dialog.confirm.isEnabled()
+    dialog.role_boxes["Client"].setCurrentText("Therapist")
+    dialog.role_boxes["Therapist"].setCurrentText("Client")
+    assert dialog.confirm.isEnabled() and not dialog.message.text()
 
 
 def test_unnamed_lines_can_take_turns(preview, write):
     dialog = preview(write("a.txt", "I am tired.\nYou need rest."))
-    assert dialog.dialogue is None
+    assert dialog.preview.dialogue is None
     dialog.first_speaker.setCurrentText("Client")
-    assert [line.role for line in dialog.dialogue.utterances] == ["client", "therapist"]
+    assert [line.role for line in dialog.preview.dialogue.utterances] == ["client", "therapist"]
 
 
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")  # older Qt has no other way to make the event
@@ -87,13 +106,13 @@ def test_dropped_files_are_passed_on(qtbot, typed):
 
 
 def test_an_export_warns_first_and_asks_before_replacing(user, talk, write, fake_coder):
-    analysis, path = Observer().code(talk), write("report.pdf", "precious")
+    analysis, path = Observer().code(talk), write("report.pdf", "")
     to_file = partial(export, analysis=analysis, overwrite=True)
     told = user(path.with_suffix(""), OK, CANCEL)
     assert export_session(None, FORMATS, to_file) is None
     assert "not encrypted" in told[0]
     assert "Replace it?" in told[1]
-    assert path.read_text() == "precious"
+    assert path.read_text() == ""
     user(path.with_suffix(""), OK, OK)
     assert export_session(None, FORMATS, to_file) == path
     assert path.read_bytes().startswith(b"%PDF")

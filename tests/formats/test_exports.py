@@ -13,7 +13,10 @@ from python_calamine import CalamineWorkbook
 from mi_observer.observer_core.api import Details, Note, Observer, ObserverError, export, export_research
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard
 from mi_observer.observer_core.formats.export import FORMATS, AlreadyExists
+from mi_observer.observer_core.formats.preparing import prepare
+from mi_observer.observer_core.formats.reading import read_transcript
 from mi_observer.observer_core.result import to_document
+from mi_observer.observer_core.writing import WouldDestroy
 
 RISKY = ["=SUM(A1)", "<script>alert(1)</script> & {nb} **so** --> {{ 7 }}", "'=quoted", "-5 for Zoë, @home"]
 DETAILS = Details(
@@ -163,12 +166,96 @@ def test_research_rows_hold_no_words_names_or_dates_unless_asked(analysis, tmp_p
     )
 
 
-def test_nothing_is_overwritten_unasked_or_by_a_failure(analysis, write):
-    path = write("a.vtt", "precious")
+def test_nothing_is_overwritten_unasked_or_by_a_failure(analysis, exported):
+    path = exported(".vtt")
+    before = path.read_bytes()
     with pytest.raises(AlreadyExists):
         export(path, analysis)
     with pytest.raises(ObserverError, match="need times"):
         export(path, replace(analysis, duration=None), overwrite=True)
-    assert path.read_text() == "precious"
-    export(path, analysis, overwrite=True)
-    assert path.read_text(encoding="utf-8").startswith("WEBVTT")
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_only_an_earlier_output_of_the_same_kind_is_ever_replaced(kind, analysis, exported, write):
+    path = exported(kind)
+    before = path.read_bytes()
+    export(path, replace(analysis, utterances=analysis.utterances[:1]), overwrite=True)
+    assert path.read_bytes() != before
+    others = [
+        b'{"format": 1, "id": "keys"}',
+        b"speaker,text\nT,Hi",
+        b"WEBVTT\n\n1\n0:01.0 --> 0:02.0\nAnn: Hi",
+        b"%PDF-1",
+    ]
+    for content in others:
+        with pytest.raises(WouldDestroy):
+            export(write(path.name, content), analysis, overwrite=True)
+        assert path.read_bytes() == content
+
+
+@pytest.mark.parametrize("kind", [".csv", ".xlsx"])
+def test_research_rows_replace_only_research_rows(kind, analysis, exported, tmp_path):
+    for _ in range(2):
+        export_research(tmp_path / f"rows{kind}", [(analysis, DETAILS)], overwrite=True)
+    with pytest.raises(WouldDestroy):
+        export_research(exported(kind), [(analysis, DETAILS)], overwrite=True)
+
+
+@pytest.mark.parametrize("kind", [".html", ".pdf"])
+def test_a_report_is_not_taken_for_a_transcript(kind, exported):
+    with pytest.raises(ObserverError, match="is a feedback report"):
+        Observer().analyse(exported(kind))
+
+
+@pytest.mark.parametrize("kind", [".json", ".csv", ".xlsx", ".vtt"])
+def test_authors_stretches_left_out_and_every_score_come_back(kind, analysis, tmp_path):
+    said = {"by_scheme": {"miti": {"CR": 0.75, "Q": 0.25}}, "follows": 0.5, "impressions": {"empathy": (3.5, 0.5)}}
+    lines = [replace(line, **said) if line.role == "therapist" else line for line in analysis.utterances]
+    lines[0] = replace(lines[0], coded_by="=Zoë")
+    lines[1] = replace(lines[1], text=lines[1].text.replace("wife", "w\x1bfe"))
+    details = Details(left_out=[(15 * SAMPLE_RATE, 23 * SAMPLE_RATE)])
+    for name in (f"first{kind}", "direct.json"):
+        export(tmp_path / name, replace(analysis, utterances=tuple(lines), not_understood=GAPS), details)
+    export(tmp_path / "again.json", Observer().analyse(tmp_path / f"first{kind}"))
+    direct, again = (json.loads((tmp_path / name).read_bytes()) for name in ("direct.json", "again.json"))
+    assert direct["summary"]["counts"]["REC"] == 0 and direct["utterances"][0]["coded_by"] == "=Zoë"
+    for part in ("utterances", "summary", "not_understood"):
+        assert again[part] == direct[part]
+
+
+def test_captions_that_were_edited_are_coded_afresh(exported):
+    path = exported(".vtt")
+    path.write_bytes(path.read_bytes().replace(b"making too much of it.", b"making too much of it?"))
+    lines = Observer().analyse(path).utterances
+    assert [line.code for line in lines if line.text.endswith("of it?")] == ["QUO"]
+    assert not any("mi-observer" in line.text or line.reviewed for line in lines)
+
+
+@pytest.mark.parametrize(
+    ("deleted", "expected"),
+    [
+        ("p_.*", {0: "MIA", 2: "RES"}),
+        ("p_REC", {0: "MIA", 2: "RES"}),
+        ("model_code", {0: "MIA", 2: "RES"}),
+        ("p_.*|model_code", {0: "MIA"}),
+        ("p_.*|model_code|reviewed|unsure|substantive|speaking_time|coded_by", {}),
+        ("nothing", {0: "MIA", 2: "RES"}),
+    ],
+)
+def test_a_models_code_never_comes_back_as_a_persons(deleted, expected, exported):
+    path = exported(".csv")
+    table = pd.read_csv(path)
+    table.loc[2, "code"], table.loc[4, "code"] = "RES", "QOU"
+    table.drop(columns=table.filter(regex=f"^(?:{deleted})$").columns).to_csv(path, index=False)
+    dialogue = prepare(read_transcript(path))
+    assert {number: code for number, (code, _) in dialogue.codings.get("", {}).items()} == expected
+    assert any("row 6" in warning for warning in dialogue.warnings)
+    assert Observer().analyse(path).utterances[4].code == "QUO"
+
+
+def test_a_column_added_to_our_table_is_that_persons(exported):
+    path = exported(".csv")
+    pd.read_csv(path).assign(Supervisor=["OQ", "N", "SR", *[""] * 7]).to_csv(path, index=False)
+    codings = prepare(read_transcript(path)).codings
+    assert codings == {"Supervisor": {0: ("QUO", None), 1: ("FN", None), 2: ("RES", None)}, "": {0: ("MIA", True)}}

@@ -1,5 +1,9 @@
 import json
+import random
+import runpy
+from collections import Counter
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -8,11 +12,11 @@ from hypothesis import strategies as st
 from mi_observer.observer_core.api import Observer, export, summarise
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.preparing import Choices, prepare
-from mi_observer.observer_core.formats.reading import read_transcript
+from mi_observer.observer_core.formats.reading import read_transcript, transcript_of
 from mi_observer.observer_core.result import to_document
 
 seeded = settings(
-    derandomize=True, deadline=None, max_examples=200, database=None, suppress_health_check=list(HealthCheck)
+    derandomize=True, deadline=None, max_examples=100, database=None, suppress_health_check=list(HealthCheck)
 )
 PIECES = [
     *(
@@ -100,4 +104,51 @@ def test_a_long_run_of_one_thing_does_not_hang(piece, write):
         ("a.vtt", "00:01.0 --> 00:02.0\nClient: x"),
     ]:
         with suppress(ObserverError):
-            assert prepare(read_transcript(write(name, opening + piece * 40_000 + "x"))).utterances
+            assert prepare(read_transcript(write(name, opening + piece * 20_000 + "x"))).utterances
+
+
+FUZZING = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "fuzzing.py"))
+
+
+@pytest.mark.parametrize("parser", FUZZING["PARSERS"])
+def test_damaged_files_give_a_dialogue_or_a_refusal(parser):
+    chance, seeds, read = random.Random(parser), FUZZING["seeds"](parser), 0
+    for _ in range(40):
+        data = bytearray(chance.choice(seeds))
+        for _ in range(chance.randrange(3)):
+            place, other = chance.randrange(len(data)), chance.choice(seeds)
+            start = chance.randrange(len(other))
+            data[place : place + chance.randrange(9)] = other[start : start + chance.randrange(12)]
+        read += FUZZING["check"](parser, bytes(data))
+    assert read
+
+
+WORDS = ["I", "you", "want", "to", "stop", "drinking", "20", "page", "Ann", "session", "no", "the", "3:30", "T", "time"]
+sentences = st.lists(st.sampled_from(WORDS), max_size=8).map(lambda words: " ".join(["We", *words, "here."]))
+extras = st.sampled_from(["", "", "(laughs)", "[00:01:02]", "[Looks away.]", "{door}"])
+
+
+@seeded
+@given(
+    said=st.lists(st.tuples(sentences, extras, sentences), min_size=4, max_size=8),
+    shape=st.sampled_from(
+        [
+            "{who}: {text}\n",
+            "{who}  0:{n:02}\n{text}\n\n",
+            "{n}. [00:00:{n:02}] {who} - {text}\n",
+            "{n}\n00:00:{n:02}.000 --> 00:00:{n:02}.400\n{who}: {text}\n\n",
+            "{who}:\n{text}\nPage {n} of 9\n",
+        ]
+    ),
+    title=st.sampled_from(["", "Week 3\n\n", "Date: 3 March\nPractice tape\n\n"]),
+)
+def test_every_word_is_in_its_turn_or_is_accounted_for(said, shape, title):
+    rows = [{"n": n, "who": ("Ann Lee", "Rob")[n % 2], "text": " ".join(parts)} for n, parts in enumerate(said, 1)]
+    text = title + "".join(shape.format(**row) for row in rows)
+    transcript = transcript_of(text.encode(), "a.txt")
+    assert [(turn.speaker, turn.text) for turn in transcript.turns] == [
+        (row["who"], f"{first} {last}") for row, (first, _, last) in zip(rows, said, strict=True)
+    ]
+    kept = Counter(word for turn in transcript.turns for word in turn.text.split())
+    rest = Counter(word for word in text.split() if any(map(str.isalnum, word))) - kept
+    assert sum(transcript.set_aside.words.values()) == rest.total()

@@ -1,10 +1,12 @@
 import pytest
 
+from mi_observer.observer_core.dialogue import Turn
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.preparing import prepare
+from mi_observer.observer_core.formats.errors import NeedsChoice, NotEnglish
+from mi_observer.observer_core.formats.preparing import Choices, prepare
 from mi_observer.observer_core.formats.reading import read_transcript
-from mi_observer.observer_core.formats.roles import cast
-from mi_observer.observer_core.formats.transcript import Row, Transcript
+from mi_observer.observer_core.formats.roles import guess_roles
+from mi_observer.observer_core.formats.transcript import Transcript
 from mi_observer.training.corpora import annomi
 
 
@@ -28,8 +30,68 @@ def test_roles_come_from_the_words(names, talk, write, turns):
 
 
 @pytest.mark.parametrize("names", [("Patient", "COUNSELLOR"), ("Ann", "Therapist (Rob)"), ("client 1", "Rob")])
-def test_a_roles_name_stands_whatever_is_said(names, talk, write, turns):
-    assert turns(write("a.txt", labelled(talk, *names)))[0][0] == "client"
+def test_names_that_look_swapped_are_questioned(names, talk, write, turns):
+    path = write("a.txt", labelled(talk, *names))
+    with pytest.raises(NeedsChoice, match=r"look swapped.*--therapist"):
+        turns(path)
+    assert turns(path, therapist=names[0]) == talk
+    for choices in (Choices(names[1]), Choices(keep_rows=True)):
+        dialogue = prepare(read_transcript(path), choices)
+        assert dialogue.utterances[0].role == "client"
+        assert "look swapped" in dialogue.warnings[0]
+
+
+def test_two_clients_stay_apart_and_either_can_be_scored(talk, write):
+    text = labelled(talk, "Therapist", "Client 1") + "Client 2: I wish he would stop. I hate the smell.\n"
+    transcript = read_transcript(write("a.txt", text))
+    for choices, scored in [(Choices(), "Client 1"), (Choices(client="client 2"), "Client 2")]:
+        dialogue = prepare(transcript, choices)
+        assert {line.speaker for line in dialogue.utterances if line.role == "client"} == {scored}
+        assert any("more than one client" in warning for warning in dialogue.warnings) == (choices.client is None)
+
+
+def test_of_two_counsellors_the_user_picks_one(talk, write):
+    transcript = read_transcript(
+        write("a.txt", labelled(talk[:4], "Counselor A", "Rob") + labelled(talk[4:], "Counselor B", "Rob"))
+    )
+    with pytest.raises(NeedsChoice, match="more than one counsellor"):
+        prepare(transcript)
+    roles = {line.speaker: line.role for line in prepare(transcript, Choices("Counselor B")).utterances}
+    assert roles == {"Counselor A": "other", "Rob": "client", "Counselor B": "therapist"}
+
+
+@pytest.mark.parametrize(
+    ("language", "asked", "answered"),
+    [
+        ("Spanish", "¿Qué le gustaría cambiar de su manera de beber?", "No sé, mi mujer dice que bebo demasiado."),
+        (
+            "German",
+            "Was möchten Sie denn heute mit mir besprechen?",
+            "Ich will eigentlich gar nicht aufhören zu rauchen.",
+        ),
+        ("Chinese", "你今天想和我谈些什么事情呢？", "我想戒烟，可是每次都坚持不下来。"),
+        (
+            "French",
+            "What would you like to talk about today, then?",
+            "Je voudrais arrêter de fumer, mais je n'y arrive pas.",
+        ),
+    ],
+)
+def test_another_language_is_refused_and_named(language, asked, answered, write, turns):
+    with pytest.raises(NotEnglish, match=language):
+        turns(write("a.txt", f"Therapist: {asked}\nClient: {answered}\n" * 2))
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Metformin, lisinopril, atorvastatin, omeprazole, sertraline daily.",
+        "Mm-hmm. Uh-huh. Mm. Hmm. Uh-huh. Mm-hmm. Oh. Mm-hmm. Uh-huh. Mm.",
+        "Aye, ah dinnae ken, wee bit o bother wi drink, ye ken.",
+    ],
+)
+def test_odd_english_is_not_refused(said, write, turns):
+    assert turns(write("a.txt", f"Therapist: What do you take?\nClient: {said}"))[1] == ("client", said)
 
 
 def test_the_users_choice_outranks_all_else(talk, write, turns):
@@ -70,8 +132,8 @@ def test_roles_are_right_in_annomi_with_names_hidden(first, test_data):
     right = 0
     for session in sessions:
         lines = session.lines[[line.role for line in session.lines].index(first) :]
-        rows = tuple(Row(n, "A" if line.role == first else "B", line.text) for n, line in enumerate(lines))
-        casting = cast(Transcript(session.id, rows))
-        right += casting.roles["A"] == first and not casting.ambiguous
+        rows = tuple(Turn("A" if line.role == first else "B", line.text) for line in lines)
+        casting = guess_roles(Transcript(session.id, rows))
+        right += casting.roles["A"] == first and not casting.question
     print(f"{first} first: {right} of {len(sessions)}")
     assert right >= 0.97 * len(sessions) > 0

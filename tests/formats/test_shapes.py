@@ -2,6 +2,7 @@ import csv
 import datetime
 import json
 import zipfile
+import zlib
 from io import StringIO
 
 import docx
@@ -102,7 +103,7 @@ def test_times_are_kept(shape, first, talk, write):
 
 def test_a_clock_may_pass_midnight(write):
     path = write("a.txt", "[Client] 23:59:58\nI am tired.\n\n[Therapist] 00:00:03\nIt is late.\n")
-    assert [row.start for row in read_transcript(path).rows] == [0, 5 * SAMPLE_RATE]
+    assert [row.start for row in read_transcript(path).turns] == [0, 5 * SAMPLE_RATE]
 
 
 def test_wrapped_lines_stay_with_their_speaker(write, turns):
@@ -112,11 +113,13 @@ def test_wrapped_lines_stay_with_their_speaker(write, turns):
 
 def test_a_transcribers_note_is_no_speaker_and_accents_are_composed(write, turns):
     text = "Client  0:01\n[inaudible 0:02]\nTherapist  0:04\nCafe\u0301?\nClient  0:06\n[inaudible 0:07]"
-    assert [said for _, said in turns(write("a.txt", text))] == ["[inaudible 0:02]", "Caf\u00e9?", "[inaudible 0:07]"]
+    assert turns(write("a.txt", text)) == [("therapist", "Caf\u00e9?")]
+    passages = read_transcript(write("a.txt", text)).set_aside.passages
+    assert [passage.text for passage in passages] == ["[inaudible 0:02]", "[inaudible 0:07]"]
 
 
 def test_one_word_turns_at_the_top_are_speech(write, turns):
-    text = "Therapist: Hello Rob\nClient: Hi\nTherapist: How are you\nClient: [shrugs]\nTherapist: Go on"
+    text = "Therapist: Hello Rob\nClient: Hi\nTherapist: How are you\nClient: Fine\nTherapist: Go on"
     assert len(turns(write("a.txt", text))) == 5
 
 
@@ -130,17 +133,22 @@ def test_captions_are_joined_and_their_repeats_dropped_and_reported(write):
     cues += ["Therapist: No.", "Therapist: No.", "[music]"]
     text = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n + 1},000\n{cue}\n\n" for n, cue in enumerate(cues, 1))
     dialogue = prepare(read_transcript(write("a.srt", text + "9\n00:00:xx --> 00:00:10,000\nClient: Lost.\n")))
-    assert [line.text for line in dialogue.utterances] == ["I think I should stop before the baby comes.", "No.", "No."]
-    assert [warning.split(" that")[0][:20] for warning in dialogue.warnings] == [
-        "Left out 8 words",
-        "Left out 1 of the ca",
-        "Left out what is not",
+    assert [line.text for line in dialogue.utterances] == [
+        "I think I should stop before the baby comes.",
+        "No.",
+        "No.",
+        "Lost.",
     ]
+    assert dialogue.warnings[:3] == (
+        "The time could not be read in line 32. Its words were kept.",
+        "Set aside what is not speech, such as titles and notes: line 29.",
+        "Set aside 8 words that the captions repeated.",
+    )
 
 
 def test_what_is_left_out_is_reported_without_quoting_it(talk, write):
     transcript = read_transcript(write("a.txt", shaped("titled.txt", talk)))
-    assert transcript.warnings == ("Left out what is not speech, such as titles and notes: line 1, 2, 3, 4, 18.",)
+    assert transcript.warnings == ("Set aside what is not speech, such as titles and notes: line 1, 2, 3, 4, 18.",)
 
 
 def test_word_paragraphs_and_tables(talk, tmp_path, turns):
@@ -167,7 +175,7 @@ def test_a_workbook_with_a_cover_sheet_real_times_and_merged_speakers(talk, tmp_
         sheet.append([None, datetime.timedelta(seconds=8 * number + 1), None, rest])
     book.save(tmp_path / "a.xlsx")
     assert turns(tmp_path / "a.xlsx") == talk
-    assert read_transcript(tmp_path / "a.xlsx").rows[3].start == 9 * SAMPLE_RATE
+    assert read_transcript(tmp_path / "a.xlsx").turns[3].start == 9 * SAMPLE_RATE
 
 
 def test_kept_rows_are_not_split_joined_dropped_or_changed(write):
@@ -187,7 +195,7 @@ def test_kept_rows_are_not_split_joined_dropped_or_changed(write):
 def test_a_persons_codes_stay_with_their_rows(write):
     text = "Speaker,Text,MISC code\nT,Well done. Truly.,af\nC,I want to.,D+\nT,Why?,\nC,Because.,OQ\nT,Stop.,XX\n"
     dialogue = prepare(read_transcript(write("a.csv", text)))
-    assert dialogue.coding == {0: ("MIA", True), 1: ("CHANGE", None)}
+    assert dialogue.codings == {"": {0: ("MIA", True), 1: ("CHANGE", None)}}
     assert dialogue.utterances[0].text == "Well done. Truly."
     assert "row 5, 6" in dialogue.warnings[-1]
 
@@ -206,12 +214,12 @@ def test_a_coded_table_is_read_by_session_and_refused_for_a_slip(write):
 
 
 def test_unclear_columns_are_settled_by_naming_them(talk, write):
-    path = write("a.csv", "a,b,c\n" + "".join(f'{"xy"[n // 3]},{r},"{t}"\n' for n, (r, t) in enumerate(talk)))
+    path = write("a.csv", "a,b,c\n" + "".join(f'{"xy"[n // 3]},{"yx"[n % 2]},"{t}"\n' for n, (_, t) in enumerate(talk)))
     with pytest.raises(ObserverError, match="--columns"):
         prepare(read_transcript(path))
-    assert [row.text for row in read_transcript(path, "speaker=B, text=3").rows] == [text for _, text in talk]
+    assert [row.text for row in read_transcript(path, "speaker=B, text=3").turns] == [text for _, text in talk]
     headless = write("b.csv", path.read_bytes().partition(b"\n")[2])
-    assert len(read_transcript(headless, "speaker=2,text=3").rows) == len(talk)
+    assert len(read_transcript(headless, "speaker=2,text=3").turns) == len(talk)
 
 
 @pytest.mark.parametrize(
@@ -224,9 +232,19 @@ def test_unclear_columns_are_settled_by_naming_them(talk, write):
         ("a.csv", b'speaker,text\nT,"Hello\nC,Hi\nT,So\n', "Row 2 .* quotation mark"),
         ("a.txt", bytes(range(256)), "not text"),
         ("a.docx", b"PK\3\4 cut off", "damaged"),
-        ("a.xlsx", b"speaker,text", "damaged"),
-        ("a.json", b"[1, 2]", "not a whole result"),
+        ("a.xlsx", b"plain words", "damaged"),
+        ("a.json", b"[1, 2]", "holds no transcript"),
+        ("a.json", b'{"format": 1}', "not a whole result"),
         ("a.json", b'{"format": 2}', "newer"),
+        ("a.json", b'{"segments": [\n{"text": "Hi', "cut off at line 2"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "Save it as .docx"),
+        ("a.pdf", b"%PDF-1.4 cut off", "damaged PDF"),
+        ("a.xml", b"<?xml version='1.0'?><tt></tt>", "XML"),
+        ("a.json", b"[" * 100_000, "200 levels"),
+        ("a.rtf", b"{\\rtf1" + b"{" * 100_000, "200 levels"),
+        ("a.html", b"<div>" * 100_000, "200 levels"),
+        ("a.html", b"<br>" * (source.MOST_PARTS + 1), "2,000,000 tags"),
+        ("a.pdf", b"%PDF-1.4\n1 0 obj<<>>stream\n" + zlib.compress(bytes(21 * 2**20), 1), "unpacked pages"),
         ("a.txt", b"T: a\n" * (source.MOST_ROWS + 1), "200,000 lines"),
         ("a.txt", b"T: " + b"a " * (source.MOST_WORDS + 1), "500,000 words"),
         ("a.txt", b"a" * (source.MOST_MEGABYTES * 2**20 + 1), "20 MB"),

@@ -40,7 +40,7 @@ def test_dropped_files_are_sorted_into_sessions(write, tmp_path):
         *(f"Meeting/Audio Record/audio{name}1234567890.m4a" for name in ("AnnLee1", "Rob2")),
     ]:
         write(f"in/{name}", "x")
-    found = find_imports([tmp_path / "in", tmp_path / "gone.wav", write("notes.pdf", "x")])
+    found = find_imports([tmp_path / "in", tmp_path / "gone.wav"])
     assert [[path.name for path in item.files] for item in found.imports] == [
         ["Ann transcript.docx", "Ann.m4a"],
         ["Bob.mov"],
@@ -50,7 +50,6 @@ def test_dropped_files_are_sorted_into_sessions(write, tmp_path):
     ]
     assert found.imports[3].name == "Meeting"
     assert "does not exist" in found.problems[0]
-    assert "Save it from Word" in found.problems[1]
     assert Path(tmp_path, "in", "photo.jpg") in found.skipped
 
 

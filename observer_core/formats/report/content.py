@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from heapq import merge
 
-from mi_observer.observer_core.codes import CODE_NAMES
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.formats.details import Details, Note
 from mi_observer.observer_core.formats.not_understood import how_much_not_understood, length_words
+from mi_observer.observer_core.formats.own import REPORT_TITLE
 from mi_observer.observer_core.formats.report.gauges import Gauge, global_gauges, score_gauges
-from mi_observer.observer_core.formats.report.timeline import Timeline, timeline
+from mi_observer.observer_core.formats.report.timeline import Lanes, timeline
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.review.moments import moments
 from mi_observer.observer_core.review.reviewed import Reviewed
+from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.scores.summary import Score, by_the_manual, summarise
 
-TITLE = "Motivational Interviewing feedback"
+TITLE = REPORT_TITLE
 SCORE_KEY = "The dot is this session. The pale band is where an expert's own count would probably fall."
 NO_GLOBALS = "Not rated yet. Partnership, empathy and work with change talk are rated by a person, never by the model."
 TRANSCRIPT_KEY = "Checked: a person chose or confirmed the code. Unsure: the model was in doubt."
@@ -31,7 +32,7 @@ _MOST_QUOTED = 6  # lines of one moment
 
 
 @dataclass(frozen=True)
-class Line:
+class ReportLine:
     number: int | None  # None for speech that was not understood
     start: int
     place: str  # its time, or its number where there are no times
@@ -44,9 +45,9 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Moment:
+class Excerpt:
     title: str
-    lines: list[Line]
+    lines: list[ReportLine]
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,13 @@ class Report:
     strengths: str
     goal: str
     scores: list[Gauge]
+    globals_title: str
     globals: list[Gauge]
-    timeline: Timeline
+    timeline: Lanes
     notes: str
     warnings: Sequence[str]
-    moments: list[Moment]
-    lines: list[Line]
+    moments: list[Excerpt]
+    lines: list[ReportLine]
     coder: str
 
 
@@ -74,7 +76,7 @@ def report(analysis: Analysis, details: Details) -> Report:
     for note, kind in [*((pin, "Pinned") for pin in details.pins), *((each, "Comment") for each in details.comments)]:
         for line in _lines_at(note, starts, lines)[:1]:
             line.notes.append(kind + f" by {note.author}" * bool(note.author) + f": {note.text}" * bool(note.text))
-    given = [Moment(note.text, _lines_at(note, starts, lines)) for note in details.moments or () if lines]
+    given = [Excerpt(note.text, _lines_at(note, starts, lines)) for note in details.moments or () if lines]
     return Report(
         _facts(analysis, details),
         _review(analysis, scored, details),
@@ -82,6 +84,7 @@ def report(analysis: Analysis, details: Details) -> Report:
         details.strengths.strip() or _counted_strengths(by_the_manual(summaries)),
         details.goal.strip() or "None set yet. Choose one thing to practise, with your supervisor.",
         score_gauges(summaries, timed=analysis.timed),
+        f"Ratings by {details.rated_by}, from 1 to 5" if details.rated_by else "Supervisor's ratings, from 1 to 5",
         global_gauges(details),
         timeline(analysis, details),
         details.notes.strip(),
@@ -92,44 +95,44 @@ def report(analysis: Analysis, details: Details) -> Report:
     )
 
 
-def _found_moments(analysis: Analysis, details: Details, lines: list[Line], starts: list[int]) -> list[Moment]:
+def _found_moments(analysis: Analysis, details: Details, lines: list[ReportLine], starts: list[int]) -> list[Excerpt]:
     """Every pin, and a few of each other kind, spread over the session."""
     places = [place for place, line in enumerate(analysis.utterances) if details.counts(line)]
     reviewed = Reviewed(replace(analysis, utterances=tuple(details.scored(analysis))), (), settled=True)
-    kinds: dict[str, list[Moment]] = {}
+    kinds: dict[str, list[Excerpt]] = {}
     for moment in moments(reviewed):
         kinds.setdefault(moment.kind, []).append(
-            Moment(moment.title, _short([lines[places[row]] for row in moment.rows]))
+            Excerpt(moment.title, _short([lines[places[row]] for row in moment.rows]))
         )
     chosen = [moment for kind in kinds.values() for moment in kind[:: math.ceil(len(kind) / _MOST_OF_A_KIND)]]
-    pinned = [Moment("Pinned", _lines_at(pin, starts, lines)) for pin in details.pins if lines]
+    pinned = [Excerpt("Pinned", _lines_at(pin, starts, lines)) for pin in details.pins if lines]
     return sorted(chosen + pinned, key=lambda moment: moment.lines[0].number or 0)
 
 
-def _short(lines: list[Line]) -> list[Line]:
+def _short(lines: list[ReportLine]) -> list[ReportLine]:
     """A long passage keeps the lines around its first change of speaker."""
     turn = next((place for place, line in enumerate(lines) if line.role != lines[0].role), 0)
     first = max(min(turn - _MOST_QUOTED // 2, len(lines) - _MOST_QUOTED), 0)
     return lines[first : first + _MOST_QUOTED]
 
 
-def _lines_at(note: Note, starts: list[int], lines: list[Line]) -> list[Line]:
+def _lines_at(note: Note, starts: list[int], lines: list[ReportLine]) -> list[ReportLine]:
     first = max(bisect_right(starts, note.position) - 1, 0)
     last = first if note.end is None else bisect_left(starts, note.end) - 1
     return _short(lines[first : max(last, first) + 1])
 
 
-def _line(number: int, line: Utterance, timed: bool, details: Details) -> Line:
-    name = "Procedural" if line.substantive is False else CODE_NAMES[line.code] if line.code else ""
+def _line(number: int, line: Utterance, timed: bool, details: Details) -> ReportLine:
+    behaviour = MISC.behaviour_of(line)
     status = "not scored" if not details.counts(line) else "checked" if line.reviewed else "unsure" * line.unsure
-    colour = INKS[None if line.substantive is False else line.code].on_light
+    name, colour = (behaviour.name, INKS[behaviour.hue].on_light) if behaviour else ("", INKS["grey"].on_light)
     place = clock(line.start) if timed else str(number)
-    return Line(number, line.start, place, line.role.title(), name, colour, status, line.text, [])
+    return ReportLine(number, line.start, place, line.role.title(), name, colour, status, line.text, [])
 
 
-def _gap_line(gap: Unheard) -> Line:
+def _gap_line(gap: Unheard) -> ReportLine:
     text = f"Not understood: {length_words((gap.end - gap.start) / SAMPLE_RATE)} of speech, until {clock(gap.end)}."
-    return Line(None, gap.start, clock(gap.start), "", "", INKS[None].on_light, "not scored", text, [])
+    return ReportLine(None, gap.start, clock(gap.start), "", "", INKS["grey"].on_light, "not scored", text, [])
 
 
 def _facts(analysis: Analysis, details: Details) -> str:

@@ -3,17 +3,10 @@
 from dataclasses import dataclass
 
 from mi_observer.observer_core.formats.details import Details
-from mi_observer.observer_core.review.reviewed import GLOBAL_MEANS, GLOBALS
+from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.schemes.scheme import Rule
-from mi_observer.observer_core.scores.summary import FEWEST_FOR_A_BAND, FORMULAS, Score, Summary
+from mi_observer.observer_core.scores.summary import FEWEST_FOR_A_BAND, Score, Summary, by_the_manual
 
-_MEANINGS = {
-    "reflection_to_question": "How often you reflected, for each question asked",
-    "percent_complex_reflections": "Reflections that add meaning or feeling",
-    "percent_open_questions": "Questions that invite more than a short answer",
-    "percent_adherent": "Affirming or supporting, not directing or warning",
-    "percent_change_talk": "The client's talk for change, not for staying put",
-}
 _BANDS = {"below fair": "Below the fair level", "fair": "At the fair level", "good": "At the good level"}
 _RULES = {"utterance": "every line counts", "volley": "counted once per turn (volley)"}
 
@@ -34,7 +27,7 @@ class Gauge:
 
 def score_gauges(summaries: dict[Rule, Summary], *, timed: bool) -> list[Gauge]:
     """Each score is counted by the rule of the manual that gives its levels."""
-    gauges = [_gauge(summaries[FORMULAS[name].levels_rule].scores[name], text) for name, text in _MEANINGS.items()]
+    gauges = [_gauge(score) for score in by_the_manual(summaries).values()]
     share = summaries["utterance"].therapist_talk_share
     meaning = f"Your share of the {'speaking time' if timed else 'words'}"
     return [
@@ -45,9 +38,11 @@ def score_gauges(summaries: dict[Rule, Summary], *, timed: bool) -> list[Gauge]:
 
 def global_gauges(details: Details) -> list[Gauge]:
     gauges = []
-    for name, (parts, levels) in GLOBAL_MEANS.items():
-        mean = details.global_mean(name)
-        if given := ", ".join(f"{GLOBALS[part]} {details.globals[part]}" for part in parts if part in details.globals):
+    for name, rated in MITI.rating_means.items():
+        mean, parts, levels = details.global_mean(name), rated.ratings, rated.levels
+        if given := ", ".join(
+            f"{MITI.ratings[part]} {details.globals[part]}" for part in parts if part in details.globals
+        ):
             marks = tuple(
                 ((level - 1) / 4, f"{word} {level:g}") for word, level in zip(("fair", "good"), levels, strict=True)
             )
@@ -57,12 +52,12 @@ def global_gauges(details: Details) -> list[Gauge]:
     return gauges
 
 
-def _gauge(score: Score, meaning: str) -> Gauge:
+def _gauge(score: Score) -> Gauge:
     top = 100 if score.formula.is_percent else max(3.0, score.value or 0)
     levels = zip(("fair", "good"), score.levels or (), strict=False)
     return Gauge(
         score.formula.label,
-        meaning,
+        score.formula.meaning,
         score.value_text,
         _verdict(score),
         "; ".join(filter(None, [score.counts_text, score.range_text, _RULES[score.rule]])),

@@ -9,9 +9,9 @@ from fpdf import FPDF
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.report import content
-from mi_observer.observer_core.formats.report.content import Line, Report
+from mi_observer.observer_core.formats.report.content import Report, ReportLine
 from mi_observer.observer_core.formats.report.gauges import Gauge
-from mi_observer.observer_core.formats.report.timeline import NOT_UNDERSTOOD_COLOUR, Timeline
+from mi_observer.observer_core.formats.report.timeline import NOT_UNDERSTOOD_COLOUR, Lanes
 
 _TEXT, _MUTED, _ACCENT, _PALE, _TRACK, _NOTICE = "#1c2430", "#586273", "#1d6a8a", "#b9d7e5", "#eceef1", "#fdf3d7"
 _LEFT, _WIDTH, _LEADING = 16, 178, 0.48  # leading is millimetres for each point of type
@@ -58,7 +58,7 @@ class _Pages(FPDF):
         self._heading("Scores", content.SCORE_KEY)
         for gauge in report.scores:
             self._gauge(gauge)
-        self._heading("Supervisor's ratings, from 1 to 5", "" if report.globals else content.NO_GLOBALS)
+        self._heading(report.globals_title, "" if report.globals else content.NO_GLOBALS)
         for gauge in report.globals:
             self._gauge(gauge)
         self._timeline(report.timeline)
@@ -105,7 +105,7 @@ class _Pages(FPDF):
             self.ellipse(left + gauge.place * width - 1.7, top + 0.8, 3.4, 3.4, "F")
         self.set_xy(_LEFT, top + (13.6 if gauge.detail else 9))
 
-    def _timeline(self, timeline: Timeline) -> None:
+    def _timeline(self, timeline: Lanes) -> None:
         self._room(17 + 3.9 * len(timeline.lanes))
         self._heading("Timeline")
         top, left, width, step = self.y + 0.5, _LEFT + 32, _WIDTH - 32, 3.9
@@ -126,7 +126,7 @@ class _Pages(FPDF):
             self._put(left + place * width - 7, bottom, 14, text, 6.5, _MUTED, align="C")
         self.set_xy(_LEFT, bottom + 5)
 
-    def _line(self, line: Line) -> None:
+    def _line(self, line: ReportLine) -> None:
         self._room(9)
         top, page = self.y + 1.2, self.page_no()
         self._put(_LEFT, top + 0.2, 12, line.place, 7.5, _MUTED)

@@ -1,0 +1,87 @@
+"""Lines of text, and what all documents have in common: paragraphs with tables among them."""
+
+import re
+from dataclasses import replace
+from itertools import groupby
+
+from mi_observer.observer_core.formats.columns import cell, table_of
+from mi_observer.observer_core.formats.errors import NotATranscript
+from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
+from mi_observer.observer_core.formats.source import check_brackets, check_length, whole_characters
+from mi_observer.observer_core.formats.transcript import Block, Content, SetAside, Table, words_in
+
+_BREAK = re.compile("[\n\v\x85\u2028\u2029]")
+
+
+def lines_of(text: str) -> list[Block]:
+    blocks, page, after_gap = [], 1, False
+    for number, line in enumerate(text.split("\n"), 1):
+        for index, sheet in enumerate(line.split("\f")):
+            page += index > 0
+            for part in _BREAK.split(sheet):
+                if part.strip():
+                    blocks.append(Block(number, part, page=page, after_gap=after_gap))
+                after_gap = not part.strip()
+    return blocks
+
+
+def rich_text(text: str, name: str) -> str:
+    """With tabs between the cells of a table."""
+    from striprtf.striprtf import rtf_to_text
+
+    check_brackets(re.sub(r"\\[\\{}]|[\[\]]", "", text), name)
+    try:
+        plain = rtf_to_text(
+            re.sub(r"(\\\\)|\\cell(?![a-z])", lambda found: found[1] or r"\tab", text), errors="replace"
+        )
+    except (ValueError, LookupError, TypeError, OverflowError) as error:
+        raise NotATranscript(f"{name} is a damaged RTF file. Save it again, or as .docx.") from error
+    check_length(plain, name)
+    return whole_characters(plain)
+
+
+def main_table(document: Content) -> Table | None:
+    """The document as a table, if that is where its dialogue is. A table may be broken over pages."""
+    tables = [list(rows) for is_row, rows in groupby(document.blocks, lambda block: bool(block.cells)) if is_row]
+    if not tables:
+        return None
+    width = _width(max(tables, key=_size))
+    rows = [
+        row
+        for rows in tables
+        if _width(rows) == width and (len(tables) == 1 or any(is_sentence(each) for row in rows for each in row.cells))
+        for row in rows
+    ]
+    cells = {row.number: row.cells for row in rows}
+    rest = [block for block in document.blocks if block.number not in cells]
+    if width < 2 or not rows:
+        return None
+    table = table_of(tuple(cells.get(number, ()) for number in range(1, rows[-1].number + 1)))
+    speakers = {" ".join(words_in(cell(row, table.columns.get("speaker")))).casefold() for row in table.body} - {""}
+    for block in rest:  # speech between the tables, or a turn typed below them
+        label, _, said = block.text.replace("\t", ":").partition(":")
+        inside = rows[0].number < block.number < rows[-1].number and is_sentence(block.text)
+        if (" ".join(words_in(label)).casefold() in speakers and is_sentence(said)) or (inside and is_spoken(label)):
+            return None
+    if _size(rest) > _size(rows) and (table.header is None or "speaker" not in table.columns):
+        return None
+    return replace(table, outside=(*document.aside, *(SetAside(block.number, "header", block.text) for block in rest)))
+
+
+def without_cells(document: Content) -> Content:
+    """Each row as a line with tabs in it, and each line of a paragraph as a block."""
+    blocks = [
+        replace(block, text=line, cells=(), after_gap=block.after_gap and not index)
+        for block in document.blocks
+        for index, line in enumerate(_BREAK.split(block.text))
+        if line.strip()
+    ]
+    return replace(document, blocks=blocks)
+
+
+def _size(blocks: list[Block]) -> int:
+    return sum(len(block.text) for block in blocks)
+
+
+def _width(rows: list[Block]) -> int:
+    return max(len(row.cells) for row in rows)

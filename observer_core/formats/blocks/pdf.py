@@ -1,0 +1,136 @@
+"""The lines of a PDF, with a tab wherever a gap sets columns apart."""
+
+import re
+import threading
+import zlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+from mi_observer.observer_core.formats.errors import NotATranscript, OverLimit, SpeechWouldBeLost
+from mi_observer.observer_core.formats.source import MOST_MEGABYTES, MOST_PAGES, check_words, whole_characters
+from mi_observer.observer_core.formats.times import STAMP
+from mi_observer.observer_core.formats.transcript import Block, Content, SetAside, some_numbers
+
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in two threads
+_LABEL = re.compile(r"\w+(?: \w+)?(?=:)")
+_ALIGNED = 3  # points
+
+
+@dataclass
+class _Run:
+    """Words on one line, with no wide gap between them."""
+
+    page: int
+    line: int  # through the whole file
+    text: str
+    left: float
+    right: float
+    after_gap: bool
+
+
+def pdf_content(content: bytes, name: str) -> Content:
+    import pypdfium2
+
+    _check_unpacked(content, name)
+    try:
+        with _ONE_AT_A_TIME, closing(pypdfium2.PdfDocument(content)) as document:
+            if (pages := len(document)) > MOST_PAGES:
+                raise OverLimit(name, f"{MOST_PAGES:,} pages")
+            pictures = _check_text(document, name)
+            runs = list(_runs(document))
+    except pypdfium2.PdfiumError as error:
+        raise NotATranscript(f"{name} is a damaged PDF, or has a password. Save it again, or as .docx.") from error
+    if not runs:
+        raise NotATranscript(f"{name} holds no text, and may be a scan. Have its text recognised, and save it again.")
+    if inner := [page for page in pictures if 1 < page < pages]:
+        raise SpeechWouldBeLost(f"Page {some_numbers(inner)} of {name} is only a picture. Have its text recognised.")
+    margin, blocks, aside = _margin(runs), [], []
+    for number, (_, grouped) in enumerate(groupby(runs, lambda run: run.line), 1):
+        line = sorted(grouped, key=lambda run: run.left)
+        notes = [run for run in line if run.left >= margin and not re.fullmatch(STAMP, run.text)]
+        aside += [SetAside(number, "note", run.text) for run in notes]
+        if text := "\t".join(run.text for run in line if run not in notes):
+            blocks.append(Block(number, text, page=line[0].page, after_gap=line[0].after_gap))
+    warnings = [f"Page {page} of {name} is only a picture, and was not read." for page in pictures]
+    return Content(blocks, aside=aside, warnings=warnings)
+
+
+def _check_unpacked(content: bytes, name: str) -> None:
+    """PDFium would unpack and lay out a page of any size."""
+    room, view = MOST_MEGABYTES * 2**20, memoryview(content)
+    for stream in re.finditer(rb"(?<!end)stream\r?\n", content):
+        about = content[max(stream.start() - 500, 0) : stream.start()].rpartition(b" obj")[2]
+        if not re.search(rb"/Subtype\s*/Image|/Length1", about):  # neither pictures nor fonts are laid out
+            unpacker = zlib.decompressobj()
+            with suppress(zlib.error):
+                for place in range(stream.end(), len(content), 4096):
+                    room -= len(unpacker.decompress(view[place : place + 4096]))
+                    if unpacker.eof or room < 0:
+                        break
+        if room < 0:
+            raise OverLimit(name, f"{MOST_MEGABYTES} MB of unpacked pages")
+
+
+def _check_text(document: Any, name: str) -> list[int]:
+    """Count the words before the slow work of placing them. Returns the pages that are only a picture."""
+    import pypdfium2.raw
+
+    words, pictures = 0, []
+    for number, page in enumerate(document, 1):
+        with closing(page):
+            found = len(page.get_textpage().get_text_range().split())
+            check_words(words := words + found, name)
+            if not found and any(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_IMAGE])):
+                pictures.append(number)
+    return pictures
+
+
+def _runs(document: Any) -> Iterator[_Run]:
+    """In the order in which they were drawn, which keeps the lines of a table's cell together."""
+    from pypdfium2.raw import FPDFText_GetUnicode
+
+    line = 0
+    for number, page in enumerate(document, 1):
+        with closing(page):
+            letters = page.get_textpage()
+            codes = (FPDFText_GetUnicode(letters, index) for index in range(letters.count_chars()))
+            text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
+            run, floor, passed = None, None, 0
+            for word in re.finditer(r"\S+", text):
+                left, bottom, _, top = letters.get_charbox(word.start(), loose=True)
+                _, last_bottom, right, _ = letters.get_charbox(word.end() - 1, loose=True)
+                said = whole_characters(word[0]).replace("\2", "-")  # a hyphen that ends a line
+                begins_line = not run or "\n" in text[passed : word.start()]
+                if run and not begins_line and abs(left - run.right) < top - bottom:
+                    run.text, run.right = f"{run.text} {said}", right
+                else:
+                    yield from [run] if run else []
+                    line += begins_line
+                    run = _Run(
+                        number, line, said, left, right, floor is not None and floor - top > (top - bottom) * 0.7
+                    )
+                floor, passed = last_bottom, word.end()
+            yield from [run] if run else []
+
+
+def _margin(runs: list[_Run]) -> float:
+    """Where a column of codes or comments begins, to the right of the speech."""
+    sizes, counts = Counter[int](), Counter[int]()
+    for run in runs:
+        sizes[round(run.left)] += len(run.text)
+        counts[round(run.left)] += 1
+    main = min(left for left, size in sizes.items() if size >= max(sizes.values()) / 3)
+    edges = sorted(run.right for run in runs if abs(run.left - main) < _ALIGNED)
+    beyond = [left for left, count in counts.items() if count >= 3 and left > edges[len(edges) * 9 // 10]]
+    margin = min(beyond, default=float("inf")) - _ALIGNED
+    labels = [
+        {found[0] for run in runs if (run.left >= margin) == side and (found := _LABEL.match(run.text))}
+        for side in (False, True)
+    ]
+    in_margin = sum(len(run.text) for run in runs if run.left >= margin)
+    is_speech = labels[0] & labels[1] or in_margin > 0.6 * sizes.total()  # as on a page set in two columns
+    return float("inf") if is_speech else margin

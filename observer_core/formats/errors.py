@@ -1,0 +1,28 @@
+"""Why a transcript is refused."""
+
+from mi_observer.observer_core.errors import ObserverError
+
+
+class NotATranscript(ObserverError):
+    """Empty, damaged, or another kind of file."""
+
+
+class OverLimit(ObserverError):
+    def __init__(self, name: str, limit: str) -> None:
+        super().__init__(f"{name} is over the limit of {limit} for a transcript. Split it into sessions.")
+
+
+class SpeechWouldBeLost(ObserverError):
+    """Some of its words belong to nobody. The message names the line."""
+
+
+class NotEnglish(ObserverError):
+    pass
+
+
+class NeedsChoice(ObserverError):
+    """Columns, speakers or roles are unclear. A window shows `cause` beside its controls, where a command has flags."""
+
+    def __init__(self, cause: str, flags: str) -> None:
+        super().__init__(f"{cause} {flags}")
+        self.cause = cause

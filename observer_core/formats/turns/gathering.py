@@ -1,0 +1,247 @@
+"""Sort lines into those that open a turn, those that carry one on, and those that are no one's speech."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
+from mi_observer.observer_core.formats.names import name_key, name_words
+from mi_observer.observer_core.formats.prose import is_finished, is_personal, is_sentence, is_spoken, is_title
+from mi_observer.observer_core.formats.times import LONG_STAMP, SPELLED_STAMP, STAMP, parse_span
+from mi_observer.observer_core.formats.transcript import Block, Content, Reason, SetAside, has_words
+from mi_observer.observer_core.formats.turns.furniture import running_titles
+from mi_observer.observer_core.formats.turns.labels import Openings
+from mi_observer.observer_core.formats.turns.notes import DETAIL
+
+MARKED_SPEAKERS = ("First speaker", "Second speaker")
+_ONLY_TIME = re.compile(rf"{STAMP}|{SPELLED_STAMP}(?<=:\d\d)")
+_SPELLED_TIME = re.compile(SPELLED_STAMP)
+_TIME_FIRST = {False: re.compile(rf"{LONG_STAMP}[\s|:–—-]*"), True: re.compile(rf"{STAMP}(?:[\s|:–—-]+|$)")}
+_FOOTER = re.compile(
+    r"\W*(?:(?:transcribed|transcription|subtitles|captions) (?:by|with) .*"
+    r"|(?:transcription|meeting|session) ended after .*|this editable transcript .*"
+    r"|(?:the )?end(?: of (?:the )?(?:transcript|recording|session|interview|audio|tape).{0,20})?"
+    r"|(?:copyright|©) .*|ai-generated content may be incorrect)\W*",
+    re.IGNORECASE,
+)
+_EVENT = re.compile(r"(?i).{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|transcript")
+_SECTION = re.compile(
+    r"(?i)(?:part|section|session|chapter|tape|side|scene|segment|phase|step) (?:\d+|[ivx]+|one|two)\b"
+)
+_ABOUT = re.compile(
+    r"(?i)\b(?:transcri|record|interview|session|client|counsel|therapist|clinician|patient|video|copyright|generat"
+    r"|meeting|chapter|exercise|role.?play|dialog|conversation|note|feedback|gemini|survey)"
+)
+_COMMENTARY = re.compile(r"(?i)\b(?:the|this) (?:client|counsell?or|therapist|clinician|interviewer|practitioner)\b")
+_MARK = re.compile(r">>+\s*|[-–—•](?![-\d])\s*")
+
+
+@dataclass
+class Draft:
+    """A turn, before the notes and replies inside it are taken out."""
+
+    speaker: str
+    start: int | None
+    end: int | None
+    lines: list[Block] = field(default_factory=list)
+
+
+class Gathering:
+    def __init__(self, content: Content, lines: Sequence[Block], openings: Openings, aside: list[SetAside]) -> None:
+        self.drafts: list[Draft] = []
+        self.carried_on: tuple[list[int], list[int]] = ([], [])  # unnamed lines: within a sentence, and after one
+        self._content, self._lines, self._openings, self._aside = content, lines, openings, aside
+        self._on_page = content.layout == "page"
+        self._named = any(openings) or any(line.speaker for line in lines)
+        self._punctuated = 5 * sum(is_sentence(line.text) for line in lines) > len(lines)
+        self._has_paragraphs = sum(line.after_gap for line in lines) > 2
+        self._titles = running_titles(lines) if self._on_page else set()
+        self._last_opening = max((index for index, opening in enumerate(openings) if opening), default=len(lines))
+        said = [opening.text if opening else line.text for line, opening in zip(lines, openings, strict=True)]
+        stamped = sum(bool(_TIME_FIRST[True].match(text)) for text in said)
+        self._time_first = _TIME_FIRST[stamped >= max(3, len(lines) / 5)]
+        self.alternates = not self._named and self._marks_each_change()
+        self._speaker, self._other = MARKED_SPEAKERS if self.alternates else ("", "")
+        self._names: dict[str, str] = {}  # for the voices that the format numbers
+        self._span: tuple[int | None, int | None] = (None, None)  # of the next words
+        self._fresh, self._ended = True, False
+
+    def run(self, name: str) -> None:
+        first = self._first_line(name)
+        for index, line in enumerate(self._lines):
+            if index < first and not _ONLY_TIME.fullmatch(line.text):
+                self._set_aside(line, "header")
+                self._span = (None, None)
+            elif text := self._unlabelled(index, line):
+                self._place(index, replace(line, text=text))
+
+    def _first_line(self, name: str) -> int:
+        """Where the title ends. Speech among the lines above it belongs to nobody."""
+        if not self._on_page:
+            return 0
+        if not self._named:
+            titles = takewhile(lambda line: line.is_heading or self._is_title(line), self._lines[:20])
+            return len(list(titles))
+        first = next(index for index, opening in enumerate(self._openings) if opening)
+        paragraphs: list[Block] = []
+        for above, line in zip([None, *self._lines], self._lines[:first], strict=False):
+            if (
+                above
+                and not line.after_gap
+                and (len(above.text) > 50 or line.text[0].islower())
+                and not is_sentence(above.text)
+            ):
+                paragraphs[-1] = replace(paragraphs[-1], text=f"{paragraphs[-1].text[-500:]} {line.text}")
+            else:
+                paragraphs.append(line)
+        spoken = [line for line in paragraphs if _is_stray_speech(line)]
+        if spoken and (spoken[-1] is paragraphs[-1] or 2 * len(spoken) > len(paragraphs)):
+            raise SpeechWouldBeLost(
+                f"{self._content.unit.title()} {spoken[0].number} of {name} reads as speech, but names no speaker. "
+                "Put the speaker's name before it, or square brackets around it if it is a note."
+            )
+        return first
+
+    def _is_title(self, line: Block) -> bool:
+        """Of a file that names nobody."""
+        following = next((each for each in self._lines[:22] if each.number > line.number), line)
+        is_open = self._punctuated and not is_finished(line.text) and not following.text[0].islower()
+        return not self._time_first.match(line.text) and not is_spoken(line.text) and (is_open or _is_detail(line.text))
+
+    def _unlabelled(self, index: int, line: Block) -> str:
+        """Take note of the line's speaker and time, and give what is left of it."""
+        text, opening = line.text, self._openings[index]
+        if opening:
+            self._aside.append(SetAside(line.number, "label", opening.label))
+            self._stamp(line, opening.stamp)
+            self._names[line.speaker] = opening.name
+            self._take_turn(opening.name)
+            text = opening.text
+        elif line.speaker:
+            self._take_turn(self._names.get(line.speaker, line.speaker), fresh=False)
+        if self._content.layout != "rows" and not opening and (mark := _MARK.match(text)):
+            text = self._after_mark(index, mark)
+        if line.start is not None:
+            return text
+        is_spelled = _SPELLED_TIME.fullmatch(text) and self._span[0] is not None
+        if (
+            found := _ONLY_TIME.fullmatch(text)
+            or self._time_first.match(text)
+            or (is_spelled and _SPELLED_TIME.match(text))
+        ):
+            self._stamp(line, found[0])
+            return text[found.end() :]
+        return text
+
+    def _after_mark(self, index: int, mark: re.Match[str]) -> str:
+        """ ">>" is a change of speaker. So is a dash in a caption, after the other's sentence."""
+        line, above = self._lines[index], self._lines[index - 1]
+        is_arrow = mark[0].startswith(">")
+        in_one_cue = index > 0 and line.cue == above.cue > 0 and is_finished(above.text)
+        if self.alternates or (self._named and not line.speaker and (is_arrow or in_one_cue)):
+            self._take_turn(self._other if self.drafts else self._speaker)
+        elif self._named and not self._fresh and not line.cue:
+            return line.text
+        self._fresh = True
+        return line.text[mark.end() :]
+
+    def _marks_each_change(self) -> bool:
+        """Films put dashes only where two share a caption, which says nothing of the changes between captions."""
+        marked = [line for line in self._lines if _MARK.match(line.text) and (line.cue or line.text[0] == ">")]
+        cues = {line.cue for line in marked}
+        return len(marked) > 1 and (marked[0].text[0] == ">" or len(marked) < 1.6 * len(cues))
+
+    def _take_turn(self, speaker: str, *, fresh: bool = True) -> None:
+        if speaker != self._speaker and name_key(speaker) != name_key(self._speaker):
+            self._speaker, self._other, fresh = speaker, self._speaker, True
+        self._fresh, self._ended = self._fresh or fresh, False
+
+    def _stamp(self, line: Block, stamp: str) -> None:
+        if stamp:
+            self._aside.append(SetAside(line.number, "time", stamp))
+            self._span, self._fresh = parse_span(stamp), True
+
+    def _place(self, index: int, line: Block) -> None:
+        last = self.drafts[-1].lines[-1] if self.drafts else None
+        if not self._openings[index] and (reason := self._not_speech(index, line, last)):
+            self._set_aside(line, reason)
+        elif last and not self._fresh and self._carries_on(line, last):
+            if self._on_page and self._named and line.text[0] not in "([":
+                self.carried_on[is_finished(last.text)].append(line.number)
+            self.drafts[-1].lines.append(line)
+            self.drafts[-1].end = self.drafts[-1].end if line.end is None else line.end
+        else:
+            span = self._span if line.start is None else (line.start, line.end)
+            self.drafts.append(Draft(self._speaker, *span, [line]))
+            self._span, self._fresh = (None, None), False
+
+    def _carries_on(self, line: Block, last: Block) -> bool:
+        if self._content.layout == "rows":
+            return False
+        if line.cue == last.cue > 0 or (self._speaker and self._on_page):
+            return True
+        return (
+            not self._speaker
+            and self._punctuated
+            and not is_finished(last.text)
+            and (bool(line.cue) or not line.text[0].isupper() or len(last.text) > 50 or self._in_paragraph(line))
+        )
+
+    def _in_paragraph(self, line: Block) -> bool:
+        return self._has_paragraphs and not line.after_gap
+
+    def _not_speech(self, index: int, line: Block, last: Block | None) -> Reason | None:
+        text = line.text
+        if not self._on_page:
+            return None
+        if self._is_avatar(index):
+            return "label"
+        between = last is None or is_finished(last.text)
+        if _FOOTER.fullmatch(text) and (between or len(text) > 12) and (len(text) > 8 or text.isupper()):
+            self._ended = index > self._last_opening
+            return "header"
+        if self._ended or line.is_heading or text in self._titles or _EVENT.fullmatch(text) or not has_words(text):
+            return "header"
+        if self._fresh and self._named:
+            return None
+        previous = self._aside[-1] if self._aside else None
+        in_note = previous and previous.reason == "note" and previous.number == self._lines[index - 1].number
+        if between and (
+            _is_detail(text) or (in_note and previous and not line.after_gap and not is_sentence(previous.text))
+        ):
+            return "note"
+        if between and _COMMENTARY.search(text) and not is_personal(text) and text[0] not in "([" and text[-1] != "?":
+            return "note"
+        stands_alone = between and self._punctuated and (index + 1 == len(self._lines) or self._openings[index + 1])
+        is_marked = line.after_gap or text.isupper() or _SECTION.match(text)
+        return (
+            "header"
+            if stands_alone and is_marked and text[0] not in "([" and (is_title(text) or _SECTION.match(text))
+            else None
+        )
+
+    def _is_avatar(self, index: int) -> bool:
+        """Teams shows a person's initials above their name."""
+        text, below = self._lines[index].text, self._openings[index + 1 : index + 2]
+        if len(text) > 3 or not text.isupper() or not below or not below[0] or below[0].text:
+            return False
+        return set(text.casefold()) <= {word[0] for word in name_words(below[0].name)}
+
+    def _set_aside(self, line: Block, reason: Reason) -> None:
+        self._aside.append(SetAside(line.number, reason, line.text))
+
+
+def _is_detail(text: str) -> bool:
+    """Such as "Date: 3 March"."""
+    label, colon, _ = text[:40].partition(":")
+    return bool(colon and label[:1].isupper() and DETAIL.fullmatch(label))
+
+
+def _is_stray_speech(line: Block) -> bool:
+    text = line.text
+    if line.is_heading or text[0] in "[(" or not is_sentence(text) or _is_detail(text):
+        return False
+    return is_spoken(text) and (
+        not _ABOUT.search(text) or (text.endswith("?") and is_personal(text) and len(text) < 200)
+    )

@@ -1,0 +1,239 @@
+"""Find speakers' labels. The way of naming that fits most lines shows who speaks; they are then known in any way."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from mi_observer.observer_core.coding.cutting import is_backchannel
+from mi_observer.observer_core.formats.language import COMMON_WORDS
+from mi_observer.observer_core.formats.names import is_tag, name_key, name_words, named_role
+from mi_observer.observer_core.formats.prose import is_finished, is_name, is_personal, is_sentence, is_spoken
+from mi_observer.observer_core.formats.times import LONG_STAMP, MARKED_STAMP, SPELLED_STAMP, STAMP
+from mi_observer.observer_core.formats.transcript import Block
+from mi_observer.observer_core.formats.turns.notes import DETAIL, is_stage_note
+
+_WORDS = r"[^\W\d_][^:?!\t\[\]]{0,59}?"
+_NAME = rf"(?P<name>{_WORDS}(?: ?\[[^\W\d][^\[\]:]{{0,30}}\])?|\[{_WORDS}\]|\({_WORDS}\)|\+?\d[\d*]{{5,14}})"
+_GAP = r"[\s|•·,–—-]{1,9}"
+# A turn's number, a bullet or a caption's mark, and then perhaps a time.
+_LEAD = rf"(?:(?:\d{{1,4}}[.)]?|[-*•–]|>{{1,3}})\s{{0,9}})??(?P<before>{STAMP}[\s|:–—-]{{0,9}})?"
+_COLON = r"\s{0,3}[:：](?!//|(?<=\d:)\d\d)"
+_THEN = rf"(?P<then>\s{{0,9}}{LONG_STAMP}(?:\s{{0,3}}[-–—:](?=\s))?)?"
+_OPENS = r"(?=[^\Wa-z_]|[\"“‘'(\[.…])"
+
+_COLONED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}{STAMP}|{MARKED_STAMP})?{_COLON}{_THEN}")
+_DIGIT = re.compile(rf"(?P<before>{STAMP}\s{{1,9}})?(?P<name>\d):\s")
+_HEADED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}(?:{SPELLED_STAMP}|{STAMP})|{MARKED_STAMP}):?$")
+_TIME_FIRST = re.compile(rf"(?P<before>{STAMP}{_GAP}){_NAME}$")
+_STAMPED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}{STAMP}|{MARKED_STAMP})(?:\s{{1,3}}[-–—])?\s")
+_BRACKETED = re.compile(rf"{_LEAD}(?P<name>\[{_WORDS}\]|\({_WORDS}\)|<{_WORDS}>){_THEN}")
+_PARTED = re.compile(rf"{_LEAD}{_NAME}(?: {{0,3}}\t| [-–—=|] | ?[–—]|-{{1,2}} |> |; ?| {{2}}){_THEN}")
+_ALONE = re.compile(rf"{_LEAD}{_NAME}$")
+_BARE = re.compile(rf"{_LEAD}(?P<name>[A-Z][A-Za-z]{{0,11}}(?:[ _-]?\d{{1,3}}[a-z]?)?)[.),]?\s{{1,9}}{_OPENS}{_THEN}")
+_BARE_COUNTED = re.compile(rf"{_LEAD}(?P<name>[A-Z]{{1,2}}-?\d{{1,3}}[a-z]?)[.)]?\s")
+_SURE = ([_COLONED], [_HEADED, _TIME_FIRST])
+_LOOSE = ([_STAMPED], [_BRACKETED], [_PARTED, _ALONE], [_BARE_COUNTED], [_BARE], [_DIGIT])
+_ANY = (_COLONED, _HEADED, _STAMPED, _BRACKETED, _ALONE, _PARTED, _BARE_COUNTED, _BARE)
+_COUNTED = re.compile(r"(\D+?)[ _-]?\d+[a-z]?")
+_DATE = re.compile(r"\b(?:19|20)\d\d\b|\d[/.-]\d|,$|\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|\w\w \d\d?,")
+_SAMPLE = 2000  # lines by which to choose the way of naming
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    name: str
+    label: str  # all that stood before the words, less any time
+    stamp: str
+    text: str
+
+
+Openings = list[Opening | None]
+
+
+def find_openings(lines: Sequence[Block]) -> Openings:
+    """For each line, the label that opens a turn there."""
+    if any(line.speaker for line in lines):
+        return _beside_given_speakers(lines)
+    sample = lines[:_SAMPLE]
+    ways = [(_found(sample, way), way) for way in _SURE] + [(_loosely(sample, way), way) for way in _LOOSE]
+    found, way = max(ways, key=lambda each: _strength(each[0]))
+    if len(lines) > len(sample):
+        found = _found(lines, way) if way in _SURE else _loosely(lines, way)
+    return _without_cast_list(_with_slips(_without_strays(found, lines), lines), lines)
+
+
+def _found(lines: Sequence[Block], patterns: Sequence[re.Pattern[str]]) -> Openings:
+    found = [next(filter(None, (_opening(line.text, pattern) for pattern in patterns)), None) for line in lines]
+    counts = _counts(found)
+    counted = [name[1] for key, count in counts.items() if count <= 2 and (name := _COUNTED.fullmatch(key))]
+    # Training transcripts number the turns: T1, C1, T2, C2.
+    if len(counted) > max(3, 0.6 * len(counts), 0.4 * counts.total()) and len(set(counted)) > 1:
+        return [opening and replace(opening, name=_uncounted(opening.name)) for opening in found]
+    if _HEADED in patterns:  # "I was up at 3:30" has the shape of a heading too
+        return [each if each and _is_heading(each, counts[name_key(each.name)]) else None for each in found]
+    return found
+
+
+def _is_heading(opening: Opening, count: int) -> bool:
+    is_plain = is_name(opening.name) and not _DATE.search(opening.name) and not _is_word(opening.name)
+    return (is_plain or count > 1 or is_tag(opening.name)) and (
+        not is_personal(opening.name) and not is_backchannel(opening.name)
+    )
+
+
+def _loosely(lines: Sequence[Block], patterns: Sequence[re.Pattern[str]]) -> Openings:
+    """These shapes occur in speech too, so they count only where a few names take turns all through."""
+    found = _found(lines, patterns)
+    counts = _counts(found)
+    for index, opening in enumerate(found):
+        if opening:
+            name, below_a_name = opening.name, index and (above := found[index - 1]) and not above.text
+            is_person = _BARE not in patterns or (name.isupper() and len(name) > 2)
+            is_person &= not _is_word(name) and not is_spoken(name) and not is_stage_note(name) and is_name(name)
+            is_set_off = bool(opening.stamp or lines[index].is_heading) or name[0] == "["
+            recurs = counts[name_key(name)] > 1 or (is_set_off and not lines[index].is_heading and is_person)
+            if not (is_tag(name) and (recurs or len(name) > 2)) and (not recurs or not is_person or below_a_name):
+                found[index] = None
+    kept = [each.name for each in found if each]
+    changes = len(list(groupby(map(name_key, kept))))
+    is_clear = all(map(is_tag, kept)) or len(kept) > max(len(lines) / 12, 3)
+    return found if is_clear and changes >= (2 if all(map(named_role, kept)) else 3) else [None] * len(lines)
+
+
+def _opening(text: str, pattern: re.Pattern[str]) -> Opening | None:
+    if not (found := pattern.match(text)):
+        return None
+    name, groups = found["name"].strip(" *_"), found.groupdict()
+    key = name_key(name)
+    spoken = len(re.sub(r"[(\[].*", "", name).split()) > 2 and not is_name(name.title() if name.islower() else name)
+    if not key or DETAIL.fullmatch(key) or spoken or (found.end("name") == len(text) and is_sentence(name)):
+        return None
+    stamps = [part for part in ("before", "after", "then") if groups.get(part)]
+    label = text[: found.end()]
+    for part in reversed(stamps):
+        label = f"{label[: found.start(part)]} {label[found.end(part) :]}"
+    return Opening(name, label, " ".join(found[part] for part in stamps), text[found.end() :].strip())
+
+
+def _uncounted(name: str) -> str:
+    return found[1] if (found := _COUNTED.fullmatch(name)) else name
+
+
+def _counts(found: Openings) -> Counter[str]:
+    return Counter(name_key(opening.name) for opening in found if opening)
+
+
+def _strength(found: Openings) -> tuple[bool, int, int]:
+    counts = _counts(found)
+    regulars = [count for key, count in counts.items() if count > 1 or named_role(key)]
+    return len(regulars) > 1 and sum(regulars) > len(found) / 50, sum(regulars), counts.total()
+
+
+def _is_word(name: str) -> bool:
+    """Such as begins a sentence, before a colon or a dash."""
+    key = name_key(name)
+    return key in COMMON_WORDS or bool(re.fullmatch(r"look|listen|remember|first|second|so|for example|\w{5,}ly", key))
+
+
+def _without_strays(found: Openings, lines: Sequence[Block]) -> Openings:
+    """A label that occurs once may be only a colon in a title, or in someone's speech."""
+    counts = _counts(found)
+    regulars = sum(count > 1 and not _is_word(key) for key, count in counts.items())
+    for index, opening in enumerate(found):
+        if (
+            not opening
+            or named_role(opening.name)
+            or (counts[name_key(opening.name)] > 1 and not _is_word(opening.name))
+        ):
+            continue
+        before, name = found[index - 1] if index else None, opening.name
+        wrapped = index > 0 and lines[index - 1].text[-1].isalpha() and not before and not is_tag(name)
+        if (before and not before.text) or _is_word(name):  # the first: these are the words below a name
+            found[index] = None
+        elif opening.stamp or (is_tag(name) and len(counts) > 1):
+            continue
+        elif regulars >= 2:
+            found[index] = None if not is_name(name) or opening.text[:1].islower() or wrapped else opening
+        elif (counts.total() == 1 < len(lines)) or (" " in name and not is_name(name)):
+            found[index] = None
+    return found
+
+
+def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
+    """A known speaker's label, typed another way: "T; words", "T words", or the name on a line of its own."""
+    known = {name_key(opening.name) for opening in found if opening}
+    first = next((index for index, opening in enumerate(found) if opening), len(found))
+    for index, line in enumerate(lines if known else ()):
+        if found[index] or not any(word in known for word in _beginnings(line.text)):
+            continue
+        above = found[index - 1] if index else None
+        is_fresh = not index or line.after_gap or is_finished(lines[index - 1].text)
+        for pattern in _ANY:
+            opening = _opening(line.text, pattern)
+            if not opening or not known & {key := name_key(opening.name), _uncounted(key)}:
+                continue
+            if pattern is _ALONE:
+                fits = index > first - 3 and (is_tag(opening.name) or not (above and not above.text))
+            elif pattern is _BARE:  # "I" and "A" are words too
+                fits = is_fresh and is_tag(opening.name) and not re.match(r"[IA],? ", line.text)
+            elif pattern is _PARTED:
+                fits = "\t" in opening.label or (
+                    is_tag(opening.name) and key != "i" and (is_fresh or ";" in opening.label)
+                )
+                fits |= (
+                    is_fresh and bool(re.search(r";| - ", opening.label)) and opening.text[:1].isupper() and key != "i"
+                )
+            else:
+                fits = True
+            if fits:
+                found[index] = opening if key in known else replace(opening, name=_uncounted(opening.name))
+                break
+    return found
+
+
+def _beginnings(text: str) -> list[str]:
+    """A quick test before the slow patterns: the line's first words, from its first letter."""
+    start = re.search(r"[^\W\d_]", text[:60])
+    head = text[start.start() : start.start() + 61].casefold() if start else ""
+    return [head[: edge.start()] for edge in re.finditer(r"[^\w]|(?<=\D)\d|$", head)]
+
+
+def _without_cast_list(found: Openings, lines: Sequence[Block]) -> Openings:
+    """A heading such as "Therapist: Dr Ann Lee" or "Venue: the clinic" has the shape of a turn."""
+    counts = _counts(found)
+    opened = [(index, opening) for index, opening in enumerate(found) if opening]
+    punctuated = 2 * sum(is_finished(line.text) for line in lines) > len(opened)
+    for index, opening in opened[:-2][:40]:
+        text, once = opening.text, counts[name_key(opening.name)] == 1 and len(counts) > 2
+        is_whole = index + 1 == len(lines) or found[index + 1] or not lines[index + 1].text[:1].islower()
+        is_phrase = (not is_finished(text) or bool(re.search(r"\b[A-Z]\.$|\w\)$", text))) and len(text.split()) <= 10
+        describes = is_phrase and len(text) > 3 and (is_name(text) or (punctuated and is_whole))
+        is_cast = (once and (is_phrase or not is_tag(opening.name))) or (is_tag(opening.name) and describes)
+        if opening.stamp or lines[index].start is not None or not is_cast or is_spoken(text) or not (text or once):
+            break
+        if once and not is_phrase and len(opened) < 8:
+            break
+        found[index] = None
+    return found
+
+
+def _beside_given_speakers(lines: Sequence[Block]) -> Openings:
+    """Where the format has speakers, labels in the words count only if they open most turns, as names for voices."""
+    found = _found(lines, [_COLONED])
+    counts, runs = _counts(found), len(list(groupby(line.speaker for line in lines if line.speaker)))
+    names = {key for key, count in counts.items() if (count > 1 or is_tag(key)) and not _is_word(key)}
+    names = names if len(names) > 1 and 2 * sum(counts[key] for key in names) > runs else set()
+    given = {name_key(speaker) for speaker in {line.speaker for line in lines}}
+    return [
+        opening
+        if opening
+        and (
+            (key := name_key(opening.name)) in names | {name_key(line.speaker)}
+            or (key in given and not line.speaker)
+            or name_words(key) == name_words(line.speaker)[:1]
+        )
+        else None
+        for opening, line in zip(found, lines, strict=True)
+    ]

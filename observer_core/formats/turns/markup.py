@@ -1,0 +1,55 @@
+"""Take out what is no word at all: Markdown, HTML's escapes, control codes. Give each turn a line of its own."""
+
+import html
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from mi_observer.observer_core.formats.names import is_tag, name_key
+from mi_observer.observer_core.formats.transcript import Block, Content
+from mi_observer.observer_core.formats.turns.notes import is_stage_note
+
+_ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
+_UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+_SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
+_HEADING = re.compile(r"#{1,6}\s+")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])([^*]{1,300}?)\1(?![*_])(?:(?<=\*)|(?!\w))")
+_MARKDOWN = re.compile(r"^> |\\(?=[^\w\s])|\\$|\{#[^{}]{1,40}\}|(?<=\])\((?:https?://|#)[^()\s]{1,500}\)")
+_CHANGE = re.compile(r"(?<=\s)(?=>>)")
+_DASH = re.compile(r"(?<=[.?!] )(?=[-–] ?[A-Z])")
+_INNER_LABEL = re.compile(r"(?:^|(?<=[.?!…] )|(?<=[.?!][\"”] ))([A-Z][\w-]{0,20}(?: [A-Z\d][\w-]{0,20})?): ")
+
+
+def plain_blocks(content: Content) -> list[Block]:
+    blocks = []
+    for block in content.blocks:
+        text = _ENTITY.sub(lambda found: html.unescape(html.unescape(found[0])), block.text)
+        text = unicodedata.normalize("NFC", _SPACES.sub(" ", _UNSEEN.sub("", text))).strip()
+        heading = _HEADING.match(text) if content.layout == "page" else None
+        if content.layout == "page":
+            text = _EMPHASIS.sub(_unemphasised, _MARKDOWN.sub("", text[heading.end() if heading else 0 :])).strip()
+        parts = [text] if content.layout == "rows" else _CHANGE.split(text)
+        if content.layout == "cues" and text.startswith(("-", "–")):
+            parts = _DASH.split(text)
+        for part in filter(None, map(str.strip, parts)):
+            blocks.append(
+                block if part == block.text else replace(block, text=part, is_heading=block.is_heading or bool(heading))
+            )
+    return blocks
+
+
+def cut_at_labels(blocks: Sequence[Block]) -> Iterator[Block]:
+    """For text that has lost its line breaks: "T: Hello. C: Hi. T: Sit down."."""
+    counts = Counter(name_key(found[1]) for block in blocks for found in _INNER_LABEL.finditer(block.text))
+    for block in blocks:
+        labels = _INNER_LABEL.finditer(block.text)
+        edges = [each.start() for each in labels if each.start() and (counts[name_key(each[1])] > 1 or is_tag(each[1]))]
+        for start, end in zip([0, *edges], [*edges, None], strict=True):
+            yield replace(block, text=block.text[start:end].strip())
+
+
+def _unemphasised(found: re.Match[str]) -> str:
+    is_note = len(found[1]) == 1 and is_stage_note(found[2]) and found[2][0] not in "([" and ":" not in found[2]
+    return f"[{found[2]}]" if is_note else found[2].strip("_")

@@ -1,0 +1,132 @@
+"""What a transcriber puts among the words: notes, times, and the other person's short replies."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from mi_observer.observer_core.coding.cutting import is_backchannel
+from mi_observer.observer_core.formats.names import is_tag, name_key
+from mi_observer.observer_core.formats.prose import is_finished, is_personal, is_sentence
+from mi_observer.observer_core.formats.times import LONG_STAMP
+from mi_observer.observer_core.formats.transcript import Reason, has_words
+from mi_observer.observer_core.formats.typed_codes import read_code
+
+DETAIL = re.compile(
+    r"(?:(?:session|meeting|recording|interview|audio|video|file|start|end|client|patient|coder|trainer)(?:['’]s)? )?"
+    r"(?:date|time|title|duration|length|location|setting|topic|subject|notes?|id|codes?|number|name|file|comments?)"
+    r"|(?:session|part|chapter|tape|segment|scene|exercise|example)(?: \d+)?|attendees|participants|present|speakers"
+    r"|keywords|summary|transcript|transcriber|source|commentary|annotation|technique|skill|language|kind"
+    r"|target behaviou?r|(?:transcribed|recorded|exported|created|generated)(?: by| on| at)?|context|background",
+    re.IGNORECASE,
+)
+_STAGE = re.compile(
+    r"\b(?:laugh|chuckl|giggl|sigh|cough|sniff|sob|cry|crie|nod|shrug|smil|paus|whisper|mumbl|interrupt|overlap|lean"
+    r"|gestur|hesitat|exhal|inhal|groan|gasp|yawn|stutter|ring|knock|shak|sneez|snif|frown|grin|clear|trail)"
+    r"(?:e|s|es|ed|ing|ning|ding|bing|ping|ter|ion|ions|fles)?\b"
+    r"|\b(?:inaudible|unintelligible|indistinct|indiscernible|unclear|cross-? ?talk|silence|music|applause|noise"
+    r"|blank_audio|phonetic|sic|tearful(?:ly)?|quietly|softly|sarcastic(?:ally)?|not understood|sec|secs|seconds)\b"
+    r"|\d:\d\d",
+    re.IGNORECASE,
+)
+_LABEL = r"[^\W\d_][\w .'’-]{0,40}?"
+_MARKED = re.compile(
+    rf"(?P<stamp>(?<![\d:]){LONG_STAMP}|(?<=[.?!] )\d{{1,3}}:\d\d$)"
+    r"|(?<!:)//(?P<overlap>[^/]{1,2000})//"
+    r"|(?P<note>\(\([^()]{0,500}\)\)|\([^()]{0,500}\)|\[[^\[\]]{0,2000}\]|\{[^{}]{0,500}\}|<[^<>]{1,60}>|\*[^*]{1,60}\*)"
+    r"|(?P<colon>:(?!\d\d|//))"
+)
+_REPLY = re.compile(rf"\s*({_LABEL}) ?:(?!\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    offset: int  # in the turn's text
+    text: str
+    speaker: str = ""  # for speech
+    reason: Reason | None = None  # for what is set aside
+
+
+def is_stage_note(text: str) -> bool:
+    return len(text.split()) <= 12 and bool(_STAGE.search(text)) and not is_personal(text)
+
+
+def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0) -> Iterator[Piece]:
+    """Cut a turn's text, leaving none of it out. `cast` has the speakers' names, by their keys."""
+    passed = 0
+    said = ""  # the end of the speech so far
+    for found in _MARKED.finditer(text):
+        before, whole = text[passed : found.start()], found[0]
+        lead = (said + text[max(passed, found.start() - 40) : found.start()]).rstrip()
+        inner = found["overlap"] or whole.strip("()[]{}<>*")
+        place, pieces = offset + found.start(), []
+        if found["colon"]:
+            if not (label := _label_ending(before, cast)):
+                continue
+            before = before[: -len(label)]
+            yield Piece(offset + passed, before, speaker)
+            before, speaker = "", cast[name_key(label)]
+            pieces = [Piece(place, label, reason="label")]
+        elif found["stamp"]:
+            pieces = [Piece(place, whole, reason="time")]
+        elif (reply := _REPLY.match(inner)) and (other := _replier(reply[1], cast)):
+            pieces = [Piece(place, reply[1], reason="label"), *pieces_of(inner[reply.end() :], other, cast, place)]
+        elif found["overlap"] or _is_all_that_was_said(inner, whole, text):
+            pieces = list(pieces_of(inner, speaker, cast, place))
+        elif _is_note(whole, inner, lead, text[found.end() : found.end() + 20].lstrip()):
+            pieces = [Piece(place, whole, reason="note")]
+        else:
+            continue
+        yield from (Piece(offset + passed, before, speaker), *pieces)
+        passed, said = found.end(), "" if found["colon"] else lead[-40:] + " "
+    yield Piece(offset + passed, text[passed:], speaker)
+
+
+def joined(texts: list[str]) -> str:
+    """Speech that had notes in it, without the gaps and the stops that they leave."""
+    parts: list[str] = []
+    for text in (" ".join(re.sub(r"(?<!:)//", " ", text).split()) for text in texts):
+        if parts and (stops := re.match(r"[,;.?!]+(?= |$)", text)):
+            parts[-1] += "" if parts[-1][-1] in ",;.?!" else stops[0]
+            text = text[stops.end() :].lstrip()
+        elif not parts and text is not texts[0] and not texts[0].strip():
+            text = re.sub(r"^[,;.:–—-] ", "", text)
+        parts += [text] if text else []
+    return " ".join(parts)
+
+
+def _label_ending(before: str, cast: Mapping[str, str]) -> str:
+    """A speaker's name before a colon, where a new turn could begin: not "I told Ann: stop"."""
+    tail = before[-70:]
+    for edge in re.finditer(r"(?:^|(?<=[\s/.?!]))(?=\S)", tail):
+        label, earlier = tail[edge.start() :], tail[: edge.start()]
+        if name_key(label) in cast and (earlier or len(tail) == len(before)):
+            is_unmistakable = is_tag(label) and len(label.strip()) > 2 and label[0].isupper()
+            if is_unmistakable or not earlier.strip() or is_finished(earlier) or earlier.endswith(("  ", "\t")):
+                return label
+    return ""
+
+
+def _replier(label: str, cast: Mapping[str, str]) -> str | None:
+    key = name_key(label)
+    short = {name for full, name in cast.items() if full.startswith(key) and (len(key) < 3 or full.split()[0] == key)}
+    return cast.get(key) or (short.pop() if len(short) == 1 else None)
+
+
+def _is_all_that_was_said(inner: str, whole: str, text: str) -> bool:
+    """Brackets also mark words that were spoken over someone else's."""
+    is_speech = is_backchannel(inner) or (is_personal(inner) and ":" not in inner)
+    return len(text) < len(whole) + 9 and text.strip(" .\n") == whole and is_speech
+
+
+def _is_note(whole: str, inner: str, before: str, after: str) -> bool:
+    """Inside a sentence, brackets may hold speech, or stand for a name: "my sister (the older one)", "ask [NAME]"."""
+    if is_stage_note(inner) or (whole[0] in "([{" and (not has_words(inner) or re.fullmatch(r"\d*\.\d+", inner))):
+        return True
+    if whole[0] in "<*":
+        return False
+    opens = not before or is_finished(before)
+    closes = not after.strip(". ") or not (after[0].islower() or after[0] in ",'’?") or is_sentence(inner)
+    is_code = (inner.isupper() or whole[0] == "[") and read_code(inner) is not None
+    return (
+        whole.startswith(("((", "{")) or is_code or (opens and closes and (whole[0] == "[" or not is_personal(inner)))
+    )
