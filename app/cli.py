@@ -6,7 +6,18 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 
-from mi_observer.app.commands import add, analyze, delete, demo, doctor, export, models, sessions
+from mi_observer.app.commands import (
+    add,
+    analyze,
+    delete,
+    demo,
+    doctor,
+    export,
+    history,
+    models,
+    new_recovery_key,
+    sessions,
+)
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
 from mi_observer.observer_core.application.places import log_file
 from mi_observer.observer_core.application.system import why_no_models
@@ -24,7 +35,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add_model_flags(parser)
     parser.set_defaults(run=_open_app)
     commands = parser.add_subparsers(title="commands")
-    for command in (demo, analyze, add, sessions, export, delete, models, doctor):
+    for command in (demo, analyze, add, sessions, export, delete, history, new_recovery_key, models, doctor):
         command.register(commands)
     flags = parser.parse_args(arguments)
     if flags.run is not doctor.run and (reason := why_no_models()):

@@ -2,15 +2,19 @@
 
 import sys
 from collections.abc import Mapping, Sequence
+from itertools import count
 
-from mi_observer.app.wording import ROLE_NAMES, code_words, forecast_words, levels_words
+from mi_observer.app.wording import ROLE_NAMES, code_words, forecast_words, levels_words, unheard_words
 from mi_observer.observer_core.codes import Code, Role
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast, telling
-from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
+from mi_observer.observer_core.formats.not_understood import how_much_not_understood, lines_and_gaps
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.formats.transcript import Label
 from mi_observer.observer_core.review.agreement import Agreement
 from mi_observer.observer_core.scores.summary import summarise
+
+_MOST_TIMES = 12
 
 
 def printable(text: str) -> str:
@@ -33,7 +37,12 @@ def print_dialogue(analysis: Analysis, forecasts: Sequence[Forecast], evidence: 
     margin = " " * (20 if analysis.timed else 11)
     if evidence:
         print("After 'why' are the words that mattered, each with the points that the code loses without it.")
-    for row, line in enumerate(analysis.utterances):
+    rows = count()
+    for line in lines_and_gaps(analysis):
+        if isinstance(line, Unheard):
+            print(f"{clock(line.start):>7}{'':42}[{unheard_words(line)}]")
+            continue
+        row = next(rows)
         print(utterance_line(line, timed=analysis.timed))
         if evidence and line.code:
             words = ", ".join(_weighed(word, row) for word in telling(evidence[row]))
@@ -60,6 +69,9 @@ def print_scores(analysis: Analysis) -> None:
             print(f"  {name:<39}{value:>5}  {'; '.join(notes)}")
     if (share := summaries["utterance"].therapist_talk_share) is not None:
         print(f"  {'Therapist talk share':<39}{share:>5.0%}  of {'speaking time' if analysis.timed else 'words'}")
+    if stretches := analysis.not_understood:
+        times = ", ".join(clock(stretch.start) for stretch in stretches[:_MOST_TIMES])
+        print(f"\n{how_much_not_understood(analysis)} At {times}{' and later' * (len(stretches) > _MOST_TIMES)}.")
 
 
 def print_agreement(analysis: Analysis, coding: Mapping[int, Label], coder: str) -> None:

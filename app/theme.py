@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
-from mi_observer.observer_core.codes import Code
+from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.schemes import MISC
 
@@ -32,8 +32,9 @@ def current() -> Theme:
     return DARK if QGuiApplication.palette().window().color() == QColor(DARK.window) else LIGHT
 
 
-def code_colour(code: Code) -> QColor:
-    ink = INKS[MISC.behaviours[code].hue]
+def code_colour(line: Utterance | None) -> QColor:
+    behaviour = MISC.behaviour_of(line) if line else None
+    ink = INKS[behaviour.hue if behaviour else "grey"]
     return QColor(ink.on_dark if current() is DARK else ink.on_light)
 
 

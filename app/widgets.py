@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -23,6 +23,8 @@ from PySide6.QtWidgets import (
 
 from mi_observer.app import theme
 from mi_observer.observer_core.errors import ObserverError
+
+AnyIndex = QModelIndex | QPersistentModelIndex
 
 
 def label(text: str = "", kind: str = "", *, wrap: bool = False) -> QLabel:

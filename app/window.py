@@ -62,6 +62,7 @@ class MainWindow(QMainWindow):
         self.link.review_wanted.connect(self.open_review)
         self.link.gate_wanted.connect(self._show_gate)
         self.link.unlocked.connect(self._unlocked)
+        self.link.locked_out.connect(self.lock)
         self.link.idle.connect(self._idle)
         self.link.said.connect(self.notice.say)
         self.link.live_moved.connect(self._share_microphone)

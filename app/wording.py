@@ -1,26 +1,33 @@
 """How results are put into words, in the window and on the terminal alike."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from mi_observer.observer_core.codes import CODE_NAMES, Code, Role
-from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.codes import Code, Role
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
+from mi_observer.observer_core.formats.not_understood import how_much_not_understood, length_words
+from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes.misc import NON_ADHERENT
 from mi_observer.observer_core.scores.summary import Score
 
 ROLE_NAMES: dict[Role, str] = {"therapist": "Therapist", "client": "Client", "other": "Other"}
 
 
+def is_withheld(utterance: Utterance, *, live: bool) -> bool:
+    """Nobody is told in mid-session that they were non-adherent, unless the model is sure."""
+    return live and utterance.code == NON_ADHERENT and utterance.unsure
+
+
 def code_words(utterance: Utterance, *, live: bool = False) -> str:
-    if utterance.code is None:
+    if not (behaviour := MISC.behaviour_of(utterance)):
         return ""
-    if live and utterance.code == "MIN" and utterance.unsure:
+    if is_withheld(utterance, live=live):
         return "Unsure"
-    name = "Procedural" if utterance.substantive is False else CODE_NAMES[utterance.code]
-    return f"{name} (unsure)" if utterance.unsure else name
+    return f"{behaviour.name} (unsure)" if utterance.unsure else behaviour.name
 
 
 def forecast_words(forecast: Mapping[Code, float]) -> str:
     likeliest = sorted(forecast, key=forecast.__getitem__, reverse=True)[:3]
-    return ", ".join(f"{CODE_NAMES[code]} {forecast[code]:.0%}" for code in likeliest)
+    return ", ".join(f"{MISC.names[code]} {forecast[code]:.0%}" for code in likeliest)
 
 
 def levels_words(score: Score) -> str:
@@ -28,3 +35,13 @@ def levels_words(score: Score) -> str:
         return ""
     fair, good = map(score.text, score.levels)
     return f"reference: fair {fair}, good {good}" + (f"; this is {score.band}" if score.band else "")
+
+
+def unheard_words(stretch: Unheard) -> str:
+    seconds = (stretch.end - stretch.start) / SAMPLE_RATE
+    return f"Not understood: {length_words(seconds) if seconds >= 1 else 'under a second'} of speech"
+
+
+def all_unheard_words(stretches: Sequence[Unheard]) -> str:
+    """Empty if all was understood."""
+    return how_much_not_understood(Analysis((), 0, {}, not_understood=tuple(stretches)))

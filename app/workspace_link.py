@@ -14,7 +14,7 @@ class WorkspaceLink(QObject):
     said, live_failed = Signal(str), Signal(str)
     unlocked, sessions_changed, engine_changed = Signal(), Signal(), Signal()
     live_replaced, live_moved, live_heard = Signal(), Signal(), Signal()
-    gate_wanted, idle = Signal(), Signal()
+    gate_wanted, idle, locked_out = Signal(), Signal(), Signal()
     review_wanted = Signal(str, bool)  # a session's id, and whether to code it blind
     _woken = Signal()
 
@@ -23,6 +23,7 @@ class WorkspaceLink(QObject):
         listeners = Listeners(
             said=self.said.emit,
             unlocked=self._unlocked,
+            locked_out=self.locked_out.emit,
             sessions_changed=self.sessions_changed.emit,
             engine_changed=self.engine_changed.emit,
             live_replaced=self.live_replaced.emit,
@@ -33,7 +34,6 @@ class WorkspaceLink(QObject):
         self.workspace = LiveWorkspace(options, listeners, self._woken.emit)
         self.next_step: Callable[[], object] | None = None  # for when the library has been unlocked
         self.activity = Activity(self)
-        self._lock_minutes = 0
         self._clock = QTimer(self, interval=1000)
         self._clock.timeout.connect(self._tick)
         self._woken.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
@@ -64,8 +64,6 @@ class WorkspaceLink(QObject):
 
     def _tick(self) -> None:
         self.workspace.tick()
-        if not self.workspace.locked:
-            self._lock_minutes = self.workspace.preferences.settings.lock_minutes
-        if 0 < 60 * self._lock_minutes < self.activity.idle_seconds():
+        if 0 < 60 * self.workspace.lock_minutes < self.activity.idle_seconds():
             self.activity.note()
             self.idle.emit()

@@ -10,7 +10,7 @@ from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.folder import SHIPPED
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Utterance
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Unheard, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.events import Coded, Event, Retracted
 from mi_observer.observer_core.formats.details import Details, Note
@@ -36,6 +36,7 @@ __all__ = [
     "Retracted",
     "Score",
     "Summary",
+    "Unheard",
     "Utterance",
     "export",
     "export_research",

@@ -26,7 +26,7 @@ def register(commands: Commands) -> None:
     about.add_argument("--client", metavar="CODE", default="", help="a code for the client, not a name")
     about.add_argument("--clinician", metavar="NAME", help="by default, you")
     about.add_argument("--date", metavar="YYYY-MM-DD", type=date.fromisoformat, help="by default, the file's")
-    about.add_argument("--kind", choices=["real", "role-play"], default="real")
+    about.add_argument("--kind", choices=["real", "role-play"], help="by default, real")
     about.add_argument("--target", metavar="BEHAVIOUR", default="", help="the target behaviour")
     about.add_argument("--consent", choices=["record", "share"], action="append", default=[], help="what was agreed")
     about.add_argument("--coded-by", metavar="NAME", default="", help="whose codes a table holds")
@@ -68,7 +68,6 @@ def run(flags: argparse.Namespace) -> int:
 
 def _add(workspace: "Workspace", item: Import, flags: argparse.Namespace) -> tuple[str, str]:
     from mi_observer.observer_core.library.adding import Addition, file_date
-    from mi_observer.observer_core.library.exporting import warnings_of
     from mi_observer.observer_core.library.records import SessionDetails
     from mi_observer.observer_core.review.entries import now
 
@@ -76,11 +75,12 @@ def _add(workspace: "Workspace", item: Import, flags: argparse.Namespace) -> tup
     consents = [now() if what in flags.consent else None for what in ("record", "share")]
     clinician = flags.clinician or workspace.preferences.settings.name
     details = SessionDetails(
-        flags.client, clinician, flags.date or file_date(item), flags.kind, flags.target, *consents
+        flags.client, clinician, flags.date or file_date(item), flags.kind or "real", flags.target, *consents
     )
-    task = workspace.sessions.add(Addition(item, dialogue, details, flags.coded_by, flags.therapist))
+    stated = frozenset(name for name in ("clinician", "date", "kind") if getattr(flags, name))
+    task = workspace.sessions.add(Addition(item, dialogue, details, flags.coded_by, flags.therapist, stated=stated))
     task.raise_failure()
     assert task.session_id
-    for warning in warnings_of(workspace.sessions.open(task.session_id)):
+    for warning in workspace.sessions.warnings(workspace.sessions.open(task.session_id)):
         print(f"Warning: {printable(warning)}", file=sys.stderr)
     return task.session_id, task.status

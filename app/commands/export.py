@@ -27,5 +27,7 @@ def run(flags: argparse.Namespace) -> int:
             workspace.sharing.export(session, flags.file, overwrite=flags.overwrite)
         except AlreadyExists as error:
             raise ObserverError(f"{flags.file} already exists. Choose another name, or pass --overwrite.") from error
+        for warning in workspace.sessions.warnings(session):
+            tell(f"Warning: {warning}")
         tell(workspace.sharing.NOT_ENCRYPTED)
     return 0

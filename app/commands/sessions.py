@@ -40,7 +40,7 @@ def run(flags: argparse.Namespace) -> int:
         for card, state in cards:
             about, length = card.facts.details, "text" if card.duration is None else clock(card.duration)
             who = printable(f"{about.client or '-'} with {about.clinician or '-'}")
-            print(f"{card.facts.id}  {about.date}  {length:>7}  {about.kind:<9}  {state:<19}  {who}")
+            print(f"{card.facts.id}  {about.date}  {length:>7}  {about.kind:<9}  {state:<21}  {who}")
     return 0
 
 
@@ -57,5 +57,6 @@ def _described(card: "Card", state: str) -> dict[str, Any]:
         "consent_to_share": bool(about.consent_to_share),
         "duration": None if card.duration is None else seconds(card.duration),
         "state": state,
+        "judgements_to_decide": card.misfits,
         "reviewed_share": card.reviewed_share,
     }

@@ -1,6 +1,7 @@
 """Open the library for a terminal command."""
 
 import sys
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from getpass import getpass
 
@@ -11,8 +12,10 @@ from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import TerminalProgress
 
 
-def unlocked(options: ModelOptions | None = None, *, create: bool = False) -> AbstractContextManager[Workspace]:
-    return unlocked_workspace(ask_secret, tell, TerminalProgress(), options, create=create)
+def unlocked(
+    options: ModelOptions | None = None, *, create: bool = False, ask: Callable[[str], str] | None = None
+) -> AbstractContextManager[Workspace]:
+    return unlocked_workspace(ask or ask_secret, tell, TerminalProgress(), options, create=create)
 
 
 def tell(text: str) -> None:

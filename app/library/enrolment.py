@@ -1,5 +1,7 @@
 """Record ten seconds of the user's own voice, or remove them. It needs an unlocked library, and fits on any page."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
@@ -8,7 +10,9 @@ from mi_observer.app.live.microphone_picker import MicrophonePicker
 from mi_observer.app.widgets import Notice, button, column, label, row
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.preferences import Preferences
-from mi_observer.observer_core.audio.recording import MemoryRecording
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.audio.recording import Recording
 
 _WHY = (
     "Optional. Ten seconds of your voice help to tell you from the client from the first line. "
@@ -27,7 +31,7 @@ class Enrolment(QWidget):
     def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
         self._workspace = link.workspace
-        self._recording: MemoryRecording | None = None
+        self._recording: Recording | None = None
         self.text, self.state, self.notice = label(wrap=True), label(), Notice()
         self.picker, self.progress = (
             MicrophonePicker(),
@@ -58,11 +62,9 @@ class Enrolment(QWidget):
             self.picker.open()
 
     def _start_over(self) -> None:
-        self._recording = None
+        self._recording = self.picker.choice.take()
         self._ticker.stop()
-        if self.picker.microphone:
-            self._recording = MemoryRecording()
-            self.picker.microphone.record(self._recording)
+        if self._recording:
             self._ticker.start()
         self._show_state()
 
@@ -73,7 +75,7 @@ class Enrolment(QWidget):
         self.progress.setValue(min(recording.length, Preferences.VOICE_LENGTH))
         if cause := microphone.cause:
             self._end()
-            self.notice.say(f"{cause}, so nothing was saved. Check it, and try again.")
+            self.notice.say(f"{cause} Nothing was saved. Check it, and try again.")
         elif recording.length >= Preferences.VOICE_LENGTH:
             self._end()
             with self.notice.catching():

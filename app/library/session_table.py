@@ -7,8 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from mi_observer.app.live.dialogue_list import AnyIndex
-from mi_observer.app.widgets import paint_empty_state
+from mi_observer.app.widgets import AnyIndex, paint_empty_state
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import Card
 
@@ -32,9 +31,10 @@ _ORDER: dict[str, Callable[[Card], Any]] = {
 
 
 class _Model(QAbstractTableModel):
-    def __init__(self, state_words: Callable[[Card], str]) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self.columns = _COLUMNS | {"State": state_words}
+        self.states: dict[str, str] = {}
+        self.columns = _COLUMNS | {"State": lambda card: self.states[card.facts.id]}
         self.cards: list[Card] = []
 
     def rowCount(self, parent: AnyIndex | None = None) -> int:
@@ -55,7 +55,7 @@ class _Model(QAbstractTableModel):
 class SessionTable(QTableView):
     def __init__(self, state_words: Callable[[Card], str]) -> None:
         super().__init__()
-        self.rows, self.empty_text = _Model(state_words), ""
+        self.rows, self.empty_text, self._state_words = _Model(), "", state_words
         self.setModel(self.rows)
         self.setProperty("kind", "card")
         self.setAccessibleName("Sessions")
@@ -82,6 +82,7 @@ class SessionTable(QTableView):
         heading = _HEADINGS[header.sortIndicatorSection()]
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
         self.rows.beginResetModel()
+        self.rows.states = {card.facts.id: self._state_words(card) for card in cards}
         self.rows.cards = sorted(cards, key=_ORDER.get(heading, self.rows.columns[heading]), reverse=descending)
         self.rows.endResetModel()
         same = (place for place, card in enumerate(self.rows.cards) if chosen and card.facts.id == chosen.facts.id)

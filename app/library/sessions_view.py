@@ -34,6 +34,7 @@ class SessionsView(QWidget):
         self.inbox.setCheckable(True)
         self.clinician, self.kind = choice("Clinician", {}), choice("Kind", {"Any kind": None, **KINDS})
         self.clinician.setMinimumWidth(150)
+        self.damage = label(kind="warning", wrap=True)
         self.count = label(kind="muted")
         self.keep_key = button("Your recovery key is not kept yet. Show it…", self._show_recovery_key, "link")
         self.buttons = {
@@ -42,7 +43,9 @@ class SessionsView(QWidget):
         add = button("Add files…", self._choose_files, shortcut="Ctrl+O"), button("Add a folder…", self._choose_folder)
         top = row(self.inbox, self.search, self.clinician, self.kind, *add, grow=self.search)
         foot = row(*self.buttons.values(), None, self.count, button("Export scores…", self._export_scores))
-        page = column(top, self.notice, self.table, self.queue, row(self.keep_key, None), foot, grow=self.table)
+        page = column(
+            top, self.damage, self.notice, self.table, self.queue, row(self.keep_key, None), foot, grow=self.table
+        )
         lay_out_page(self, page)
         self.search.textChanged.connect(self.refresh)
         self.clinician.currentIndexChanged.connect(self.refresh)
@@ -79,6 +82,9 @@ class SessionsView(QWidget):
             self.inbox.setText(f"Inbox ({waiting})")
             self.table.empty_text = _EMPTY_INBOX if inbox and not waiting else _NO_MATCH if every else _EMPTY
             self.table.show_cards(cards)
+            problems = [card.problem for card in every if card.problem]
+            self.damage.setText(" ".join(problems[:1]) + f" Sessions like this: {len(problems)}." * (len(problems) > 1))
+            self.damage.setVisible(bool(problems))
             self.count.setText(f"Showing {len(cards)} of {len(every)}")
             self.keep_key.setVisible(not self._workspace.preferences.settings.recovery_key_kept)
             for each in self.buttons.values():

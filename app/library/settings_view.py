@@ -10,11 +10,13 @@ from mi_observer.app.form import Form, add_field, ask, secret_field
 from mi_observer.app.library.computer_settings import ComputerSettings
 from mi_observer.app.library.enrolment import Enrolment
 from mi_observer.app.library.gate import show_recovery_key
+from mi_observer.app.library.history_form import show_history
 from mi_observer.app.library.live_settings import LiveSettings
 from mi_observer.app.library.queue_panel import QueuePanel
 from mi_observer.app.library.session_actions import choose_target
 from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, row, scrolling
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.tasks import Task
 from mi_observer.observer_core.errors import ObserverError
 
 
@@ -22,6 +24,7 @@ class SettingsView(QWidget):
     def __init__(self, link: WorkspaceLink) -> None:
         super().__init__()
         self._workspace, self._preferences = link.workspace, link.workspace.preferences
+        self._renewing: Task | None = None
         self.notice = Notice()
         self.live, self.enrolment = LiveSettings(self._preferences, self.notice), Enrolment(link)
         live = card(column(label("Live sessions", "title"), self.live))
@@ -34,6 +37,7 @@ class SettingsView(QWidget):
         body = scrolling(both, "Settings")
         lay_out_page(self, column(self.notice, body, QueuePanel(link.workspace.queue), grow=body))
         link.sessions_changed.connect(self._show_people)
+        link.sessions_changed.connect(self._show_new_key)
         self._show_people()
 
     def _pairing(self) -> QFrame:
@@ -66,8 +70,11 @@ class SettingsView(QWidget):
         fields = QFormLayout()
         add_field(fields, "Lock when idle for", self.lock_minutes)
         recovery = button("Show the recovery key…", lambda: show_recovery_key(self, self._preferences))
-        buttons = row(button("Choose a new passphrase…", self._new_passphrase), recovery, None)
-        return card(column(label("Locking", "title"), fields, buttons))
+        self.renew = button("Make a new recovery key…", self._renew_key)
+        self.history = button("History…", lambda: show_history(self, self._workspace))
+        self.history.setToolTip("Who opened, exported or erased which session")
+        first = row(button("Choose a new passphrase…", self._new_passphrase), self.history, None)
+        return card(column(label("Locking", "title"), fields, first, row(recovery, self.renew, None)))
 
     def _expiry(self) -> QFrame:
         self.audio_days = _number(self._preferences.settings.audio_days, 3650, " days")
@@ -130,14 +137,34 @@ class SettingsView(QWidget):
         first, again = form.add("Passphrase", secret_field()), form.add("Passphrase again", secret_field())
         form.open()
 
+    def _renew_key(self) -> None:
+        def renew() -> None:
+            self._renewing = self._workspace.renew_key(passphrase.text() if asked else None)
+
+        form = Form(self, "Make a new recovery key", "Replace the key", renew, danger=True)
+        form.explain(
+            "Do this if someone else may have seen the old one, or it is lost. Every session is encrypted again, "
+            f"which can take a while. Your passphrase and pairings stay. {self._workspace.OLD_BACKUPS}"
+        )
+        passphrase = form.add("Passphrase", secret_field())
+        form.fields.setRowVisible(passphrase, asked := self._workspace.access.way_in == "passphrase")
+        form.open()
+
+    def _show_new_key(self) -> None:
+        if self._renewing and self._renewing.done and not self._workspace.locked:
+            self._renewing = None
+            if not self._preferences.settings.recovery_key_kept:
+                show_recovery_key(self, self._preferences)
+
     def _set_expiry(self) -> None:
         def apply() -> None:
-            self._preferences.change(audio_days=audio, words_days=words)
+            self._preferences.apply_expiry(audio, words)
             self._workspace.do_chores()
 
         audio, words = self.audio_days.value(), self.words_days.value()
         losses = self._preferences.losses_with(audio, words)
         text = (
+            f"By this computer's clock, today is {date.today():%d %B %Y}.\n\n"
             f"Sessions that lose their audio now: {losses.audio}.\n"
             f"Sessions that lose their words, comments and notes now: {losses.words}.\n\n"
             "Others follow as they reach that age. This cannot be undone, and does not reach backups."

@@ -1,54 +1,70 @@
-"""The dialogue: one row for each utterance, with its role, its words and its code."""
+"""The dialogue: each utterance with its role, words and code, and in its place each stretch that was not understood.
+
+A row counts utterances. A place counts everything that the list shows.
+"""
 
 from collections.abc import Callable, Sequence
+from heapq import merge
 from typing import Any
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QAbstractListModel, QModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
+from PySide6.QtWidgets import QListView
 
-from mi_observer.app import theme
-from mi_observer.app.widgets import paint_empty_state
-from mi_observer.app.wording import ROLE_NAMES, code_words
-from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.app.live.dialogue_rows import PAD, RowPainter
+from mi_observer.app.widgets import AnyIndex, paint_empty_state
+from mi_observer.app.wording import ROLE_NAMES, code_words, unheard_words
+from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.formats.times import clock
-
-AnyIndex = QModelIndex | QPersistentModelIndex
-_WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
-_PAD = 8
 
 
 class DialogueModel(QAbstractListModel):
-    def __init__(self, describe: Callable[[int], str]) -> None:
+    def __init__(self, describe: Callable[[int | Unheard], str]) -> None:
         super().__init__()
         self.utterances: Sequence[Utterance] = ()
+        self.not_understood: Sequence[Unheard] = ()
+        self.places: list[int | Unheard] = []  # a row, or a stretch
         self._describe = describe
 
-    def show(self, utterances: Sequence[Utterance]) -> None:
+    def show(self, utterances: Sequence[Utterance], not_understood: Sequence[Unheard]) -> None:
+        def start(shown: int | Unheard) -> int:
+            return shown.start if isinstance(shown, Unheard) else utterances[shown].start
+
         self.layoutAboutToBeChanged.emit()
-        self.utterances = utterances
+        self.utterances, self.not_understood = utterances, not_understood
+        rows: Sequence[int | Unheard] = range(len(utterances))
+        self.places = list(merge(rows, not_understood, key=start))
         self.layoutChanged.emit()
 
+    def at(self, index: AnyIndex) -> int | Unheard | None:
+        return self.places[index.row()] if 0 <= index.row() < len(self.places) else None
+
+    def index_of(self, shown: int | Unheard) -> QModelIndex:
+        return self.index(self.places.index(shown) if shown in self.places else -1)
+
     def rowCount(self, parent: AnyIndex | None = None) -> int:
-        return len(self.utterances)
+        return len(self.places)
 
     def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role != Qt.ItemDataRole.AccessibleTextRole or index.row() >= len(self.utterances):
-            return None
-        return self._describe(index.row())
+        shown = self.at(index) if role == Qt.ItemDataRole.AccessibleTextRole else None
+        return None if shown is None else self._describe(shown)
 
 
 class DialogueList(QListView):
+    play_wanted, words_wanted = Signal(object), Signal(object)  # for a stretch that was not understood
+
     def __init__(self) -> None:
         super().__init__()
-        self.lines = DialogueModel(self._describe)
+        self.lines, self.painter = DialogueModel(self._describe), RowPainter(self)
         self.live, self.timed = True, True
         self.provisional = False  # the roles are an early guess
         self.notes: dict[int, str] = {}  # by row: shown under the words
-        self.playing_row: int | None = None
+        self.playing: int | Unheard | None = None
+        self.why_not_play = ""
+        self.takes_words = False
         self.empty_text = ""
         self.setModel(self.lines)
-        self.setItemDelegate(_Row(self))
+        self.setItemDelegate(self.painter)
         self.setProperty("kind", "card")
         self.setAccessibleName("Dialogue")
         self.setResizeMode(QListView.ResizeMode.Adjust)
@@ -57,12 +73,22 @@ class DialogueList(QListView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSelectionMode(QListView.SelectionMode.NoSelection)
 
-    def show_utterances(self, utterances: Sequence[Utterance]) -> None:
+    @property
+    def stretch(self) -> Unheard | None:
+        """The current place, if it was not understood."""
+        return shown if isinstance(shown := self.lines.at(self.currentIndex()), Unheard) else None
+
+    def show_utterances(self, utterances: Sequence[Utterance], not_understood: Sequence[Unheard]) -> None:
         """Follows the newest line, unless the user has scrolled back."""
-        following = self.verticalScrollBar().value() >= self.verticalScrollBar().maximum() - _PAD
-        self.lines.show(utterances)
+        following = self.verticalScrollBar().value() >= self.verticalScrollBar().maximum() - PAD
+        self.lines.show(utterances, not_understood)
         if following:
             self.scrollToBottom()
+
+    def show_playing(self, playing: int | Unheard | None, why_not_play: str = "") -> None:
+        if (playing, why_not_play) != (self.playing, self.why_not_play):
+            self.playing, self.why_not_play = playing, why_not_play
+            self.viewport().update()
 
     def say_when_empty(self, text: str) -> None:
         if text != self.empty_text:
@@ -71,85 +97,29 @@ class DialogueList(QListView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.lines.utterances:
+        if not self.lines.places:
             paint_empty_state(self, self.empty_text)
 
-    def _describe(self, row: int) -> str:
-        line = self.lines.utterances[row]
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        if isinstance(shown := self.lines.at(index := self.indexAt(point)), Unheard):
+            buttons = self.painter.buttons(self.visualRect(index))
+            for signal, place in zip((self.play_wanted, self.words_wanted), buttons, strict=False):
+                if place.contains(point) and event.button() == Qt.MouseButton.LeftButton:
+                    signal.emit(shown)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.stretch and event.key() == Qt.Key.Key_Space:
+            self.play_wanted.emit(self.stretch)
+        else:
+            super().keyPressEvent(event)
+
+    def _describe(self, shown: int | Unheard) -> str:
+        if isinstance(shown, Unheard):
+            return f"{clock(shown.start)}. {unheard_words(shown)}. {self.why_not_play or 'Space plays it'}."
+        line = self.lines.utterances[shown]
         words = (
             f"{'Perhaps ' * self.provisional}{ROLE_NAMES[line.role]}: {line.text} {code_words(line, live=self.live)}"
         )
-        return " ".join(filter(None, [words, "(reviewed)" * line.reviewed, self.notes.get(row)]))
-
-
-class _Row(QStyledItemDelegate):
-    def __init__(self, view: DialogueList) -> None:
-        super().__init__(view)
-        self._view = view
-        self._heights: dict[str, int] = {}  # Qt asks for every row's height whenever one is added
-        self._width = 0
-
-    def _columns(self, row: QRect) -> list[QRect]:
-        """Time, role, words and code."""
-        measure = self._view.fontMetrics().horizontalAdvance
-        time, role, code = (
-            measure(widest) + 3 * _PAD for widest in ("0:00:00", "Therapist?", "Complex reflection (unsure)")
-        )
-        inner, columns = row.adjusted(_PAD, _PAD, -_PAD, -_PAD), []
-        for width in (time, role, inner.width() - time - role - code - _PAD, code + _PAD):
-            columns.append(QRect(inner.left(), inner.top(), width - _PAD, inner.height()))
-            inner.setLeft(inner.left() + width)
-        return columns
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
-        if self._width != self._view.viewport().width():
-            self._width, self._heights = self._view.viewport().width(), {}
-        text = self._view.lines.utterances[index.row()].text
-        if text not in self._heights:
-            space = self._columns(QRect(0, 0, self._width, 10_000))[2]
-            self._heights[text] = self._view.fontMetrics().boundingRect(space, _WRAPPED, text).height()
-        note = self._view.fontMetrics().height() if index.row() in self._view.notes else 0
-        return QSize(self._width, self._heights[text] + note + 2 * _PAD)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
-        lines, colours = self._view.lines.utterances, theme.current()
-        line = lines[index.row()]
-        time, role, words, code = self._columns(option.rect)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if line.role != "therapist":
-            painter.fillRect(option.rect, QColor(colours.window))
-        accent = QColor(colours.accent)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(accent.red(), accent.green(), accent.blue(), 36))
-            painter.fillRect(option.rect.adjusted(0, 0, 4 - option.rect.width(), 0), accent)
-        if note := self._view.notes.get(index.row()):
-            painter.setPen(accent)
-            shown = self._view.fontMetrics().elidedText(note, Qt.TextElideMode.ElideRight, code.right() - words.left())
-            painter.drawText(words.united(code), Qt.AlignmentFlag.AlignBottom, shown)
-        painter.setPen(QColor(colours.muted))
-        when = clock(line.start) if self._view.timed else str(index.row() + 1)
-        painter.drawText(time, _WRAPPED, when + " ►" * (index.row() == self._view.playing_row))
-        painter.setPen(QColor(colours.text))
-        painter.drawText(words, _WRAPPED, line.text)
-        self._paint_code(painter, code, line)
-        if index.row() == 0 or lines[index.row() - 1].role != line.role or option.rect.top() <= 0:
-            guess = self._view.provisional
-            painter.setPen(QColor(colours.muted if guess else colours.text))
-            painter.setFont(QFont(painter.font().families(), painter.font().pointSize(), QFont.Weight.DemiBold, guess))
-            painter.drawText(role, _WRAPPED, ROLE_NAMES[line.role] + "?" * guess)
-        painter.restore()
-
-    def _paint_code(self, painter: QPainter, space: QRect, line: Utterance) -> None:
-        if line.code is None:
-            return
-        plain = line.substantive is False or (self._view.live and line.code == "MIN" and line.unsure)
-        colour = theme.code_colour("FA" if plain else line.code)
-        text = "✓ " * line.reviewed + code_words(line, live=self._view.live)
-        metrics = self._view.fontMetrics()
-        pill = QRectF(space.left(), space.top() - 2, metrics.horizontalAdvance(text) + 2 * _PAD, metrics.height() + 4)
-        painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine) if line.unsure else QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 0 if line.unsure else 34))
-        painter.drawRoundedRect(pill, 9, 9)
-        painter.setPen(colour)
-        painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)
+        return " ".join(filter(None, [words, "(reviewed)" * line.reviewed, self.notes.get(shown)]))

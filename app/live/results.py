@@ -8,6 +8,7 @@ from mi_observer.app.live.dialogue_list import DialogueList
 from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.score_panel import ScorePanel
 from mi_observer.app.widgets import button, card, column, label, row
+from mi_observer.app.wording import all_unheard_words
 from mi_observer.observer_core.application.life import HEARING, State
 from mi_observer.observer_core.application.live import LiveSession
 
@@ -53,9 +54,10 @@ class Results(QStackedWidget):
         utterances = session.utterances if session else []
         provisional = bool(session and session.provisional and utterances)
         notices = session.notices if session and not session.result else ()  # a result has its own warnings
-        self.notes.setText("\n".join([*[_PROVISIONAL] * provisional, *notices]))
+        unheard = session.not_understood if session else ()
+        self.notes.setText("\n".join(filter(None, [_PROVISIONAL * provisional, *notices, all_unheard_words(unheard)])))
         self.notes.setVisible(bool(self.notes.text()))
         self.dialogue.provisional = provisional
-        self.dialogue.show_utterances(utterances)
+        self.dialogue.show_utterances(utterances, unheard)
         self.forecast.follow(utterances, len(utterances) - 1)
         self.scores.show_scores(utterances, provisional=provisional)

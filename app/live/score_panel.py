@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
 from mi_observer.app.widgets import label
 from mi_observer.app.wording import levels_words
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.scores.summary import FORMULAS, Score, summarise
+from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.scores.summary import Score, summarise
 
 _SHOWN = ("reflection_to_question", "percent_open_questions", "percent_complex_reflections", "percent_change_talk")
 
@@ -37,7 +38,7 @@ class ScoreCard(QFrame):
 class ScorePanel(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.cards = {name: ScoreCard(FORMULAS[name].label) for name in _SHOWN}
+        self.cards = {name: ScoreCard(MISC.formulas[name].label) for name in _SHOWN}
         self.talk_share = ScoreCard("Therapist's talk share")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)

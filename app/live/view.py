@@ -21,6 +21,7 @@ from mi_observer.app.widgets import Flash, Notice, button, column, label, lay_ou
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.life import CAPTURING, HEARING, LISTENING, ON_PAUSE, State
 from mi_observer.observer_core.application.live import LiveSession
+from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels, Ready
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
@@ -41,7 +42,7 @@ class LiveView(QWidget):
         self._first_view: View = "full"
         self._unshared = False
         self.results = Results(lambda: self.change_view("full"), ForecastLine(link.workspace))
-        self.call, self.switch = CallPicker(), ViewSwitch()
+        self.call, self.switch = CallPicker(self.picker.choice), ViewSwitch()
         self.dialogue, self.scores, self.goal = self.results.dialogue, self.results.scores, self.results.goal
         self.small = SmallWindow(self._pin, self._pause, self._stop)
         self.screen_use, self._surroundings = Screen(self, self.small), Surroundings(self._pin, self._pause)
@@ -61,7 +62,8 @@ class LiveView(QWidget):
         self.recording_sign, self.state_text = label("● Recording", "recording"), label(kind="title")
         self._lay_out()
         self.picker.failed.connect(self.notice.say)
-        self.picker.changed.connect(self.call.attach)
+        self.picker.changed.connect(self.call.listen)
+        self.dialogue.play_wanted.connect(self._replay)
         self.switch.wanted.connect(self.change_view)
         link.engine_changed.connect(self._engine_changed)
         link.live_replaced.connect(self._show_session)
@@ -125,6 +127,8 @@ class LiveView(QWidget):
 
     def set_on_show(self, on_show: bool) -> None:
         """The microphone is held only to show its level or to record, so that it is off during a review."""
+        if not on_show:
+            self.stage.stop_replay()
         if on_show and self._resting_microphone and not self.picker.microphone:
             name, self._resting_microphone = self._resting_microphone, None
             self.picker.open(name)
@@ -180,6 +184,11 @@ class LiveView(QWidget):
         name, _ = QFileDialog.getOpenFileName(self, "Open a recording (audio or video)")
         if name:
             self.play(Path(name))
+
+    def _replay(self, stretch: Unheard) -> None:
+        with self.notice.catching():
+            self.stage.toggle_replay(stretch)
+        self._show_state()
 
     def _skip(self) -> None:
         if self.session:
@@ -241,12 +250,13 @@ class LiveView(QWidget):
         self.swap_button.setEnabled(bool(session and session.can_swap))
         self.picker.choices.setEnabled(not active)
         self.picker.meter.show_level(source.level if source else 0.0)
+        self.dialogue.show_playing(self.stage.replaying, "" if self.stage.can_replay else "Pause to play")
         self.call.show_state(recording=active)
         self.status.show_lag(session)
         loading = isinstance(self._workspace.engine_status, Loading | NoModels)
         self.results.explain_emptiness(session, loading, self._demo_waiting)
         self.state_text.setText(_caption(session) if session else "")
-        problem = (session and session.source.problem) or (source and source.problem) or None
+        problem = (session and session.source.problem) or (source and source.problem) or self.stage.replay_problem
         self.problem.setText(problem or "")
         self.problem.setVisible(bool(problem))
         shared = self.recording_now and self.call.wanted.isChecked() and not self.screen_use.excluded

@@ -6,8 +6,9 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, choice, column, fill, label, row
 from mi_observer.observer_core.application.reviewing import Review
-from mi_observer.observer_core.codes import CODE_NAMES, ROLE_CODES
+from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.review.agreement import MODEL, Agreement, agreement, coders
+from mi_observer.observer_core.schemes import MISC
 
 _NOTHING = "These two have coded no line in common. Choose Code blind, under More, to code without seeing any codes."
 
@@ -63,7 +64,7 @@ class AgreementPanel(Panel):
             for across, other in enumerate(codes):
                 cell = QTableWidgetItem(str(len(result.table.get((one, other), ())) or ""))
                 cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                cell.setToolTip(f"{CODE_NAMES[one]} against {CODE_NAMES[other].lower()}")
+                cell.setToolTip(f"{MISC.names[one]} against {MISC.names[other].lower()}")
                 if one == other:
                     cell.setBackground(self.palette().alternateBase())
                 self.table.setItem(down, across, cell)

@@ -29,6 +29,6 @@ class CodedTurn(QWidget):
         cursor, code = QTextCursor(self.text.document()), QTextCharFormat()
         code.setFontWeight(QFont.Weight.DemiBold)
         for row, line in enumerate(lines):
-            code.setForeground(theme.code_colour(line.code if line.code and line.substantive is not False else "FA"))
+            code.setForeground(theme.code_colour(line))
             cursor.insertText("\n\n" * bool(row) + f"{line.text}\n", QTextCharFormat())
             cursor.insertText("✓ " * line.reviewed + code_words(line), code)

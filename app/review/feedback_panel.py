@@ -12,7 +12,7 @@ from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.goals import goal_outcome, goal_words
 from mi_observer.observer_core.review.measures import MEASURES, figures
-from mi_observer.observer_core.review.reviewed import GLOBAL_MEANS, GLOBALS
+from mi_observer.observer_core.schemes import MITI
 
 _RATINGS = {"Not rated": 0, **{str(rating): rating for rating in range(1, 6)}}
 _MEASURED_BY = {"Not measured": "", **{measure.label: name for name, measure in MEASURES.items()}}
@@ -25,7 +25,7 @@ class FeedbackPanel(Panel):
         self._saver = QTimer(self, interval=1200, singleShot=True)
         self._saver.timeout.connect(self.save)
         self.last_goal, self.means = label(wrap=True), label(kind="muted", wrap=True)
-        self.ratings = {name: choice(title, _RATINGS) for name, title in GLOBALS.items()}
+        self.ratings = {name: choice(title, _RATINGS) for name, title in MITI.ratings.items()}
         self.texts = {part: QPlainTextEdit(tabChangesFocus=True) for part in ("strengths", "notes")}
         self.others = {part: label(wrap=True) for part in (*self.texts, "goal")}
         self.goal = QLineEdit(placeholderText="One thing to try next time")
@@ -37,7 +37,7 @@ class FeedbackPanel(Panel):
         rated = QFormLayout()
         rated.setVerticalSpacing(3)
         for name, box in self.ratings.items():
-            add_field(rated, GLOBALS[name], box)
+            add_field(rated, MITI.ratings[name], box)
             box.activated.connect(partial(self._rate, name))
         for part, text in self.texts.items():
             text.setAccessibleName(part.title())
@@ -48,7 +48,7 @@ class FeedbackPanel(Panel):
         earlier = card(column(label("The goal for this session", "title"), self.last_goal))
         strengths, notes = (column(label(p.title(), "title"), self.others[p], text) for p, text in self.texts.items())
         goal = column(label("One goal", "title"), self.others["goal"], self.goal, row(self.measure, self.target))
-        globals_ = card(column(label("Global ratings, by a person", "title"), rated, self.means))
+        globals_ = card(column(label("Your global ratings", "title"), rated, self.means))
         self.setLayout(column(scrolling(column(earlier, strengths, goal, notes, globals_, None), "Feedback")))
         earlier.setVisible(review.earlier_goal is not None)
 
@@ -58,13 +58,17 @@ class FeedbackPanel(Panel):
             self.last_goal.setText(f"{goal_words(goal)}\n{goal_outcome(goal, figures(reviewed))}")
         for name, box in self.ratings.items():
             fill(box, _RATINGS, reviewed.ratings_by(me).get(name, 0))
-        means = [
-            f"{name}: {mean:.1f} (reference: fair {GLOBAL_MEANS[name][1][0]:g}, good {GLOBAL_MEANS[name][1][1]:g})"
-            for name, mean in reviewed.global_means.items()
-        ]
-        latest = {(entry.author.id, entry.choice): entry for entry in reviewed.of("global")}.values()
+        means = []
+        for name, mean in reviewed.global_means.items():
+            fair, good = MITI.rating_means[name].levels
+            means.append(f"{name}: {mean:.1f} (reference: fair {fair:g}, good {good:g})")
+        if (rater := reviewed.rater) and rater.id != me:
+            means.insert(0, f"The ratings that count are {rater.name}'s.")
         theirs = [
-            f"{e.author.name}: {GLOBALS[e.choice]} {e.number:g}" for e in latest if e.number and e.author.id != me
+            f"{person.name}: {MITI.ratings[name]} {rating}"
+            for person, ratings in reviewed.raters.items()
+            for name, rating in ratings.items()
+            if person.id != me
         ]
         self.means.setText("\n".join(means + theirs) or "Rate each from 1 to 5. They are never computed from counts.")
         for part, text in self.texts.items():

@@ -3,37 +3,28 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from mi_observer.app.form import Form, ask
+from mi_observer.app.review.missed_line import MissedLine
 from mi_observer.app.review.transcript import TranscriptList, rival_words
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, column, row
 from mi_observer.observer_core.application.reviewing import Review
-from mi_observer.observer_core.codes import CODE_NAMES, Code, Role
+from mi_observer.observer_core.codes import Code
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes.scheme import Behaviour
 
-_KEYS: dict[Role, list[tuple[str, Code, bool | None]]] = {
-    "therapist": [
-        ("Simple", "RES", None),
-        ("Complex", "REC", None),
-        ("Closed", "QUC", None),
-        ("Open", "QUO", None),
-        ("Info", "GI", None),
-        ("Facilitate", "FA", None),
-        ("Adherent", "MIA", True),
-        ("Non-adherent", "MIN", None),
-        ("Procedural", "MIA", False),
-    ],
-    "client": [("Change talk", "CHANGE", None), ("Sustain talk", "SUSTAIN", None), ("Neutral", "FN", None)],
-    "other": [],
-}
 _IN_THE_TRANSCRIPT = Qt.ShortcutContext.WidgetShortcut
-_ON_THE_BAR = ("Confirm", "Edit text", "Split", "Merge with next", "Comment", "Pin")
+_ON_THE_BAR = ("Confirm", "Edit text", "Split", "Merge with next", "Comment", "Pin", "Add a missed line")
+_NO_LINE = "This speech was not understood, so there is no line to change. Press I to add its words."
 
 
 class LineTools(QWidget):
@@ -43,10 +34,10 @@ class LineTools(QWidget):
         super().__init__()
         self._review, self._editor, self._notice = review, review.editor, notice
         self._transcript, self._transport = transcript, transport
-        self.code_buttons = [self._key_button("", partial(self._code, place)) for place in range(9)]
+        self.code_buttons = [self._key_button("", self._on_a_line(partial(self._code, place))) for place in range(9)]
         # The keys work only in the transcript, so that they never take a letter from someone who is typing.
         for place in range(9):
-            press = partial(self._run, partial(self._code, place))
+            press = partial(self._run, self._on_a_line(partial(self._code, place)))
             shortcut = QShortcut(QKeySequence(str(place + 1)), transcript, context=_IN_THE_TRANSCRIPT)
             shortcut.activated.connect(press)
         menu, bar = QMenu(self), []
@@ -65,16 +56,14 @@ class LineTools(QWidget):
         codes, others = row(*self.code_buttons, None), row(*bar, more, None)
         for line in (codes, others):
             line.setSpacing(4)
-        self.setLayout(column(codes, others))
+        self.setLayout(column(codes, None, others))
         self.setFixedHeight(self.sizeHint().height())
+        transcript.words_wanted.connect(lambda: self._run(self._add_line))
         transcript.selectionModel().currentChanged.connect(self.show_keys)
 
     def _commands(self) -> list[tuple[str, str, Callable[[], object]]]:
         editor, lines = self._editor, self._transcript
-        return [
-            ("Play or pause", "Space", self._transport.toggle),
-            ("Hear this line", "H", lambda: self._transport.hear(lines.lines.utterances[lines.row].start)),
-            ("Confirm", "Enter Return", self._confirm),
+        on_a_line: list[tuple[str, str, Callable[[], object]]] = [
             ("Therapist said this", "T", lambda: editor.set_role(lines.rows, "therapist")),
             ("Client said this", "C", lambda: editor.set_role(lines.rows, "client")),
             ("Someone else said this", "O", lambda: editor.set_role(lines.rows, "other")),
@@ -86,6 +75,17 @@ class LineTools(QWidget):
             ("Not MI: leave out of the scores", "X", lambda: editor.toggle_not_mi(lines.rows)),
             ("Change talk about something else", "A", self._off_target),
             ("Erase, sound and words…", "Del", self._erase),
+        ]
+        return [
+            ("Play or pause", "Space", self._transport.toggle),
+            ("Hear this line", "H", self._hear),
+            (
+                "Confirm",
+                "Enter Return",
+                self._enter,
+            ),
+            *((text, key, self._on_a_line(work)) for text, key, work in on_a_line),
+            ("Add a missed line", "I", self._add_line),
             ("Undo", "Ctrl+Z", editor.undo),
             ("Redo", "Ctrl+Shift+Z Ctrl+Y", editor.redo),
         ]
@@ -95,14 +95,13 @@ class LineTools(QWidget):
         for place, each in enumerate(self.code_buttons):
             each.setVisible(place < len(keys))
             if place < len(keys):
-                name, code, substantive = keys[place]
-                each.setText(f"{place + 1}  {name}")
-                each.setToolTip("Greetings and housekeeping" if substantive is False else CODE_NAMES[code])
+                each.setText(f"{place + 1}  {keys[place].button}")
+                each.setToolTip("Greetings and housekeeping" if keys[place].substantive is False else keys[place].name)
                 each.setAccessibleName(f"{each.toolTip()}, key {place + 1}")
 
-    def _keys(self) -> list[tuple[str, Code, bool | None]]:
+    def _keys(self) -> list[Behaviour]:
         lines, current = self._transcript.lines.utterances, self._transcript.row
-        return _KEYS[lines[current].role] if 0 <= current < len(lines) else []
+        return MISC.offered(lines[current].role) if 0 <= current < len(lines) else []
 
     def _key_button(self, text: str, work: Callable[[], object]) -> QPushButton:
         made = button(text, partial(self._run, work), "key")
@@ -113,17 +112,43 @@ class LineTools(QWidget):
         self._run(work)
 
     def _run(self, work: Callable[[], object]) -> None:
-        if self._transcript.row >= 0:
-            with self._notice.catching():
+        with self._notice.catching():
+            work()
+            self.edited.emit()
+        self._transcript.setFocus()
+
+    def _on_a_line(self, work: Callable[[], object]) -> Callable[[], None]:
+        def checked() -> None:
+            if self._transcript.row >= 0:
                 work()
-                self.edited.emit()
-            self._transcript.setFocus()
+            elif self._transcript.stretch:
+                raise ObserverError(_NO_LINE)
+
+        return checked
+
+    def _hear(self) -> None:
+        if shown := self._transcript.current:
+            self._transport.hear(shown.start)
+
+    def _enter(self) -> None:
+        if self._transcript.stretch:
+            self._add_line()
+        elif self._transcript.row >= 0:
+            self._confirm()
+
+    def _add_line(self) -> None:
+        def added(row: int) -> None:
+            self.edited.emit()
+            self._transcript.go_to(row)
+
+        stretch = self._review.stretch_to_fill(self._transcript.stretch)
+        MissedLine(self, self._review, stretch, added).open()
 
     def _code(self, place: int) -> None:
         if place >= len(self._keys()):
             raise ObserverError("That key has no code for this speaker. The bar under the transcript shows the keys.")
-        _, code, substantive = self._keys()[place]
-        self._editor.set_code(self._transcript.rows, code, substantive)
+        chosen = self._keys()[place]
+        self._editor.set_code(self._transcript.rows, cast(Code, chosen.code), chosen.substantive)
         self._transcript.go_to(self._transcript.rows[-1] + 1)
 
     def _confirm(self) -> None:
@@ -197,4 +222,10 @@ class LineTools(QWidget):
             f"Lines selected: {len(chosen)}. Their sound, their words and the comments on them go for good. "
             "Backups, exports and hand-over files made earlier still hold them."
         )
+        plan = self._editor.erasure(self._transcript.rows)
+        if plan.sound != plan.words and self._review.session.sound.length:
+            text += (
+                f"\n\nAll the sound from {clock(plan.sound[0])} to {clock(plan.sound[1])} goes, "
+                "since just when these words were said is not known. The other lines keep their words."
+            )
         ask(self, "Erase this passage?", text, "Erase", erase)

@@ -1,9 +1,11 @@
 """Three lists that lead into the transcript: lines to check, moments to hear, and comments."""
 
+from collections.abc import Callable
 from typing import get_args
 
 from PySide6.QtWidgets import QLineEdit
 
+from mi_observer.app.review.misfits import MisfitsPanel
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, button, choice, column, label, row
 from mi_observer.observer_core.application.reviewing import Review
@@ -15,15 +17,20 @@ _MOST_TO_CHECK = 40
 
 
 class CheckPanel(Panel):
-    def __init__(self, review: Review, notice: Notice) -> None:
+    def __init__(self, review: Review, notice: Notice, highlighted: Callable[[], int]) -> None:
         super().__init__(review, notice)
+        self.misfits = MisfitsPanel(review, notice, highlighted)
+        self.misfits.edited.connect(self.edited)
+        self.misfits.line_wanted.connect(self.line_wanted)
         self.lines = self.line_list("Check these first", "Nothing left to check would move the scores.")
         how = (
             "Likely to be wrong, and would move the scores most. Press Enter to confirm one, or a number to recode it."
         )
-        self.setLayout(column(label("Check these first", "title"), label(how, "muted", wrap=True), self.lines))
+        title = label("Check these first", "title")
+        self.setLayout(column(self.misfits, title, label(how, "muted", wrap=True), self.lines))
 
     def refresh(self) -> None:
+        self.misfits.refresh()
         doubts = check_first(self.reviewed)[:_MOST_TO_CHECK]
         self.lines.show_items((d.row, f"{self.where(d.row)}  {d.reason}\n{self.quote(d.row)}") for d in doubts)
 

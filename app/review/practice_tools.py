@@ -50,8 +50,8 @@ class PracticeTools(QWidget):
             dialog.reject()
 
     def _follow(self) -> None:
-        playing = self._transcript.playing_row
-        self.forecast.follow(self._transcript.lines.utterances, self._transcript.row if playing is None else playing)
+        row = self._transcript.playing if isinstance(self._transcript.playing, int) else self._transcript.row
+        self.forecast.follow(self._transcript.lines.utterances, row)
 
     def _open(self, dialog_for: Callable[[int], Form], _checked: bool = False) -> None:
         if self.isVisible() and 0 <= self._transcript.row < len(self._transcript.lines.utterances):

@@ -1,5 +1,7 @@
 """Say it again: hear what led up to a therapist's turn, answer afresh, and see both coded. Nothing is saved."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -10,8 +12,10 @@ from mi_observer.app.review.passage import Passage
 from mi_observer.app.widgets import button, label, row
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.application.retake import Retake
-from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.audio.recording import Recording
 
 _LONGEST_ANSWER = 60 * SAMPLE_RATE
 _MOST_LETTERS = 1500
@@ -22,7 +26,7 @@ class SayAgain(Form):
     def __init__(self, parent: QWidget, workspace: LiveWorkspace, retake: Retake) -> None:
         super().__init__(parent, "Say it again", "Close", lambda: None)
         self._workspace, self._retake = workspace, retake
-        self._recording: MemoryRecording | None = None
+        self._recording: Recording | None = None
         self.player, self.picker = retake.player, MicrophonePicker()
         self._ticker = QTimer(self, interval=80)
         self._lay_out(has_sound=retake.has_sound)
@@ -90,10 +94,7 @@ class SayAgain(Form):
             self.picker.open()
 
     def _listen_afresh(self) -> None:
-        self._recording = None
-        if microphone := self.picker.microphone:
-            self._recording = MemoryRecording()
-            microphone.record(self._recording)
+        self._recording, microphone = self.picker.choice.take(), self.picker.microphone
         self.state.setText("Listening. Press Done when you have finished." if microphone else "")
         self.speak_button.setText("Done" if microphone else "Speak")
         self.picker.setVisible(bool(microphone))
@@ -106,7 +107,7 @@ class SayAgain(Form):
             self.picker.meter.show_level(microphone.level)
             if cause := microphone.cause:
                 self.picker.release()
-                self.state.setText(f"{cause}. Check it and try again, or type your response.")
+                self.state.setText(f"{cause} Check it and try again, or type your response.")
             elif self._recording.length >= _LONGEST_ANSWER:
                 self._speak()
 

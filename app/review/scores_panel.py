@@ -9,15 +9,13 @@ from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, button, card, choice, column, fill, label, row, scrolling
 from mi_observer.app.wording import code_words, levels_words
 from mi_observer.observer_core.application.reviewing import Review
-from mi_observer.observer_core.codes import CODE_NAMES, CODES
+from mi_observer.observer_core.application.scoreboard import REFLECTED, TALK_SHARE, Scoreboard
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.review.measures import MEASURES, change_talk_reflected
-from mi_observer.observer_core.review.moments import answers_to_change_talk
-from mi_observer.observer_core.scores.summary import FORMULAS, summarise
+from mi_observer.observer_core.review.measures import MEASURES
+from mi_observer.observer_core.schemes import MISC
 
 _RULES = {"Each by its manual's rule": None, "All by utterance": "utterance", "All by volley": "volley"}
-_SHARE, _REFLECTED = "Therapist's talk share", "Change talk reflected"
 
 
 class _Card:
@@ -40,9 +38,10 @@ class ScoresPanel(Panel):
     def __init__(self, review: Review, notice: Notice) -> None:
         super().__init__(review, notice)
         self._listing: str | None = None
-        titles = {name: formula.label for name, formula in FORMULAS.items()} | {_REFLECTED: _REFLECTED, _SHARE: _SHARE}
+        titles = {name: formula.label for name, formula in MISC.formulas.items()}
+        titles |= {name: MEASURES[name].label for name in (REFLECTED, TALK_SHARE)}
         self.cards = {name: _Card(title, partial(self._list, name)) for name, title in titles.items()}
-        self.counts = {code: button("", partial(self._list, code), "link") for code in CODES}
+        self.counts = {code: button("", partial(self._list, code), "link") for code in MISC.names}
         self.sample, self.rule = choice("Part to score", {}), choice("Counting rule", _RULES)
         self.so_far = QCheckBox("As they stood at the playhead")
         self.basis, self.target = label(kind="title", wrap=True), label(kind="muted", wrap=True)
@@ -64,29 +63,28 @@ class ScoresPanel(Panel):
 
     def refresh(self) -> None:
         reviewed, until = self.reviewed, self.review.player.position if self.so_far.isChecked() else None
-        lines = {row: line for row, line in reviewed.counted.items() if until is None or line.end <= until}
-        summaries = summarise(list(lines.values()), timed=reviewed.timed)
-        for name, formula in FORMULAS.items():
+        board = Scoreboard(reviewed, until)
+        lines, summaries = board.lines, board.summaries
+        for name, formula in MISC.formulas.items():
             score = summaries[self.rule.currentData() or formula.levels_rule].scores[name]
             self.cards[name].range.setText(score.range_text)
             self.cards[name].show(score.value_text, f"{score.counts_text}; by {score.rule}", levels_words(score))
         share = summaries["utterance"].therapist_talk_share
-        self.cards[_SHARE].show(
+        self.cards[TALK_SHARE].show(
             "–" if share is None else f"{share:.0%}", "of speaking time" if reviewed.timed else "of words"
         )
-        measure, figure = MEASURES["change_talk_reflected"], change_talk_reflected(lines)
-        self.cards[_REFLECTED].range.setText(measure.range_text(figure) if figure else "")
-        self.cards[_REFLECTED].show(
+        measure, figure = MEASURES[REFLECTED], board.change_talk_reflected
+        self.cards[REFLECTED].range.setText(measure.range_text(figure) if figure else "")
+        self.cards[REFLECTED].show(
             measure.text(figure.value) if figure else "–", figure.counts if figure else "no turns with change talk"
         )
         for code, each in self.counts.items():
             low, high = summaries["utterance"].count_ranges[code]
             likely = f" (likely {low:.0f} to {high:.0f})" * (low != high)
-            each.setText(f"{CODE_NAMES[code]}: {summaries['utterance'].counts[code]}{likely}")
+            each.setText(f"{MISC.names[code]}: {summaries['utterance'].counts[code]}{likely}")
         self._show_basis(lines)
         if self._listing:
-            rows = [row for answer in answers_to_change_talk(lines) for row in answer.change_talk + answer.response]
-            rows = rows if self._listing == _REFLECTED else [row for row, line in lines.items() if self._counts(line)]
+            rows = board.rows_behind(self._listing)
             self.lines.show_items((r, f"{self.where(r)}  {code_words(lines[r])}\n{self.quote(r)}") for r in rows)
             self.listing_title.setText(f"Lines: {len(rows)}")
 
@@ -109,13 +107,6 @@ class ScoresPanel(Panel):
         if span := reviewed.sample:
             options = {f"{clock(span[0])} to {clock(span[1])}": "current"} | options
         fill(self.sample, options, "current" if span else "whole")
-
-    def _counts(self, line: Utterance) -> bool:
-        if formula := FORMULAS.get(self._listing or ""):
-            return (
-                "substantive" if line.code == "MIA" and line.substantive else line.code
-            ) in formula.top + formula.rest
-        return line.role == "therapist" if self._listing == _SHARE else line.code == self._listing
 
     def _list(self, name: str | None) -> None:
         self._listing = name

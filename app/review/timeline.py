@@ -7,8 +7,8 @@ from PySide6.QtGui import QBrush, QColor, QHelpEvent, QKeyEvent, QMouseEvent, QP
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from mi_observer.app import theme
-from mi_observer.app.wording import ROLE_NAMES, code_words
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
+from mi_observer.app.wording import ROLE_NAMES, code_words, unheard_words
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard, Utterance
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.review.entries import Span
 
@@ -26,6 +26,7 @@ class TimelineStrip(QWidget):
         self._lines: Sequence[Utterance] = ()
         self._pins: Sequence[int] = ()
         self._unscored: Sequence[Span] = ()
+        self._unheard: Sequence[Unheard] = ()
         self._picture: QPixmap | None = None
         self._drawn_for: object = None
         self.setFixedHeight(58)
@@ -34,8 +35,10 @@ class TimelineStrip(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
-    def show_session(self, lines: Sequence[Utterance], pins: Sequence[int], unscored: Sequence[Span]) -> None:
-        self._lines, self._pins, self._unscored, self._picture = lines, pins, unscored, None
+    def show_session(
+        self, lines: Sequence[Utterance], pins: Sequence[int], unscored: Sequence[Span], unheard: Sequence[Unheard]
+    ) -> None:
+        self._lines, self._pins, self._unscored, self._unheard, self._picture = lines, pins, unscored, unheard, None
         self.update()
 
     def x_of(self, position: int) -> float:
@@ -54,6 +57,7 @@ class TimelineStrip(QWidget):
         if isinstance(event, QHelpEvent):
             at = self._position_at(event.x())
             said = [f"{ROLE_NAMES[u.role]}: {code_words(u)}" for u in self._lines if u.start <= at <= u.end]
+            said += [unheard_words(stretch) for stretch in self._unheard if stretch.start <= at <= stretch.end]
             QToolTip.showText(event.globalPos(), "  ".join([clock(at)] * self.timed + said))
             return True
         return super().event(event)
@@ -79,16 +83,22 @@ class TimelineStrip(QWidget):
                 painter.fillRect(self._bar(0, self.length, _LANES[role], _HEIGHT), QColor(colours.surface))
                 painter.drawText(QRectF(0, _LANES[role], _LEFT, _HEIGHT), Qt.AlignmentFlag.AlignVCenter, role.title())
             painter.setPen(QColor(colours.surface))
-            inks = {code: theme.code_colour(code or "FA") for code in {line.code for line in self._lines}}
+            kinds = {(line.code, line.substantive): line for line in self._lines}
+            inks = {kind: theme.code_colour(line) for kind, line in kinds.items()}
             for line in self._lines:
                 bar = self._bar(line.start, line.end, _LANES[line.role], 6 if line.role == "other" else _HEIGHT)
-                painter.fillRect(bar, inks[line.code])
+                painter.fillRect(bar, inks[line.code, line.substantive])
                 if line.code and bar.width() > 16 and bar.width() > self.fontMetrics().horizontalAdvance(line.code):
                     painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, line.code)
             for start, end in self._unscored:
                 painter.fillRect(
                     self._bar(start, end, 14, 40), QBrush(QColor(colours.window), Qt.BrushStyle.Dense3Pattern)
                 )
+            painter.setPen(QPen(QColor(colours.muted), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(QColor(colours.notice))
+            for stretch in self._unheard:
+                painter.drawRect(bar := self._bar(stretch.start, stretch.end, 14, 39))
+                painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, "?" * (bar.width() > 8))
             painter.setPen(QColor(colours.accent))
             for pin in self._pins:
                 painter.drawText(QRectF(self.x_of(pin) - 8, -2, 16, 16), Qt.AlignmentFlag.AlignCenter, "◆")

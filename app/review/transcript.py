@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QListView
 
 from mi_observer.app.live.dialogue_list import DialogueList
 from mi_observer.app.wording import ROLE_NAMES
-from mi_observer.observer_core.codes import CODE_NAMES
-from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.recut import role_named
 from mi_observer.observer_core.review.reviewed import Line, Reviewed, code_in, with_code_of
+from mi_observer.observer_core.schemes import MISC
 
 
 class TranscriptList(DialogueList):
@@ -25,45 +25,52 @@ class TranscriptList(DialogueList):
 
     @property
     def row(self) -> int:
-        return self.currentIndex().row()
+        """-1 if no line is current."""
+        return shown if isinstance(shown := self.lines.at(self.currentIndex()), int) else -1
 
     @property
     def rows(self) -> list[int]:
-        return sorted(index.row() for index in self.selectedIndexes()) or [self.row]
+        return sorted(row for row in map(self.lines.at, self.selectedIndexes()) if isinstance(row, int)) or [self.row]
 
-    def go_to(self, row: int) -> None:
-        index = self.lines.index(min(row, len(self.lines.utterances) - 1))
+    @property
+    def current(self) -> Utterance | Unheard | None:
+        return self.lines.utterances[self.row] if self.row >= 0 else self.stretch
+
+    def go_to(self, shown: int | Unheard) -> None:
+        index = self.lines.index_of(min(shown, len(self.lines.utterances) - 1) if isinstance(shown, int) else shown)
+        index = index if index.isValid() else self.lines.index(0)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self.scrollTo(index)
 
-    def follow(self, row: int | None) -> None:
-        if row != self.playing_row:
-            self.playing_row = row
-            if row is not None:
-                self.scrollTo(self.lines.index(row))
-            self.viewport().update()
+    def follow(self, shown: int | Unheard | None) -> None:
+        if shown is not None and shown != self.playing:
+            self.scrollTo(self.lines.index_of(shown))
+        self.show_playing(shown, self.why_not_play)
 
     def show_lines(self, reviewed: Reviewed, blind_for: str | None, *, wordless: bool) -> None:
         """Someone coding blind sees their own codes and nobody else's."""
         lines = [_own(line, blind_for) if blind_for else line.said for line in reviewed.lines]
         if wordless:
             lines = [replace(line, text="(words expired)") for line in lines]
-        notes, before, row = _notes(reviewed, blind=bool(blind_for)), self.lines.utterances, self.row
-        same_heights = notes.keys() == self.notes.keys() and [u.text for u in lines] == [u.text for u in before]
-        self.notes, self.timed = notes, reviewed.timed
+        notes, unheard, before = _notes(reviewed, blind=bool(blind_for)), reviewed.not_understood, self.lines
+        same_places = len(lines) == len(before.utterances) and unheard == before.not_understood
+        same_words = [line.text for line in lines] == [line.text for line in before.utterances]
+        same_heights, current = same_places and same_words and notes.keys() == self.notes.keys(), self.currentIndex()
+        shown, row = before.at(current), sum(isinstance(each, int) for each in before.places[: max(current.row(), 0)])
+        self.notes, self.timed, self.takes_words = notes, reviewed.timed, not wordless
         if same_heights:  # measuring every row again is what would make a correction slow
             self.lines.utterances = lines
             self.viewport().update()
         else:
-            self.lines.show(lines)
-        if len(lines) != len(before):
-            self.go_to(max(row, 0))
+            self.lines.show(lines, unheard)
+        if not same_places:
+            self.go_to(shown if isinstance(shown, Unheard) and shown in unheard else row)
 
 
 def rival_words(rival: Entry) -> str:
     if rival.kind == "text":
         return f"{rival.author.name} wrote: {rival.text}"
-    chosen = CODE_NAMES[code_in(rival)] if rival.kind == "code" else ROLE_NAMES[role_named(rival.choice)]
+    chosen = MISC.names[code_in(rival)] if rival.kind == "code" else ROLE_NAMES[role_named(rival.choice)]
     return f"{rival.author.name} chose {chosen}"
 
 

@@ -7,7 +7,9 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
 from mi_observer.app.library import session_actions
+from mi_observer.app.library.history_form import show_history
 from mi_observer.app.review.agreement_panel import AgreementPanel
+from mi_observer.app.review.analyses_form import AnalysesForm
 from mi_observer.app.review.feedback_panel import FeedbackPanel
 from mi_observer.app.review.line_tools import LineTools
 from mi_observer.app.review.list_panels import CheckPanel, CommentsPanel, MomentsPanel
@@ -17,8 +19,10 @@ from mi_observer.app.review.scores_panel import ScoresPanel
 from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, row
+from mi_observer.app.wording import all_unheard_words
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.reviewing import Review
+from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.formats.times import clock
 
 _SIDE = 430
@@ -38,11 +42,12 @@ class ReviewView(QWidget):
         self.tools = LineTools(review, self.transcript, self.transport, self.notice)
         self.practice = PracticeTools(review, self.transcript, self.transport, self.notice)
         self.scores = ScoresPanel(review, self.notice)
-        self.check, self.moments = CheckPanel(review, self.notice), MomentsPanel(review, self.notice)
+        self.check = CheckPanel(review, self.notice, lambda: self.transcript.row)
+        self.moments = MomentsPanel(review, self.notice)
         self.comments, self.feedback = CommentsPanel(review, self.notice), FeedbackPanel(review, self.notice)
         self.agreement = AgreementPanel(review, self.notice)
         self._rest = QTimer(self, interval=15, singleShot=True)  # so that a correction is drawn before the scores
-        self._scored_row = -1
+        self._scored_at: int | Unheard | None = None
         self._warned: list[str] = []
         self._lay_out()
         self._connect()
@@ -51,16 +56,19 @@ class ReviewView(QWidget):
             with self.notice.catching():
                 review.mark_seen()
             self.tabs.setCurrentWidget(self.feedback)
+        if review.reviewed.misfits:
+            self.tabs.setCurrentWidget(self.check)
 
     def _lay_out(self) -> None:
         self.title, self.tabs, self.blind_progress = label(kind="title"), QTabWidget(), label(kind="title")
+        self.unheard = button("", self._next_stretch, "link")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.tabs.setAccessibleName("Review")
         for name in ("scores", "check", "moments", "comments", "feedback", "agreement"):
             panel: Panel = getattr(self, name)
             panel.setContentsMargins(0, 6, 0, 0)
             panel.edited.connect(self.refresh)
-            panel.line_wanted.connect(self._hear_line)
+            panel.line_wanted.connect(self._hear)
             self.tabs.addTab(panel, name.title())
         self.finish_blind = button("Finish and compare", self._finish_blind, "primary")
         how = label(_BLIND, "muted", wrap=True)
@@ -77,13 +85,17 @@ class ReviewView(QWidget):
         more.setMenu(self.menu)
         for text, work in {
             "Details and consent…": lambda: session_actions.edit_details(self, self._workspace, self.session),
+            "Who has opened or exported it…": lambda: show_history(self, self._workspace, self.session.id),
             "Code blind": lambda: setattr(self.editor, "blind", True),
             "Swap therapist and client throughout": self.editor.swap_roles,
+            "Bring back the live text, or an earlier analysis…": lambda: AnalysesForm(
+                self, self.review, self.refresh
+            ).open(),
             "Analyse again, keeping people's edits": self._analyse_again,
         }.items():
             self.menu.addAction(text).triggered.connect(lambda _=False, work=work: self._do(work))
         back = button("‹ Sessions", self.closed.emit, "link")
-        left = column(self.transcript, self.tools, self.practice, grow=self.transcript)
+        left = column(self.transcript, row(self.unheard, None), self.tools, self.practice, grow=self.transcript)
         body = row(left, self._side, grow=left)
         head = row(back, self.title, self.send, self.export, more, grow=self.title)
         lay_out_page(self, column(head, self.notice, body, self.transport, grow=body))
@@ -93,7 +105,8 @@ class ReviewView(QWidget):
             signal.connect(self.refresh)
         self._rest.timeout.connect(self._refresh_rest)
         self.tabs.currentChanged.connect(self._refresh_tab)
-        self.transcript.doubleClicked.connect(lambda index: self._hear_line(index.row()))
+        self.transcript.doubleClicked.connect(self._hear_current)
+        self.transcript.play_wanted.connect(self._toggle_stretch)
         self.transcript.selectionModel().currentChanged.connect(self._line_chosen)
         self.transport.timeline.sought.connect(self._seek)
         self.transport.moved.connect(self._follow)
@@ -107,6 +120,10 @@ class ReviewView(QWidget):
         self.transcript.say_when_empty("No speech was found in this session." if facts.analysed else waiting)
         blind_for = self.editor.author.id if blind else None
         self.transcript.show_lines(self.session.reviewed, blind_for, wordless=facts.words_expired)
+        unheard = all_unheard_words(self.session.reviewed.not_understood)
+        self.unheard.setText(f"{unheard} Go to the next ›")
+        self.unheard.setVisible(bool(unheard))
+        self.transcript.show_playing(self.transcript.playing, "" if self.session.sound.length else "No audio")
         self.tools.show_keys()
         self.practice.refresh()
         self.export.setVisible(not blind)
@@ -131,9 +148,11 @@ class ReviewView(QWidget):
         timeline.timed = reviewed.timed
         timeline.length = max(self.session.sound.length, lines[-1].end if lines else 1, 1)
         unscored = [(line.start, line.end) for place, line in enumerate(lines) if place not in reviewed.counted]
-        timeline.show_session(lines, [] if self.editor.blind else [pin.start for pin in reviewed.of("pin")], unscored)
+        pins = [] if self.editor.blind else [pin.start for pin in reviewed.of("pin")]
+        timeline.show_session(lines, pins, unscored, reviewed.not_understood)
         codable = [line for line in lines if line.role != "other"]
         self.blind_progress.setText(f"You have coded {sum(line.reviewed for line in codable)} of {len(codable)} lines.")
+        self.tabs.setTabText(self.tabs.indexOf(self.check), "Check" + " ●" * bool(reviewed.misfits))
         self._refresh_tab()
         self.review.recode(self.refresh)
 
@@ -141,27 +160,40 @@ class ReviewView(QWidget):
         if isinstance(panel := self.tabs.currentWidget(), Panel) and not self.editor.blind:
             panel.refresh()
 
-    def _playhead(self) -> int:
-        return self.transport.player.position
-
     def _line_chosen(self) -> None:
-        if 0 <= self.transcript.row < len(self.transcript.lines.utterances):
-            self.transport.rest_at(self.transcript.lines.utterances[self.transcript.row].start)
+        if shown := self.transcript.current:
+            self.transport.rest_at(shown.start)
 
-    def _hear_line(self, place: int) -> None:
-        self.transcript.go_to(place)
+    def _hear(self, shown: int | Unheard) -> None:
+        self.transcript.go_to(shown)
         self.transcript.setFocus()
-        self.transport.hear(self.session.reviewed.lines[place].said.start)
+        self._hear_current()
+
+    def _hear_current(self) -> None:
+        if shown := self.transcript.current:
+            self.transport.hear(shown.start)
+
+    def _toggle_stretch(self, stretch: Unheard) -> None:
+        if self.transcript.playing == stretch:
+            self.transport.toggle()
+        else:
+            self._hear(stretch)
+
+    def _next_stretch(self) -> None:
+        stretches, shown = self.session.reviewed.not_understood, self.transcript.current
+        self.transcript.go_to(next((each for each in stretches if shown and each.start > shown.start), stretches[0]))
+        self.transcript.setFocus()
 
     def _seek(self, position: int) -> None:
-        self.transcript.go_to(self.session.reviewed.row_at(position))
+        self.transcript.go_to(self.review.shown_at(position))
         self.transport.hear(position)
 
     def _follow(self) -> None:
-        place = self.session.reviewed.row_at(self._playhead())
-        self.transcript.follow(place if self.transport.player.playing else None)
-        if self.scores.so_far.isChecked() and (place != self._scored_row or not self.transport.player.playing):
-            self._scored_row = place
+        player = self.review.player
+        shown = self.review.shown_at(player.position)
+        self.transcript.follow(shown if player.playing else None)
+        if self.scores.so_far.isChecked() and (shown != self._scored_at or not player.playing):
+            self._scored_at = shown
             self._refresh_tab()
 
     def _do(self, work: Callable[[], object]) -> None:
@@ -173,7 +205,7 @@ class ReviewView(QWidget):
 
     def _send(self) -> None:
         reviewed, excerpts = self.session.reviewed, {}
-        if reviewed.lines:
+        if self.transcript.row >= 0:
             span = self.editor.span_of(rows := self.transcript.rows)
             where = f"{clock(span[0])} to {clock(span[1])}" if reviewed.timed else f"{rows[0] + 1} to {rows[-1] + 1}"
             excerpts[f"The selected lines, {where}"] = span
@@ -183,6 +215,9 @@ class ReviewView(QWidget):
 
     def _export(self) -> None:
         self.notice.say(session_actions.export(self, self._workspace, self.session))
+
+    def _choose_analysis(self) -> None:
+        AnalysesForm(self, self.review, self.refresh).open()
 
     def _analyse_again(self) -> None:
         self.review.analyse_again()

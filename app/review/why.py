@@ -9,9 +9,9 @@ from mi_observer.app.form import Form
 from mi_observer.app.review.passage import Passage
 from mi_observer.app.widgets import label
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
-from mi_observer.observer_core.codes import CODE_NAMES
 from mi_observer.observer_core.coding.opinions import Explanation, telling
 from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.schemes import MISC
 
 _HOW = "Found by leaving words out, one at a time. It shows what moved the model, and not that the code is right."
 _NO_ONE_WORD = "No one word stands out: the model is about as sure without any of those that it tried."
@@ -38,9 +38,9 @@ class Why(Form):
 
     def _show(self, reading: Explanation) -> None:
         line = self._lines[-1]
-        verdict = f"The model reads the last line as {CODE_NAMES[reading.code]}, and is {reading.probability:.0%} sure."
+        verdict = f"The model reads the last line as {MISC.names[reading.code]}, and is {reading.probability:.0%} sure."
         if line.code and line.code != reading.code:
-            verdict += f" {'A person chose' if line.reviewed else 'Earlier it gave'} {CODE_NAMES[line.code]}."
+            verdict += f" {'A person chose' if line.reviewed else 'Earlier it gave'} {MISC.names[line.code]}."
         evidence = telling(reading.evidence)
         falls = [
             f"Without “{word.word.rstrip('.,') or word.word}”"

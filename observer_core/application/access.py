@@ -87,7 +87,7 @@ class Access:
         """For a terminal, where `ask` reads a secret. Returns whether a new library was made."""
         passphrase = given_passphrase()
         if (way := self.way_in) != "set up":
-            self.library.unlock(passphrase or ask("Passphrase: ") if way == "passphrase" else None)
+            self.library.unlock(self.passphrase_by(ask))
         elif not create:
             raise ObserverError("There is no library yet. Add a session with `observer add FILE`, or open the app.")
         elif passphrase or self.has_keyring:
@@ -95,6 +95,10 @@ class Access:
         else:
             self.library.set_up(_checked((ask("Choose a passphrase for the new library: "), ask("And again: "))))
         return way == "set up"
+
+    def passphrase_by(self, ask: Callable[[str], str]) -> str | None:
+        """None if the library has none."""
+        return given_passphrase() or ask("Passphrase: ") if self.way_in == "passphrase" else None
 
     def change_passphrase(self, passphrase: TypedTwice) -> None:
         self.library.vault.keep(self.library.key, _checked(passphrase))

@@ -12,7 +12,7 @@ from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.setting import Setting
 
-_CHECK_ROLES = "The roles were swapped while this was recorded, and it has been analysed again since. Check them."
+_CHECK_ROLES = "The new analysis only partly agrees with the roles that a person had worked with. Check them."
 _CLEARLY = 0.75  # of speaking time
 
 
@@ -28,8 +28,8 @@ def next_analysis(
         hearers = {job: name for job, name in before.models.items() if job in ("speech", "voices")}
         return replace(before, utterances=coded.utterances, models={**coded.models, **hearers})
     heard = models.hear(session.sound, Setting(enrolled, session.own_call), original)
-    if facts.swapped_live:
-        heard = _with_roles_of(before, heard)
+    if facts.swapped_live or session.reviewed.of("code") or session.reviewed.of("role"):
+        heard = _with_roles_of([line.said for line in session.reviewed.lines], heard)
     if facts.analysed:
         heard = merged(before, heard)
     if any(line.code is None and line.role != "other" for line in heard.utterances):
@@ -49,9 +49,11 @@ def recoded(asked: Sequence[Utterance], answer: Analysis) -> list[Utterance]:
     return [new for old, new in zip(asked, answer.utterances, strict=True) if old.code is None]
 
 
-def _with_roles_of(chosen: Analysis, heard: Analysis) -> Analysis:
-    """Someone who swapped the roles in the room knew who was who, so a new hearing follows them."""
-    agreement = role_agreement(heard.utterances, chosen.utterances)
+def _with_roles_of(chosen: Sequence[Utterance], heard: Analysis) -> Analysis:
+    """Someone who swapped the roles, or coded the lines, knew who was who, so a new hearing follows them."""
+    if not heard.utterances:
+        return heard
+    agreement = role_agreement(heard.utterances, chosen)
     if agreement < 0.5:
         heard = replace(heard, utterances=swapped(heard.utterances))
     return heard if max(agreement, 1 - agreement) >= _CLEARLY else heard.warned(_CHECK_ROLES)

@@ -4,6 +4,7 @@ A state at rest is read from the session's file. A state under way lasts only as
 file says `UNANALYSED` or `LIVE_RESULTS`, and the work starts again from there.
 """
 
+from collections.abc import Callable
 from enum import Enum, auto
 
 from mi_observer.observer_core.errors import ObserverError
@@ -25,6 +26,7 @@ class State(Enum):
     LIVE_RESULTS = auto()  # a better pass is due
     READY = auto()
     SCORES_ONLY = auto()  # its words have expired, which the library does to a session at rest
+    ELSEWHERE = auto()  # under way in another process, which holds its claim
     DAMAGED = auto()  # its file does not open
     DELETED = auto()
 
@@ -39,6 +41,7 @@ class Trigger(Enum):
     ANALYSED = auto()
     INTERRUPTED = auto()  # by a failure or by closing, so the work is still due
     CANCELLED = auto()  # by a person
+    CHOOSE = auto()  # another of the analyses that are kept
     DELETE = auto()
 
 
@@ -58,7 +61,7 @@ TRANSITIONS: dict[State, dict[Trigger, State]] = {
         _T.CANCELLED: _S.READY,  # the live results stay for good
         _T.HEARD_LIVE: _S.LIVE_RESULTS,
     },
-    _S.READY: {_T.ANALYSE: _S.REANALYSING, _T.HEARD_LIVE: _S.LIVE_RESULTS},
+    _S.READY: {_T.ANALYSE: _S.REANALYSING, _T.CHOOSE: _S.READY, _T.HEARD_LIVE: _S.LIVE_RESULTS},
     _S.REANALYSING: {
         _T.ANALYSED: _S.READY,
         _T.INTERRUPTED: _S.READY,
@@ -66,10 +69,11 @@ TRANSITIONS: dict[State, dict[Trigger, State]] = {
         _T.HEARD_LIVE: _S.LIVE_RESULTS,
     },
     _S.SCORES_ONLY: {},
+    _S.ELSEWHERE: {},
     _S.DAMAGED: {},
     _S.DELETED: {},
 }
-for _state in set(State) - {_S.DELETED}:
+for _state in set(State) - {_S.ELSEWHERE, _S.DELETED}:
     TRANSITIONS[_state][_T.DELETE] = _S.DELETED
 
 LISTENING = frozenset({_S.RECORDING, _S.RECORDING_ONLY})
@@ -87,6 +91,7 @@ _WORDS = {
     _S.UNANALYSED: "Not analysed yet",
     _S.READY: "Ready",
     _S.SCORES_ONLY: "Scores only",
+    _S.ELSEWHERE: "In progress elsewhere",
     _S.DAMAGED: "Cannot be opened",
     _S.DELETED: "Deleted",
 }
@@ -111,13 +116,18 @@ def at_rest(facts: Facts) -> State:
     return State.LIVE_RESULTS if facts.awaits_better_pass else State.READY
 
 
-def listed_state(card: Card) -> State:
-    return State.DAMAGED if card.problem else at_rest(card.facts)
+def listed_state(card: Card, is_claimed: Callable[[str], bool]) -> State:
+    if card.problem:
+        return State.DAMAGED
+    state = at_rest(card.facts)
+    return State.ELSEWHERE if state in WORK_DUE and is_claimed(card.facts.id) else state
 
 
-def state_words(state: State, facts: Facts) -> str:
-    """A session that is ready is told by where it stands in supervision."""
+def state_words(state: State, card: Card) -> str:
+    """A session that is ready is told by what it waits for, or where it stands in supervision."""
+    facts = card.facts
     for holds, words in [
+        (card.misfits, "Needs a decision"),
         (facts.in_inbox and facts.loan, "To review"),
         (facts.in_inbox, "Came back"),
         (facts.loan, "Sent back"),

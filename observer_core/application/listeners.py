@@ -12,6 +12,7 @@ def _nobody(*_: object) -> None:
 class Listeners:
     said: Callable[[str], object] = _nobody  # something that the user should know, and did not just ask
     unlocked: Callable[[], object] = _nobody
+    locked_out: Callable[[], object] = _nobody  # another process has replaced the key
     sessions_changed: Callable[[], object] = _nobody
     engine_changed: Callable[[], object] = _nobody
     live_replaced: Callable[[], object] = _nobody  # another session is on the live view, or none

@@ -6,6 +6,7 @@ from functools import partial
 from mi_observer.observer_core.application.access import Access
 from mi_observer.observer_core.application.tasks import Task, TaskQueue
 from mi_observer.observer_core.library import trends
+from mi_observer.observer_core.library.history import Happening
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.records import Card, Facts, SessionKind
 from mi_observer.observer_core.progress import Progress
@@ -37,6 +38,9 @@ class Listing:
 
     def goal_of(self, clinician: str, before: Facts | None = None) -> Entry | None:
         return trends.standing_goal(self._access.library.indexed(), clinician, before)
+
+    def history(self, session_id: str | None = None) -> list[Happening]:
+        return self._access.library.history(session_id)
 
     def catch_up(self) -> bool:
         """Whether the index is up to date."""

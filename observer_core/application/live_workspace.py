@@ -15,12 +15,14 @@ from mi_observer.observer_core.application.workspace import Workspace
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.messages import Loading, Status
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.errors import Locked
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.review.goals import goal_outcome, goal_words
 from mi_observer.observer_core.review.measures import figures
 
 _CHORES_SECONDS = 3600
+_MOST_NOTICES = 4
 
 
 class LiveWorkspace(Workspace):
@@ -32,7 +34,9 @@ class LiveWorkspace(Workspace):
         super().__init__(partial(EngineRunner, self.engine), listeners, mailbox)
         self.stage = Stage(self.access, self.sessions, self.engine, mailbox, listeners)
         self.opened = False  # it has been unlocked at some time
-        self._chores_at = -math.inf
+        self.lock_minutes = 0  # kept through a lock, since the live view may still be on show
+        self._unlocked_here = False
+        self._chores_at, self._folder_stamp = -math.inf, 0
         self._unsaved: list[Session] = []  # held, or their sound would go with them
 
     def questions(self, failed: Callable[[str], object]) -> Questions:
@@ -44,16 +48,26 @@ class LiveWorkspace(Workspace):
 
     def carry_on(self) -> None:
         """The library has just been unlocked."""
-        self.opened, self.access.problem = True, None
+        self.opened, self._unlocked_here, self.access.problem = True, True, None
         self.access.note_voice()
         self.do_chores()
         self.listeners.unlocked()
 
     def tick(self) -> None:
-        """Call it about once a second. It moves no session that anyone is waiting on."""
+        """Call it about once a second. No session waits on it."""
         self.has_unsaved_sound()
-        if not self.locked and time.monotonic() - self._chores_at > _CHORES_SECONDS:
-            self.do_chores()
+        if not self._unlocked_here:
+            return
+        try:
+            self.lock_minutes = self.preferences.settings.lock_minutes
+            self._notice_other_processes()
+            if time.monotonic() - self._chores_at > _CHORES_SECONDS:
+                self.do_chores()
+        except Locked as error:
+            self.access.problem = str(error)
+            self.listeners.locked_out()
+        except ObserverError as error:
+            self.listeners.said(str(error))
 
     def do_chores(self) -> None:
         """Put off, tick by tick, while the index is being rebuilt."""
@@ -61,7 +75,7 @@ class LiveWorkspace(Workspace):
         if self.listing.catch_up():
             self._chores_at = time.monotonic()
             if notices := self.expire():
-                self.listeners.said(notices[0])
+                self.listeners.said("\n".join(notices[:_MOST_NOTICES]))
             self.sessions.resume_all(self.library.cards())
         self.listeners.sessions_changed()
 
@@ -94,12 +108,24 @@ class LiveWorkspace(Workspace):
         if self.stage.session and self.stage.session.saved and not self.stage.recording_now:
             self.stage.take_off(self.stage.session)
         self.queue.forget_finished()
+        self._unlocked_here = False
         self.access.lock()
 
     def close(self) -> None:
         self.stage.close()
         self.engine.close()
         super().close()
+
+    def _notice_other_processes(self) -> None:
+        """Every write to a session makes and removes a journal in the folder, so one look at that is enough."""
+        stamp = (self.library.folder / "sessions").stat().st_mtime_ns
+        if not self.locked and (stamp == self._folder_stamp or self.stage.recording_now):
+            return
+        self._folder_stamp = stamp
+        self.listing.catch_up()
+        if (live := self.stage.session) and live.saved and not live.saved.database.path.exists():
+            self.stage.take_off(live)
+        self.listeners.sessions_changed()
 
     def _note_engine(self, status: Status) -> None:
         self.engine_status = status

@@ -10,7 +10,7 @@ from mi_observer.observer_core.application.access import Access
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import pairing, voice
-from mi_observer.observer_core.library.expiry import due
+from mi_observer.observer_core.library.expiry import confirm_date, due
 from mi_observer.observer_core.library.settings import Contact, Settings
 
 
@@ -65,6 +65,11 @@ class Preferences:
     def forget_voice(self) -> None:
         voice.forget(self._access.library)
         self._access.note_voice()
+
+    def apply_expiry(self, audio_days: int, words_days: int) -> None:
+        """The person has seen today's date beside what will go, and so vouches for the clock."""
+        self.change(audio_days=audio_days, words_days=words_days)
+        confirm_date(self._access.library)
 
     def losses_with(self, audio_days: int, words_days: int) -> Losses:
         proposed = structs.replace(self.settings, audio_days=audio_days, words_days=words_days)

@@ -5,7 +5,8 @@ from functools import partial
 
 from mi_observer.observer_core.application.analysing import lines_to_recode
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
-from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.codes import Role
+from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.exporting import warnings_of
@@ -22,6 +23,7 @@ class Review:
     def __init__(self, workspace: LiveWorkspace, session_id: str, failed: Callable[[str], object]) -> None:
         self.workspace, self.session = workspace, workspace.sessions.open(session_id)
         self.editor, self.player = Editor(self.session, workspace.library.me), Player(self.session.sound)
+        workspace.library.note("opened", session_id)
         workspace.listing.catch_up()
         self.earlier_goal = workspace.listing.goal_of(self.facts.details.clinician, self.facts)
         self._coder, self._failed = workspace.questions(failed), failed
@@ -50,6 +52,25 @@ class Review:
         """Have the model code the lines whose words or role a person changed, if there are any."""
         if not self._coder.waiting and (lines := lines_to_recode(self.session)[:_RECODED_AT_ONCE]):
             self._coder.code(lines, partial(self._keep_codes, lines, then))
+
+    def shown_at(self, position: int) -> int | Unheard:
+        """The stretch that was not understood there, or else the row of the last line to have begun."""
+        inside = (each for each in self.reviewed.not_understood if each.start <= position < each.end)
+        return next(inside, None) or self.reviewed.row_at(position)
+
+    def stretch_to_fill(self, chosen: Unheard | None) -> Unheard | None:
+        """What a missed line would fill: the chosen stretch, or the one under the playhead."""
+        if not self.facts.analysed:
+            raise ObserverError("This session is still being analysed. Add the line when that has finished.")
+        return chosen or (shown if isinstance(shown := self.shown_at(self.player.position), Unheard) else None)
+
+    def likely_role_at(self, position: int) -> Role:
+        """People take turns."""
+        before = [line.said.role for line in self.reviewed.lines if line.said.start < position]
+        return "client" if before[-1:] == ["therapist"] else "therapist"
+
+    def choose_analysis(self, analysis_id: str) -> None:
+        self.workspace.sessions.choose_analysis(self.session, analysis_id)
 
     def erase(self, rows: Sequence[int]) -> None:
         self.player.pause()

@@ -5,7 +5,7 @@ Other threads only work things out. What they bring takes effect here, as a move
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -28,12 +28,16 @@ from mi_observer.observer_core.application.model_runners import ModelRunner
 from mi_observer.observer_core.application.tasks import Cancelled, Lane, Task, TaskQueue
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library.analyses import Origin
+from mi_observer.observer_core.library.locks import Claim
 from mi_observer.observer_core.library.records import Card, Copy, SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.library.adding import Added, Addition
+
+_ORIGINS: dict[State, Origin] = {State.ANALYSING: "import", State.IMPROVING: "better pass", State.REANALYSING: "again"}
 
 
 @dataclass(eq=False)
@@ -43,6 +47,7 @@ class Life:
     session: Session | None
     reached: State
     task: Task | None = None  # its latest analysis in the queue
+    claim: Claim | None = None  # against other processes, for as long as it is under way
     moved: Callable[[], object] = lambda: None
 
     @property
@@ -64,26 +69,43 @@ class Sessions:
 
     def state_of(self, card: Card) -> State:
         life = self._lives.get(card.facts.id)
-        return life.state if life and life.state in UNDER_WAY else listed_state(card)
+        return life.state if life and life.state in UNDER_WAY else listed_state(card, self._access.library.is_claimed)
 
     def state_words(self, card: Card) -> str:
-        return state_words(self.state_of(card), card.facts)
+        return state_words(self.state_of(card), card)
 
     def open(self, session_id: str) -> Session:
         return self._access.library.open(session_id)
 
+    def warnings(self, session: Session) -> list[str]:
+        """For a terminal, which does not show the speech that was not understood."""
+        from mi_observer.observer_core.formats.not_understood import how_much_not_understood
+        from mi_observer.observer_core.library.exporting import warnings_of
+
+        unheard = how_much_not_understood(replace(session.analysis, not_understood=session.reviewed.not_understood))
+        return [*warnings_of(session), *filter(None, [unheard])]
+
     def move(self, life: Life, trigger: Trigger, store: Callable[[Session], object] | None = None) -> None:
         """The state changes only if the table allows it and `store` succeeds."""
-        reached = after(life.state, trigger)
-        if store and life.session:
-            store(life.session)
-        life.reached = reached
+        try:
+            if life.session and not life.claim and trigger is not Trigger.DELETE:
+                life.claim = self._access.library.claim(life.session.id)
+                life.session.refresh()  # another process may have moved it until now
+            reached = after(life.state, trigger)
+            if store and life.session:
+                store(life.session)
+            life.reached = reached
+        finally:
+            if life.claim and life.reached not in UNDER_WAY:
+                life.claim.release()
+                life.claim = None
         life.moved()
         self._changed()
 
     def start_recording(self, details: SessionDetails, *, own_voice: bool) -> Life:
-        session = self._access.library.start_recording(details, own_voice=own_voice)
-        life = self._lives[session.id] = Life(session, State.RECORDING)
+        library = self._access.library
+        session = library.start_recording(details, own_voice=own_voice)
+        life = self._lives[session.id] = Life(session, State.RECORDING, claim=library.claim(session.id))
         self._changed()
         return life
 
@@ -121,6 +143,9 @@ class Sessions:
             raise ObserverError("Only the person who sent this session can analyse it again.")
         return self._analyse(self._life_of(session))
 
+    def choose_analysis(self, session: Session, analysis_id: str) -> None:
+        self.move(self._life_of(session), Trigger.CHOOSE, lambda session: session.make_current(analysis_id))
+
     def code_every_line(self, session: Session) -> Task:
         """Analyse it if it never was, and code what people changed. A better pass can wait."""
         life = self._life_of(session)
@@ -141,11 +166,10 @@ class Sessions:
 
         def analyse(added: "Added") -> None:
             life, task.session_id = self._life_of(added.session), added.session.id
-            if added.is_new and life.state is State.UNANALYSED:
-                original = None if added.session.facts.from_transcript else addition.item.sounds[0]
-                self._analyse(life, task, added.message, original, partial(self.delete, added.session.id))
-            elif life.state is State.UNANALYSED:  # its words had expired
-                self._analyse(life, task, added.message)
+            if life.state is State.UNANALYSED:
+                original = None if added.session.facts.from_transcript or not added.is_new else addition.item.sounds[0]
+                undo = partial(self.delete, added.session.id) if added.is_new else lambda: None
+                self._analyse(life, task, added.message, original, undo)
             else:
                 self._recode(added.session, task, added.message)
 
@@ -167,10 +191,10 @@ class Sessions:
         return card, copies
 
     def delete(self, session_id: str) -> None:
+        self._access.library.delete(session_id)
         if life := self._lives.pop(session_id, None):
             self._drop_task(life)
             self.move(life, Trigger.DELETE)
-        self._access.library.delete(session_id)
         self._changed()
 
     def _life_of(self, session: Session) -> Life:
@@ -196,12 +220,13 @@ class Sessions:
         assert session
         self.move(life, Trigger.ANALYSE)
         name = "Better pass for " * (life.state is State.IMPROVING) + _name(session)
-        task = life.task = within or self._queue.new(name)
+        task, origin = within or self._queue.new(name), _ORIGINS[life.state]
+        life.task = task
 
         def take(analysis: Analysis) -> None:
             if life.task is not task:
                 raise Cancelled
-            self.move(life, Trigger.ANALYSED, lambda session: session.save_analysis(analysis))
+            self.move(life, Trigger.ANALYSED, lambda session: session.save_analysis(analysis, origin=origin))
             self._recode(session, task, outcome)
 
         def give_up() -> None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
+from functools import partial
 from pathlib import Path
 
 from mi_observer.observer_core.application.access import Access
+from mi_observer.observer_core.application.listeners import Listeners
 from mi_observer.observer_core.application.tasks import Task, TaskQueue
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats import export
@@ -21,8 +23,8 @@ class Sharing:
     NOT_ENCRYPTED, SCORE_FORMATS = export.NOT_ENCRYPTED, export.RESEARCH_FORMATS
     HAND_OVER, BACKUP = handover.SUFFIX, backup.SUFFIX
 
-    def __init__(self, access: Access, queue: TaskQueue, changed: Callable[[], object]) -> None:
-        self._access, self._queue, self._changed = access, queue, changed
+    def __init__(self, access: Access, queue: TaskQueue, listeners: Listeners) -> None:
+        self._access, self._queue, self._listeners = access, queue, listeners
 
     def formats_for(self, session: Session) -> Mapping[str, str]:
         """Their names, by suffix."""
@@ -33,10 +35,13 @@ class Sharing:
     def export(self, session: Session, path: Path, *, overwrite: bool) -> None:
         export.export(path, *for_export(session), overwrite=overwrite)
         session.note_copy(Copy("export", str(path.resolve())))
+        self._access.library.note("exported", session.id)
 
     def export_scores(self, session_ids: Sequence[str], path: Path, identified: bool) -> None:
         sessions = [for_export(self._access.library.open(each)) for each in session_ids]
         export.export_research(path, sessions, identified=identified, overwrite=True)
+        for session_id in session_ids:
+            self._access.library.note("exported", session_id)
 
     def recipients(self, session: Session) -> list[Contact]:
         loan = session.facts.loan
@@ -51,7 +56,7 @@ class Sharing:
         """The place is asked for only once the session may go."""
         handover.check_can_go(session, to, expires)
         handover.hand_over(self._access.library, session, to, path := choose_place(), expires, excerpt)
-        self._changed()
+        self._listeners.sessions_changed()
         return path
 
     def is_hand_over(self, path: Path) -> bool:
@@ -59,12 +64,18 @@ class Sharing:
 
     def receive(self, path: Path) -> handover.Received:
         received = handover.receive(self._access.library, path)
-        self._changed()
+        self._listeners.sessions_changed()
         return received
 
     def back_up(self, path: Path) -> Task:
-        library = self._access.library
-        return self._queue.run(path.name, lambda progress: str(backup.back_up(library, path, progress)))
+        def tell(done: backup.BackedUp) -> None:
+            self._queue.finish(task, str(done))
+            if done.damaged:
+                self._listeners.said(str(done))
+
+        task = self._queue.new(path.name)
+        self._queue.step(task, "disk", partial(backup.back_up, self._access.library, path, task.report), tell)
+        return task
 
     def restore(self, path: Path, recovery_key: str) -> Task:
         library = self._access.library

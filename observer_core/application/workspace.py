@@ -12,7 +12,7 @@ from mi_observer.observer_core.application.mailbox import Mailbox
 from mi_observer.observer_core.application.model_runners import ModelRunner
 from mi_observer.observer_core.application.preferences import Preferences
 from mi_observer.observer_core.application.sessions import Sessions
-from mi_observer.observer_core.application.tasks import TaskQueue
+from mi_observer.observer_core.application.tasks import Task, TaskQueue
 from mi_observer.observer_core.library.expiry import expire
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.models.options import ModelOptions
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 class Workspace:
     """It belongs to the thread that made it."""
+
+    OLD_BACKUPS = "The old recovery key still opens backups made before now, so make a new one and destroy those."
 
     def __init__(
         self,
@@ -42,7 +44,7 @@ class Workspace:
     def sharing(self) -> "Sharing":
         from mi_observer.observer_core.application.sharing import Sharing  # the export formats are slow to import
 
-        return Sharing(self.access, self.queue, self.listeners.sessions_changed)
+        return Sharing(self.access, self.queue, self.listeners)
 
     @property
     def library(self) -> Library:
@@ -55,6 +57,16 @@ class Workspace:
     def expire(self) -> list[str]:
         """Returns what the user should know of the library."""
         return list(filter(None, [self.library.warning, *expire(self.library)]))
+
+    def renew_key(self, passphrase: str | None) -> Task:
+        """The old recovery key then opens nothing in the library. A wrong passphrase is refused at once."""
+
+        def renew(progress: Progress) -> str:
+            library.renew_key(passphrase, progress)
+            return "Done"
+
+        (library := self.library).vault.key(passphrase)
+        return self.queue.run("A new recovery key", renew)
 
     def close(self) -> None:
         self.queue.close()

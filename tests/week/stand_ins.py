@@ -77,8 +77,9 @@ class EnginePipe:
             heard = replace(heard, models={**heard.models, "speech": "small" if request.live else "large"})
             if request.job in self._swapped:
                 heard = replace(heard, utterances=tuple(map(coded, swapped(heard.utterances))))
+            heard = self._desk.mishear(heard, request.live)
             result = heard if request.at_end else None
-            self._answer = Update(tuple(map(Coded, heard.utterances)), result, *self._desk.doubts)
+            self._answer = Update(tuple(map(Coded, heard.utterances)), result, *self._desk.doubts, heard.not_understood)
 
     def recv(self):
         return self._answer
@@ -89,6 +90,7 @@ def desk(qapp, qtbot, monkeypatch, tmp_path):
     """Opens windows on a person's own home. `engine_on` false leaves the models loading.
 
     `files_on` false holds back all but live sound. `doubts` are whether roles are provisional, and the notices.
+    `mishear` changes what the engine hears.
     """
     card, windows = SoundCard(), []
     apply_theme(qapp)
@@ -119,7 +121,7 @@ def desk(qapp, qtbot, monkeypatch, tmp_path):
     request = AudioJob.next_request
     monkeypatch.setattr(AudioJob, "next_request", lambda job: request(job) if job.live or state.files_on else None)
     state = SimpleNamespace(open=open_window, card=card, choose=choose, engine_on=True, files_on=True)
-    state.first_feeds, state.doubts = [], (False, ())
+    state.first_feeds, state.doubts, state.mishear = [], (False, ()), lambda heard, live: heard
     yield state
     for window in windows:
         window.close()

@@ -22,6 +22,7 @@ from mi_observer.app.importing.preview import PreviewDialog
 from mi_observer.observer_core.engine.messages import Failed
 from mi_observer.observer_core.library import library as storage
 from mi_observer.observer_core.library.library import new_facts
+from mi_observer.observer_core.scores.summary import summarise
 
 PATIENCE = 30_000
 
@@ -218,6 +219,7 @@ def test_settings_restore_a_backup_and_expire_sessions(desk, qtbot, tmp_path):
     qtbot.waitUntil(lambda: window.workspace.queue.tasks[-1].done, timeout=PATIENCE)
     session = library.open(session_id)
     session.change(created=session.facts.created - timedelta(40))
+    before = summarise(session.reviewed.scored(), timed=True)["utterance"].scores["percent_open_questions"]
     settings.words_days.setValue(30)
     settings.apply_expiry.click()
     form(window).confirm.click()
@@ -225,7 +227,9 @@ def test_settings_restore_a_backup_and_expire_sessions(desk, qtbot, tmp_path):
     window.open_review(session_id)
     for place in range(window.review.tabs.count()):
         tab(window, window.review.tabs.widget(place))
-    assert window.review.scores.cards["percent_open_questions"].figure.text() == "25%"
+    card = window.review.scores.cards["percent_open_questions"]
+    assert (card.figure.text(), card.range.text(), before.value) == (before.value_text, before.range_text, 25)
+    assert card.detail.text().startswith(before.counts_text)
 
 
 def test_a_sample_is_scored_and_edits_outlast_a_new_analysis(desk, qtbot):

@@ -79,7 +79,7 @@ def test_the_week(desk, qtbot, tmp_path, monkeypatch, capfd):
     timeline = review.transport.timeline
     QTest.mouseClick(timeline, Qt.MouseButton.LeftButton, pos=QPoint(round(timeline.x_of(13 * SECOND)), 30))
     start = review.transport.player.position
-    qtbot.waitUntil(lambda: review.transcript.playing_row == 7, timeout=20_000)
+    qtbot.waitUntil(lambda: review.transcript.playing == 7, timeout=20_000)
     review.transport.play_button.click()
     assert abs(start - 13 * SECOND) < SECOND // 2
     played = np.concatenate(desk.card.played)[: SECOND // 2]

@@ -1,0 +1,1 @@
+from library.fixtures import cheap_passphrases  # noqa: F401
