@@ -74,8 +74,8 @@ def _from_conda_forge(folder: Path, *what: str) -> None:
 def _script(name: str, *program: str | Path) -> Path:
     settings = [f"{setting}={value}" for setting, value in _SETTINGS.items()]
     command = ["env", *settings, "prlimit", f"--data={_MEMORY}", str(shutil.which("wine")), *map(str, program)]
-    # Through a pipe, since Python under Wine cannot start with a Linux file as a standard stream.
-    line = f'exec {shlex.join(command)} "$@" 2> >(cat >&2)'
+    # Through pipes, since Python under Wine cannot start with a Linux file as a standard stream.
+    line = f'exec {shlex.join(command)} "$@" > >(cat) 2> >(cat >&2)'
     (script := FOLDER / name).write_text(f"#!/bin/bash\n{line}\n", encoding="utf-8")
     script.chmod(0o755)
     return script
