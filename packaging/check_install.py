@@ -14,8 +14,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 import venv
+from contextlib import suppress
 from pathlib import Path
 
 import wine
@@ -145,9 +145,10 @@ def check_window(observer: Path, user: NewUser, picture: Path | None) -> None:
     windowed = observer.with_name("MI Observer.exe")
     command = [str(windowed if windowed.exists() else observer), "demo"]
     print("$", *command, flush=True)
-    with tempfile.TemporaryFile("w+") as log:
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
         with subprocess.Popen(command, cwd=user.folder, env=user.environment, stderr=log) as window:
-            time.sleep(_WINDOW_SECONDS)
+            with suppress(subprocess.TimeoutExpired):
+                window.wait(_WINDOW_SECONDS)
             status = window.poll()
             if picture:
                 from PIL import ImageGrab
@@ -156,7 +157,9 @@ def check_window(observer: Path, user: NewUser, picture: Path | None) -> None:
             window.terminate()
         log.seek(0)
         said = log.read()
-    require(status is None and not re.search("Traceback|error:", said), f"the window's status was {status}\n{said}")
+    failures = "".join(file.read_text(encoding="utf-8") for file in user.home.rglob("observer.log"))
+    sound = status is None and not failures and not re.search("Traceback|error:", said)
+    require(sound, f"the window's status was {status}\n{said}{failures}")
 
 
 def main() -> None:

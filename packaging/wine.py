@@ -23,7 +23,7 @@ _SETTINGS = {
     "WINEDEBUG": "-all",
     "LC_ALL": "C.UTF-8",  # for the names of files
     "WINEPATH": f"Z:{_PYTHON};Z:{_PYTHON}/Library/bin",
-    "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b",
+    "WINEDLLOVERRIDES": "mscoree,mshtml=;ucrtbase=n,b;mscms=n",
     "KMP_AFFINITY": "disabled",  # Intel's OpenMP otherwise calls GetNumaNodeProcessorMaskEx, which Wine 8 lacks
     "KMP_DUPLICATE_LIB_OK": "FALSE",  # so that a second OpenMP runtime ends the check, if it starts
 }
@@ -82,8 +82,10 @@ def _script(name: str, *program: str | Path) -> Path:
 
 
 def _add_what_wine_lacks() -> None:
-    """Two parts of Windows 10: wheels written in Rust need the first, and Qt the second."""
+    """Parts of Windows 10: wheels written in Rust need the first, and Qt the others."""
     _forward("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
+    colours = "OpenColorProfileW", "WcsCreateIccProfile", "GetColorProfileFromHandle", "CloseColorProfile"
+    _forward("mscms", dict.fromkeys(colours, "kernel32.IsDebuggerPresent"))  # it returns 0: the screen has no profile
     _from_conda_forge(FOLDER / "icu", "--no-deps", "icu")
     data, common = (next(FOLDER.glob(f"icu/Library/bin/icu{part}[0-9]*.dll")) for part in ("dt", "uc"))
     for library in (data, common):
