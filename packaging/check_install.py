@@ -29,7 +29,6 @@ _PASSED_ON = re.compile(
     re.IGNORECASE,
 )
 _EXPORTS = ("pdf", "html", "xlsx", "csv", "json")
-_WINDOW_SECONDS = 90
 _SITE_PACKAGES = "import sysconfig; print(sysconfig.get_path('purelib'))"
 
 
@@ -140,7 +139,7 @@ def check_library(observer: Path, user: NewUser) -> None:
     require("drinks" in user.run(observer, "analyze", "session.xlsx"), "an exported table was not read back")
 
 
-def check_window(observer: Path, user: NewUser, picture: Path | None) -> None:
+def check_window(observer: Path, user: NewUser, seconds: int, picture: Path | None) -> None:
     """Neither the window nor the engine's process may stop or complain while the demo plays."""
     windowed = observer.with_name("MI Observer.exe")
     command = [str(windowed if windowed.exists() else observer), "demo"]
@@ -148,7 +147,7 @@ def check_window(observer: Path, user: NewUser, picture: Path | None) -> None:
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         with subprocess.Popen(command, cwd=user.folder, env=user.environment, stderr=log) as window:
             with suppress(subprocess.TimeoutExpired):
-                window.wait(_WINDOW_SECONDS)
+                window.wait(seconds)
             status = window.poll()
             if picture:
                 from PIL import ImageGrab
@@ -169,6 +168,7 @@ def main() -> None:
         "--picture", type=Path, metavar="PNG", help="save the screen with the window on it; needs Pillow"
     )
     parser.add_argument("--borrow", type=Path, metavar="VENV", help="use its dependencies, to save installing them")
+    parser.add_argument("--seconds", type=int, default=90, help="how long the window stays open")
     flags = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         scratch = Path(folder).resolve()
@@ -183,7 +183,7 @@ def main() -> None:
         check_recording(observer, user)
         check_library(observer, user)
         if display := sys.platform != "linux" or "DISPLAY" in os.environ:
-            check_window(observer, user, flags.picture)
+            check_window(observer, user, flags.seconds, flags.picture)
     print(f"The {flags.kind} install works.", "" if display else "There was no display, so the window was not tried.")
 
 
