@@ -6,7 +6,7 @@ import torch
 from transformers import BertConfig, BertForMaskedLM
 
 from mi_observer.observer_core.coding.folder import CoderSettings
-from mi_observer.training.sessions import Line, Session
+from mi_observer.training.sessions import CorpusLine, CorpusSession
 
 TOPICS = ["beer", "wine", "work", "sleep", "food", "smoking", "money", "walks"]
 SCRIPT = [
@@ -36,6 +36,6 @@ def sessions(count, split="train", corpus="own"):
     chance = random.Random(f"{corpus} {split}")
 
     def line(role, code, text):
-        return Line(role, text.format(chance.choice(TOPICS)), (code,), by_people=True, standard=True)
+        return CorpusLine(role, text.format(chance.choice(TOPICS)), (code,), by_people=True, standard=True)
 
-    return [Session(f"{corpus}:{split}{n}", split, tuple(line(*row) for row in SCRIPT)) for n in range(count)]
+    return [CorpusSession(f"{corpus}:{split}{n}", split, tuple(line(*row) for row in SCRIPT)) for n in range(count)]

@@ -19,7 +19,7 @@ from mi_observer.observer_core.coding.evidence import Place, Weights, evidence_f
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.runtimes import merged_network
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.training.evaluation import Row, mean_with_interval
+from mi_observer.training.evaluation import StandardRow, mean_with_interval
 
 Method = Callable[[Code, Context], Weights]
 _PATH_STEPS = 8
@@ -125,7 +125,7 @@ def methods(coder: CodesUtterances, inspector: Inspector) -> dict[str, Method]:
 
 
 def deletion_report(
-    rows: Sequence[Row], count: int, coder: CodesUtterances, tried: dict[str, Method]
+    rows: Sequence[StandardRow], count: int, coder: CodesUtterances, tried: dict[str, Method]
 ) -> dict[str, Any]:
     """How far the code's probability falls without each method's top two words, and without two at random."""
     chance = random.Random(0)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from mi_observer.training.sessions import Line
+from mi_observer.training.sessions import CorpusLine
 
 _HESITATION = re.compile(r"\b(?:u[hm]+|er)\b,? ?|\[[^\]]*\] ?|\b(\w+)-+ ?(?=\1\b)", re.IGNORECASE)
 
@@ -14,7 +14,7 @@ def without_punctuation(text: str) -> str:
     return " ".join(re.findall(r"[\w']+(?:-\w+)*", text.lower().replace("’", "'"))) or text
 
 
-def augmented(lines: Sequence[Line], chance: random.Random) -> list[Line]:
+def augmented(lines: Sequence[CorpusLine], chance: random.Random) -> list[CorpusLine]:
     """A window changes as a whole, since a recogniser keeps one style for minutes."""
     texts = [line.text for line in lines]
     if chance.random() < 0.5:
@@ -32,7 +32,7 @@ def augmented(lines: Sequence[Line], chance: random.Random) -> list[Line]:
     return [replace(line, text=text) for line, text in zip(lines, texts, strict=True)]
 
 
-def _punctuated(text: str, line: Line) -> str:
+def _punctuated(text: str, line: CorpusLine) -> str:
     if re.search(r"[.?!,]|-$", text) or not line.codes:
         return text
     return text[0].upper() + text[1:] + ("?" if set(line.codes) <= {"QUC", "QUO"} else ".")

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import get_args
 
 from mi_observer import assets
-from mi_observer.observer_core.coding.encoding import SCHEMES, Said
-from mi_observer.observer_core.coding.folder import SHIPPED, Reading, Roles, Task
+from mi_observer.observer_core.coding.encoding import ENCODINGS, Said
+from mi_observer.observer_core.coding.folder import SHIPPED, HeadTask, Roles, UtteranceReading
 from mi_observer.observer_core.errors import ObserverError, exit_status
 from mi_observer.training.manifest import RECIPES
 from mi_observer.training.selection import FOLDS
@@ -62,12 +62,12 @@ def _add_parts(train: argparse.ArgumentParser) -> None:
     parts = train.add_argument_group("parts, which docs/methods.md describes", argument_default=argparse.SUPPRESS)
     parts.add_argument("--layers", type=_positive(int), help="how many to keep (default 6, or all with a preset)")
     parts.add_argument("--adapter-rank", type=int, metavar="N", help="0 fine-tunes the whole backbone")
-    parts.add_argument("--encoding", choices=list(SCHEMES), metavar="NAME", help=", ".join(SCHEMES))
+    parts.add_argument("--encoding", choices=list(ENCODINGS), metavar="NAME", help=", ".join(ENCODINGS))
     parts.add_argument("--history", type=int, metavar="N", help="utterances before the anchor, 0 to 8")
     parts.add_argument("--most-tokens", type=int, metavar="N")
-    parts.add_argument("--reading", choices=get_args(Reading))
+    parts.add_argument("--reading", choices=get_args(UtteranceReading))
     parts.add_argument("--roles", choices=get_args(Roles), help="a unified model, or one of a separate pair")
-    parts.add_argument("--task", choices=get_args(Task), help="the last five are pretraining objectives")
+    parts.add_argument("--task", choices=get_args(HeadTask), help="the last five are pretraining objectives")
     parts.add_argument("--forecasts", action="store_true", help="add a head for the therapist's next code")
     parts.add_argument("--loss", choices=["balanced", "plain", "focal"])
     parts.add_argument("--learning-rate", type=_positive(float), metavar="RATE")
@@ -113,6 +113,7 @@ def _parser() -> argparse.ArgumentParser:
     view = evaluate.add_mutually_exclusive_group()
     view.add_argument("--no-punctuation", action="store_true", help="remove punctuation and case first")
     view.add_argument("--sessions", action="store_true", help="measure whole sessions' scores and their ranges")
+    view.add_argument("--all", action="store_true", help="measure lines, whole sessions, contrasts and speed")
     view.add_argument("--forecast", action="store_true", help="measure the forecast against tables of counts")
     view.add_argument("--explain", type=_positive(int), metavar="LINES", help="run the deletion test on so many lines")
     view.add_argument("--fold", type=int, choices=range(FOLDS), help="measure on the fifth that training held out")
@@ -140,8 +141,12 @@ def _parser() -> argparse.ArgumentParser:
 
     command("export", "calibrate a run on dev and write a coder", data=data, run=run, folder="for `observer --coder`")
 
-    rebuild = command("rebuild", "make the shipped weights again", corpora=corpora, work="a folder for the runs")
-    rebuild.add_argument("--assets", type=Path, default=assets.FOLDER, metavar="FOLDER", help="where to put them")
+    rebuild = command(
+        "rebuild", "make a coder to ship, or carry on with it", corpora=corpora, work="a folder for the runs"
+    )
+    rebuild.add_argument("--assets", type=Path, default=assets.FOLDER, metavar="FOLDER", help="where to put the result")
+    rebuild.add_argument("--start-from", type=Path, metavar="CODER", help="a coder to build on, which halves the time")
+    rebuild.add_argument("--large", action="store_true", help="then train roberta-large, and distil it: for a GPU")
     for each in (train, study, rebuild):
         each.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
 

@@ -1,24 +1,25 @@
 """What each `observer-train` command does."""
 
 import json
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
-from mi_observer.observer_core.coding.coded import CodesUtterances
-from mi_observer.observer_core.coding.coder import Coder, foresee
+from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
 from mi_observer.observer_core.coding.opinions import NO_FORECAST
+from mi_observer.observer_core.coding.outputs import foresee
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.gpu import device_for
 from mi_observer.observer_core.progress import TerminalProgress
 from mi_observer.training import attribution, calibration, manifest, shipped, trainer
 from mi_observer.training.augment import without_punctuation
 from mi_observer.training.baseline import TfidfCoder
+from mi_observer.training.benchmark.everything import full_report, line_report, session_report
+from mi_observer.training.benchmark.reading import Reader
 from mi_observer.training.cli import STUDIES
 from mi_observer.training.corpora import own_table
 from mi_observer.training.evaluation import report, standard_rows
@@ -28,8 +29,7 @@ from mi_observer.training.measuring import measure_folder
 from mi_observer.training.pictures import draw
 from mi_observer.training.presets import PRESETS
 from mi_observer.training.selection import TARGETS, in_fold
-from mi_observer.training.session_scores import coded_as_product, session_report
-from mi_observer.training.sessions import Session
+from mi_observer.training.sessions import CorpusSession
 from mi_observer.training.studies.grids import Grids
 from mi_observer.training.studies.running import Runner
 from mi_observer.training.studies.tables import write_study
@@ -52,7 +52,7 @@ def train(flags: Namespace) -> None:
     trainer.train(_run(flags, sessions), sessions, flags.run, device_for(flags.device), TerminalProgress())
 
 
-def _run(flags: Namespace, sessions: Sequence[Session]) -> trainer.Run:
+def _run(flags: Namespace, sessions: Sequence[CorpusSession]) -> trainer.Run:
     """The flags overrule a preset, which overrules all but the shape of the coder that is started from."""
     run = PRESETS[flags.preset] if flags.preset else trainer.Run(replace(shipped.CODER, layers=6, forecasts=False), {})
     coder, start_from = run.coder, flags.start_from or (None if flags.backbone or flags.preset else SHIPPED)
@@ -84,17 +84,17 @@ def evaluate(flags: Namespace) -> None:
     rows = standard_rows(sessions, split, without_punctuation if flags.no_punctuation else str)
     if not rows:
         raise ObserverError(f"{flags.data} has no {split} lines that people labelled. Try another --split.")
-    as_in_the_app = flags.sessions or flags.forecast or flags.explain or flags.no_punctuation
-    if flags.tfidf and (flags.forecast or flags.explain):
-        raise ObserverError("The TF-IDF baseline neither forecasts nor explains. Leave --tfidf out.")
+    as_in_the_app = flags.all or flags.sessions or flags.forecast or flags.explain or flags.no_punctuation
+    if flags.tfidf and (flags.all or flags.forecast or flags.explain):
+        raise ObserverError("The TF-IDF baseline only codes lines and sessions. Leave --tfidf out.")
     if not (flags.tfidf or as_in_the_app or CoderSettings.load(flags.coder).serves_the_app):
         name, found = f"{flags.coder} (float32)", report(*measure_folder(flags.coder, sessions, split, "cpu"))
     else:
-        coder: CodesUtterances = (
-            TfidfCoder(sessions) if flags.tfidf else Coder(flags.coder, progress=TerminalProgress())
-        )
+        coder = TfidfCoder(sessions) if flags.tfidf else Coder(flags.coder, progress=TerminalProgress())
         if flags.sessions:
-            found = _whole_sessions(sessions, split, coder)
+            found = _whole_sessions(sessions, split, Reader(coder))
+        elif flags.all and isinstance(coder, Coder):
+            found = full_report(sessions, split, coder)
         elif flags.forecast and isinstance(coder, Coder):
             found = _forecast(sessions, split, coder)
         elif flags.explain:
@@ -102,20 +102,20 @@ def evaluate(flags: Namespace) -> None:
             spoken = [row for row in rows if row.session.corpus in TARGETS]
             found = attribution.deletion_report(spoken, flags.explain, coder, {m: methods[m] for m in flags.methods})
         else:
-            found = report(rows, [coder.code(row.context) for row in tqdm(rows, "Coding", mininterval=5)])
+            found = line_report(sessions, split, Reader(coder), without_punctuation if flags.no_punctuation else str)
         name = coder.name
     print(
         json.dumps({"coder": name, "split": split if flags.fold is None else f"fold {flags.fold}", **found}, indent=1)
     )
 
 
-def _whole_sessions(sessions: Sequence[Session], split: str, coder: CodesUtterances) -> dict[str, Any]:
-    if not (chosen := [session for session in sessions if (session.corpus, session.split) == ("annomi", split)]):
+def _whole_sessions(sessions: Sequence[CorpusSession], split: str, reader: Reader) -> dict[str, Any]:
+    if not any((session.corpus, session.split) == ("annomi", split) for session in sessions):
         raise ObserverError(f"--sessions needs AnnoMI's {split} sessions, and the data has none.")
-    return session_report([coded_as_product(session, coder) for session in tqdm(chosen, "Coding")])
+    return session_report([session for session in sessions if session.split == split], reader)
 
 
-def _forecast(sessions: Sequence[Session], split: str, coder: Coder) -> dict[str, Any]:
+def _forecast(sessions: Sequence[CorpusSession], split: str, coder: Coder) -> dict[str, Any]:
     if not coder.settings.forecasts:
         raise ObserverError(NO_FORECAST)
     return forecast_report(sessions, split, lambda row: foresee(coder.logits(row.context), coder.settings))
@@ -149,7 +149,10 @@ def export(flags: Namespace) -> None:
 
 
 def rebuild(flags: Namespace) -> None:
-    shipped.rebuild(list(manifest.prepare(flags.corpora)), flags.work, flags.assets, device_for(flags.device))
+    sessions = list(manifest.prepare(flags.corpora))
+    for missing in (name for name in ("pair", "annosum") if not (flags.corpora / name).is_dir()):
+        print(f"{flags.corpora} has no {missing} folder, so the coder will learn without it.", file=sys.stderr)
+    shipped.rebuild(sessions, flags.work, flags.assets, device_for(flags.device), flags.start_from, large=flags.large)
 
 
 def write_sheets(flags: Namespace) -> None:
@@ -160,5 +163,7 @@ def write_sheets(flags: Namespace) -> None:
 def collect_labels(flags: Namespace) -> None:
     if not (answers := sorted(flags.folder.glob(f"{flags.corpus}-*.answers"))):
         raise ObserverError(f"{flags.folder} holds no {flags.corpus}-NN.answers files.")
-    found = [label for path in answers for label in sheets.read_answers(path)]
-    labels.write_labels(labels.FOLDER / f"{flags.corpus}.model-labelled.csv", found)
+    read = [sheets.read_answers(path) for path in answers]
+    labels.write_labels(labels.FOLDER / f"{flags.corpus}.model-labelled.csv", (x for found, _ in read for x in found))
+    rated = labels.read_ratings() | {each.session: each for _, found in read for each in found}
+    labels.write_ratings(labels.RATINGS, rated.values())

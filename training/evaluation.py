@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mi_observer.observer_core.codes import CLIENT_CODES, CODES, Code, Role
-from mi_observer.observer_core.coding.coder import Coding
 from mi_observer.observer_core.coding.encoding import HISTORY, Context
-from mi_observer.training.sessions import Line, Session
+from mi_observer.observer_core.coding.outputs import Coding
+from mi_observer.training.sessions import CorpusLine, CorpusSession
 
 # name: (corpus, role, the codes averaged over)
 STANDARD_SCORES: dict[str, tuple[str, Role, tuple[Code, ...]]] = {
@@ -25,9 +25,9 @@ STANDARD_SCORES: dict[str, tuple[str, Role, tuple[Code, ...]]] = {
 
 
 @dataclass(frozen=True)
-class Row:
-    session: Session
-    line: Line
+class StandardRow:
+    session: CorpusSession
+    line: CorpusLine
     context: Context
 
     @property
@@ -35,20 +35,22 @@ class Row:
         return self.line.codes[0]
 
 
-def standard_rows(sessions: Sequence[Session], split: str, rewrite: Callable[[str], str] = str) -> list[Row]:
+def standard_rows(
+    sessions: Sequence[CorpusSession], split: str, rewrite: Callable[[str], str] = str
+) -> list[StandardRow]:
     rows = []
     for session in sessions:
         if session.split == split:
             said = [(line.role, rewrite(line.text)) for line in session.lines]
             rows += [
-                Row(session, line, said[max(index - HISTORY, 0) : index + 1])
+                StandardRow(session, line, said[max(index - HISTORY, 0) : index + 1])
                 for index, line in enumerate(session.lines)
                 if line.standard
             ]
     return rows
 
 
-def score_groups(rows: Sequence[Row]) -> Iterator[tuple[str, list[int], list[Code]]]:
+def score_groups(rows: Sequence[StandardRow]) -> Iterator[tuple[str, list[int], list[Code]]]:
     """Each standard score that has rows: its name, its rows' indices, and the codes that it averages."""
     for name, (corpus, role, codes) in STANDARD_SCORES.items():
         if chosen := [i for i, row in enumerate(rows) if (row.session.corpus, row.line.role) == (corpus, role)]:
@@ -56,7 +58,7 @@ def score_groups(rows: Sequence[Row]) -> Iterator[tuple[str, list[int], list[Cod
             yield name, chosen, [code for code in codes or CODES if code in present]
 
 
-def report(rows: Sequence[Row], codings: Sequence[Coding]) -> dict[str, Any]:
+def report(rows: Sequence[StandardRow], codings: Sequence[Coding]) -> dict[str, Any]:
     scores = {
         name: _score([rows[index] for index in chosen], [codings[index] for index in chosen], codes)
         for name, chosen, codes in score_groups(rows)
@@ -99,7 +101,7 @@ def calibration_error(confidence: Sequence[float], right: Sequence[bool]) -> flo
     return float(np.abs(np.bincount(bins, np.subtract(confidence, right))).sum() / len(right))
 
 
-def _score(rows: Sequence[Row], codings: Sequence[Coding], codes: Sequence[Code]) -> dict[str, Any]:
+def _score(rows: Sequence[StandardRow], codings: Sequence[Coding], codes: Sequence[Code]) -> dict[str, Any]:
     sessions = {name: index for index, name in enumerate(dict.fromkeys(row.session.id for row in rows))}
     confusions = np.zeros((len(sessions), len(CODES), len(CODES)))
     for row, coding in zip(rows, codings, strict=True):
@@ -119,7 +121,7 @@ def _score(rows: Sequence[Row], codings: Sequence[Coding], codes: Sequence[Code]
     }
 
 
-def _confidence(rows: Sequence[Row], codings: Sequence[Coding]) -> dict[str, Any]:
+def _confidence(rows: Sequence[StandardRow], codings: Sequence[Coding]) -> dict[str, Any]:
     judged = [(coding, coding.code == row.truth) for row, coding in zip(rows, codings, strict=True)]
     confidence = [coding.probabilities[coding.code] for coding in codings]
     return {

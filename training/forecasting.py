@@ -15,34 +15,34 @@ from mi_observer.observer_core.codes import THERAPIST_CODES, Code
 from mi_observer.observer_core.coding.encoding import HISTORY
 from mi_observer.observer_core.coding.opinions import Forecast
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.training.evaluation import STANDARD_SCORES, Row, mean_with_interval
+from mi_observer.training.evaluation import STANDARD_SCORES, StandardRow, mean_with_interval
 from mi_observer.training.selection import TARGETS
-from mi_observer.training.sessions import Session, said
+from mi_observer.training.sessions import CorpusSession, said
 
 Chances = NDArray[np.float64]
 _PRIOR_LINES = 10  # how many lines' worth of the simpler table each row of a table starts with
 _FIVE = STANDARD_SCORES["AnnoMI therapist"][2]
 
 
-class Moment(NamedTuple):
-    row: Row
+class ForecastPoint(NamedTuple):
+    row: StandardRow
     labels: tuple[tuple[Code, ...], ...]  # of this line, and of the one before it
     therapist_is_next: bool
 
 
-def forecast_rows(sessions: Sequence[Session], split: str) -> list[Row]:
+def forecast_rows(sessions: Sequence[CorpusSession], split: str) -> list[StandardRow]:
     return [moment.row for moment in moments(sessions, split)]
 
 
-def moments(sessions: Sequence[Session], split: str) -> list[Moment]:
+def moments(sessions: Sequence[CorpusSession], split: str) -> list[ForecastPoint]:
     """Every line after which people labelled the therapist's next one."""
     found = []
     for session in sessions:
         if session.split == split and session.corpus in TARGETS:
             lines, texts = session.with_next_codes(), said(session.lines)
             found += [
-                Moment(
-                    Row(session, line, texts[max(place - HISTORY, 0) : place + 1]),
+                ForecastPoint(
+                    StandardRow(session, line, texts[max(place - HISTORY, 0) : place + 1]),
                     (line.codes, lines[place - 1].codes if place else ()),
                     lines[place + 1].role == "therapist",
                 )
@@ -52,7 +52,9 @@ def moments(sessions: Sequence[Session], split: str) -> list[Moment]:
     return found
 
 
-def forecast_report(sessions: Sequence[Session], split: str, forecast: Callable[[Row], Forecast]) -> dict[str, Any]:
+def forecast_report(
+    sessions: Sequence[CorpusSession], split: str, forecast: Callable[[StandardRow], Forecast]
+) -> dict[str, Any]:
     """On AnnoMI, or with none in the data on whatever people labelled."""
     chosen = [session for session in sessions if session.corpus == "annomi"] or sessions
     train, held_out = moments(chosen, "train"), moments(chosen, split)
@@ -88,12 +90,14 @@ def fit(labels: Sequence[tuple[Code, ...]], codes: Sequence[Code], prior: Chance
     return chances
 
 
-def _is_one_of(moment: Moment, codes: Sequence[Code]) -> bool:
+def _is_one_of(moment: ForecastPoint, codes: Sequence[Code]) -> bool:
     coming = moment.row.line.next_codes
     return len(coming) == 1 and coming[0] in codes
 
 
-def _tables(train: Sequence[Moment], held_out: Sequence[Moment], codes: Sequence[Code]) -> dict[str, Chances]:
+def _tables(
+    train: Sequence[ForecastPoint], held_out: Sequence[ForecastPoint], codes: Sequence[Code]
+) -> dict[str, Chances]:
     """Each is smoothed toward the one before it."""
     found, simpler = {}, np.full((len(held_out), len(codes)), 1 / len(codes))
     for depth, name in enumerate(["frequencies", "transitions", "transitions from two lines"]):
@@ -106,7 +110,7 @@ def _tables(train: Sequence[Moment], held_out: Sequence[Moment], codes: Sequence
     return found
 
 
-def _compared(chosen: Sequence[Moment], chances: dict[str, Chances], codes: Sequence[Code]) -> dict[str, Any]:
+def _compared(chosen: Sequence[ForecastPoint], chances: dict[str, Chances], codes: Sequence[Code]) -> dict[str, Any]:
     allowed = np.array([[code in moment.row.line.next_codes for code in codes] for moment in chosen])
     losses = {who: -np.log((each * allowed).sum(-1)) for who, each in chances.items()}
     ids = [moment.row.session.id for moment in chosen]

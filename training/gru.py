@@ -7,10 +7,10 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from mi_observer.observer_core.codes import CODES
-from mi_observer.observer_core.coding.coder import MASKED
 from mi_observer.observer_core.coding.encoding import HISTORY, NOBODY
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.network import Trained, load_backbone, small_head
+from mi_observer.observer_core.coding.outputs import MASKED
 
 _WIDTH, _SPEAKER_WIDTH, _HEADS, _DROPOUT = 256, 8, 4, 0.2
 

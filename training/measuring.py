@@ -9,21 +9,21 @@ import torch
 from numpy.typing import NDArray
 
 from mi_observer.observer_core.codes import CODES
-from mi_observer.observer_core.coding.coder import Coding, decide
 from mi_observer.observer_core.coding.encoding import HISTORY, Encoding
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.network import Trained
+from mi_observer.observer_core.coding.outputs import Coding, decide
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.training.batches import Window, collate, in_batches
-from mi_observer.training.evaluation import Row, report
+from mi_observer.training.evaluation import StandardRow, report
 from mi_observer.training.parts import network_for
-from mi_observer.training.sessions import Session, said
+from mi_observer.training.sessions import CorpusSession, said
 
 _BATCH_TOKENS = 2000
-Measured = tuple[list[Row], list[Coding]]
+Measured = tuple[list[StandardRow], list[Coding]]
 
 
-def measure_folder(folder: Path, sessions: Sequence[Session], split: str, device: str) -> Measured:
+def measure_folder(folder: Path, sessions: Sequence[CorpusSession], split: str, device: str) -> Measured:
     settings = CoderSettings.load(folder)
     if settings.task not in ("categorise", "forecast"):
         raise ObserverError(f"{folder} is only pretrained. Fine-tune it first, with `train --start-from`.")
@@ -33,7 +33,7 @@ def measure_folder(folder: Path, sessions: Sequence[Session], split: str, device
 
 
 def measure(
-    network: Trained, settings: CoderSettings, encoding: Encoding, sessions: Sequence[Session], device: str
+    network: Trained, settings: CoderSettings, encoding: Encoding, sessions: Sequence[CorpusSession], device: str
 ) -> Measured:
     planned = [each for session in sessions for each in _windows(session, settings, encoding) if each[1]]
     logits: dict[int, NDArray[np.float32]] = {}
@@ -56,7 +56,9 @@ def merit(measured: Measured) -> float:
     return float(np.mean([np.mean(scores) for scores in by_role.values()]))
 
 
-def _windows(session: Session, settings: CoderSettings, encoding: Encoding) -> Iterator[tuple[Window, dict[int, Row]]]:
+def _windows(
+    session: CorpusSession, settings: CoderSettings, encoding: Encoding
+) -> Iterator[tuple[Window, dict[int, StandardRow]]]:
     """Each window, with the rows read from it, by age. Separators are read from windows that do not overlap."""
     lines, hidden = said(session.lines), int(settings.task == "forecast")
     end = len(lines)
@@ -67,7 +69,7 @@ def _windows(session: Session, settings: CoderSettings, encoding: Encoding) -> I
         yield (
             Window(encoded, []),
             {
-                age: Row(session, line, lines[max(end - age - HISTORY - 1, 0) : end - age])
+                age: StandardRow(session, line, lines[max(end - age - HISTORY - 1, 0) : end - age])
                 for age, line in read.items()
                 if line.standard and settings.roles in ("both", line.role)
             },

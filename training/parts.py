@@ -8,10 +8,10 @@ from mi_observer.observer_core.coding.encoding import Encoding
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.network import Network, Trained
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.training.batches import Task
+from mi_observer.training.batches import Lesson
 from mi_observer.training.gru import HierarchicalGru
 from mi_observer.training.objectives import IntruderDetection, MaskedWords, OrderRecovery, TurnShift
-from mi_observer.training.sessions import Session
+from mi_observer.training.sessions import CorpusSession
 from mi_observer.training.supervised import Categorising, Forecasting, Loss
 
 
@@ -29,8 +29,12 @@ def network_for(settings: CoderSettings, encoding: Encoding, *, dropout: bool = 
 
 
 def task_for(
-    settings: CoderSettings, encoding: Encoding, network: Trained, sessions: Sequence[Session], loss: Loss = "plain"
-) -> Task:
+    settings: CoderSettings,
+    encoding: Encoding,
+    network: Trained,
+    sessions: Sequence[CorpusSession],
+    loss: Loss = "plain",
+) -> Lesson:
     """`sessions` are those that will be trained on."""
     if settings.task in ("categorise", "forecast"):
         return (Categorising if settings.task == "categorise" else Forecasting)(settings, encoding, loss)

@@ -9,14 +9,14 @@ from sklearn.linear_model import LogisticRegression
 
 from mi_observer.observer_core.dialogue import text_of
 from mi_observer.observer_core.speakers.roles import features
-from mi_observer.training.sessions import Session
+from mi_observer.training.sessions import CorpusSession
 
 # hlqc_cut and not hlqc, because the labelling took out the stretches whose captions swap the speakers.
-_CORPORA = {"annomi", "automisc", "hlqc_cut", "made_up", "primock"}
+_CORPORA = {"annomi", "automisc", "hlqc_cut", "made_up", "made_up_sessions", "primock"}
 _FEWEST_USES = 6
 
 
-def train_role_model(sessions: Sequence[Session], target: Path) -> None:
+def train_role_model(sessions: Sequence[CorpusSession], target: Path) -> None:
     utterances = [words for s in sessions if s.split == "train" and s.corpus in _CORPORA for words in s.cut()]
     vectoriser = DictVectorizer()
     table = vectoriser.fit_transform(features(text_of(words)) for words in utterances)

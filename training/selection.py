@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.training.sessions import Line, Session
+from mi_observer.training.sessions import CorpusLine, CorpusSession
 
 TARGETS = ("annomi", "automisc", "own")  # the corpora that people labelled
 FOLDS = 5
 _STRETCH = 10  # lines that keep or lose their labels together, as a person codes a passage and not scattered lines
 
 
-def in_fold(sessions: Sequence[Session], fold: int | None) -> list[Session]:
+def in_fold(sessions: Sequence[CorpusSession], fold: int | None) -> list[CorpusSession]:
     """Train and dev are pooled, and a fifth of their sessions becomes the test split. The real one is left out.
 
     Copies of a held-out session in other corpora are left out too, so that pretraining cannot read them.
@@ -36,7 +36,9 @@ def in_fold(sessions: Sequence[Session], fold: int | None) -> list[Session]:
     ]
 
 
-def with_label_share(sessions: Sequence[Session], corpora: Sequence[str], share: float, seed: int) -> list[Session]:
+def with_label_share(
+    sessions: Sequence[CorpusSession], corpora: Sequence[str], share: float, seed: int
+) -> list[CorpusSession]:
     """The other training lines stay as history. With one seed, a larger share holds every smaller one."""
     if share == 1:
         return list(sessions)
@@ -49,12 +51,12 @@ def with_label_share(sessions: Sequence[Session], corpora: Sequence[str], share:
     kept, chosen = set(labelled[: max(round(share * len(labelled)), 1)]), list(sessions)
     for place in trained:
         lines = enumerate(sessions[place].lines)
-        kept_lines = tuple(line if (place, row) in kept else Line(line.role, line.text) for row, line in lines)
+        kept_lines = tuple(line if (place, row) in kept else CorpusLine(line.role, line.text) for row, line in lines)
         chosen[place] = replace(sessions[place], lines=kept_lines)
     return chosen
 
 
-def _group(session: Session) -> str:
+def _group(session: CorpusSession) -> str:
     """AutoMISC's spoken sessions are HLQC's, under the same names."""
     name = session.id.replace("_cut:", ":", 1).replace("automisc:", "hlqc:", 1)
     return _groups().get(name, name)

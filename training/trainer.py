@@ -18,12 +18,12 @@ from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.network import Network
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress, no_progress
-from mi_observer.training.batches import Step, collate, plan_steps, plan_windows
+from mi_observer.training.batches import StepBatches, collate, plan_steps, plan_windows
 from mi_observer.training.integer import use_integers
 from mi_observer.training.measuring import measure, merit
 from mi_observer.training.parts import network_for, task_for
 from mi_observer.training.selection import TARGETS, in_fold, with_label_share
-from mi_observer.training.sessions import Session
+from mi_observer.training.sessions import CorpusSession
 from mi_observer.training.supervised import Categorising, Loss
 
 CHECKPOINT = "checkpoint.pt"
@@ -52,13 +52,17 @@ class Run:
     only: str = ""  # train just the weights whose names begin with this
 
 
-def train(run: Run, sessions: Sequence[Session], folder: Path, device: str, progress: Progress = no_progress) -> None:
+def train(
+    run: Run, sessions: Sequence[CorpusSession], folder: Path, device: str, progress: Progress = no_progress
+) -> None:
     """Leave a coder in `folder`, carrying on from the checkpoint there if there is one."""
     Trainer(run, sessions, device, progress).train(folder)
 
 
 class Trainer:
-    def __init__(self, run: Run, sessions: Sequence[Session], device: str, progress: Progress = no_progress) -> None:
+    def __init__(
+        self, run: Run, sessions: Sequence[CorpusSession], device: str, progress: Progress = no_progress
+    ) -> None:
         torch.manual_seed(run.seed)
         self._run, self._device = run, device
         self._sessions = with_label_share(in_fold(sessions, run.fold), list(run.passes), run.label_share, run.seed)
@@ -105,7 +109,7 @@ class Trainer:
                 self._save(folder, place)
         run.coder.save(folder)
 
-    def _plan(self, epoch: int) -> list[Step]:
+    def _plan(self, epoch: int) -> list[StepBatches]:
         run, chance = self._run, random.Random(self._run.seed + 1000 * epoch)
         windows = plan_windows(self._sessions, run.passes, run.coder, self.task, chance, augment=run.augment)
         return plan_steps(windows, run.batch_tokens, run.step_windows, chance)
@@ -119,13 +123,14 @@ class Trainer:
                 "forecast": not earlier.forecasts,
                 "speakers": earlier.encoding != "JOINT",
                 "task": earlier.task != coder.task,
+                **{f"heads.{name}": name not in earlier.heads for name in coder.heads},
             }
             self.network.load_weights(start, new=tuple(filter(lacking.get, lacking)))
         if self._device == "cpu" and coder.adapter_rank and isinstance(self.network, Network):
             use_integers(self.network.eval(), self._encoding)
         self.network.to(self._device).train()
 
-    def _update(self, step: Step) -> float:
+    def _update(self, step: StepBatches) -> float:
         self._optimiser.zero_grad()
         total = 0.0
         for windows in step:

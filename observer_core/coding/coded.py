@@ -11,7 +11,7 @@ from mi_observer.observer_core.coding.encoding import HISTORY, Context, Said
 from mi_observer.observer_core.dialogue import Turn, Utterance, Word, text_of, words_by_turn
 
 if TYPE_CHECKING:
-    from mi_observer.observer_core.coding.coder import Coding
+    from mi_observer.observer_core.coding.outputs import Coding
 
 
 class CodesUtterances(Protocol):

@@ -1,28 +1,19 @@
 """The coder: an utterance and its history in, a code with calibrated probabilities out."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from copy import copy
 from pathlib import Path
+from typing import Self
 
-import numpy as np
-from numpy.typing import NDArray
-
-from mi_observer.observer_core.codes import CODES, ROLE_CODES, THERAPIST_CODES, Code, Role
-from mi_observer.observer_core.coding.encoding import Context
+from mi_observer.observer_core.codes import Code
+from mi_observer.observer_core.coding.encoding import HISTORY, Context, Said
 from mi_observer.observer_core.coding.folder import SETTINGS, SHIPPED, WEIGHTS, CoderSettings, fingerprint
+from mi_observer.observer_core.coding.later_pass import passages
+from mi_observer.observer_core.coding.outputs import Coding, Logits, decide, foresee
 from mi_observer.observer_core.coding.runtimes import float_runtime, int8_runtime
+from mi_observer.observer_core.coding.targets import propose_target
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress, no_progress
-
-MASKED = -10_000.0  # the logit of the other role's codes
-SUBSTANTIVE = len(CODES)  # where its logit lies; the two forecasts' follow it
-
-
-@dataclass(frozen=True)
-class Coding:
-    code: Code
-    probabilities: dict[Code, float]
-    substantive: bool | None
-    unsure: bool
 
 
 class Coder:
@@ -39,31 +30,38 @@ class Coder:
             self._run, precision = float_runtime(folder, self._encoding, device), "float32"
         version = fingerprint(folder / WEIGHTS, folder / SETTINGS)
         self.name = f"{self.settings.encoding} {version} on {self.settings.backbone} ({precision})"
+        self.target = ""
 
-    def logits(self, context: Context) -> NDArray[np.float32]:
-        return self._run(self._encoding.encode(context))
+    def with_target(self, target: str) -> Self:
+        """The same coder, judging change and sustain talk against this behaviour, if it was trained to."""
+        aimed = copy(self)
+        aimed.target = target if self.settings.reads_target else ""
+        return aimed
+
+    def propose_target(self, lines: Sequence[Said]) -> str:
+        return propose_target((text for _, text in lines), self.settings.target_words)
+
+    def logits(self, context: Context) -> Logits:
+        return self._run(self._encoding.encode(context, self.target))[0, :]
 
     def code(self, context: Context) -> Coding:
+        """From the past alone, as live."""
         return decide(self.logits(context), context[-1][0], self.settings)
+
+    def session_logits(self, lines: Sequence[Said], target: str = "") -> Iterator[Logits]:
+        """With no target given, here or before, it goes by the one that it proposes."""
+        aimed = self.with_target(target or self.target or self.propose_target(lines))
+        if self.settings.reads_ahead:
+            for encoded, ages in passages(lines, self._encoding, aimed.target):
+                yield from self._run(encoded)[list(ages)]
+        else:
+            yield from (aimed.logits(lines[max(place - HISTORY, 0) : place + 1]) for place in range(len(lines)))
+
+    def code_session(self, lines: Sequence[Said], target: str = "") -> Iterator[Coding]:
+        """Every line of a finished session."""
+        for (role, _), logits in zip(lines, self.session_logits(lines, target), strict=True):
+            yield decide(logits, role, self.settings)
 
     def forecast(self, context: Context) -> dict[Code, float] | None:
         """How often therapists give each code next, after these lines. None if this coder cannot say."""
         return foresee(self.logits(context), self.settings) if self.settings.forecasts else None
-
-
-def foresee(logits: NDArray[np.float32], settings: CoderSettings) -> dict[Code, float]:
-    calibrated = np.array(settings.forecast_weights) @ logits[SUBSTANTIVE + 1 :].reshape(2, -1)
-    weights = np.exp(calibrated - calibrated.max())
-    return dict(zip(THERAPIST_CODES, (weights / weights.sum()).tolist(), strict=True))
-
-
-def decide(logits: NDArray[np.float32], role: Role, settings: CoderSettings) -> Coding:
-    calibrated = logits[: len(CODES)].astype(float) / settings.temperature
-    masked = np.where([code in ROLE_CODES[role] for code in CODES], calibrated, MASKED)
-    weights = np.exp(masked - masked.max())
-    probabilities = {code: float(weights[CODES.index(code)] / weights.sum()) for code in ROLE_CODES[role]}
-    code = CODES[int(masked.argmax())]
-    needed = settings.min_likely_from if code == "MIN" else settings.unsure_below
-    return Coding(
-        code, probabilities, bool(logits[SUBSTANTIVE] > 0) if code == "MIA" else None, probabilities[code] < needed
-    )

@@ -4,6 +4,8 @@ There are the eight encodings of Sunkaraneni 2020, and the joint representation 
 SPEAKER-SPAN-SEP:
 
 <s> <T> How was the week? </T> </s></s> <C> Rough. </C> </s></s> <T> <U> It wore you down. </U> </T> </s>
+
+A target behaviour comes first, as plain words. A window that is read on both sides has no anchor, and so no <U>.
 """
 
 from collections.abc import Sequence
@@ -20,6 +22,8 @@ MOST_TOKENS = 256
 MARKERS = ("<T>", "</T>", "<C>", "</C>", "<U>", "</U>")
 THERAPIST, CLIENT, NOBODY = range(3)
 NOT_TEXT = -1
+_TARGET_AGE = HISTORY + 1  # so every line can attend to it, and it is read as none
+_MOST_TARGET_TOKENS = 16
 
 Said = tuple[Role, str]
 Context = Sequence[Said]
@@ -27,24 +31,24 @@ Context = Sequence[Said]
 
 
 @dataclass(frozen=True)
-class Scheme:
+class EncodingStyle:
     speakers: Literal["unnamed", "text", "symbols", "spans", "embeddings"] = "unnamed"
     has_history: bool = True
     separated: bool = True
     markers_copy_separator: bool = False  # at the start of training
 
 
-DEFAULT_SCHEME = "SPEAKER-SPAN-SEP"
-SCHEMES = {
-    "UTTER": Scheme(has_history=False),
-    "CONCAT": Scheme(separated=False),
-    "SEP": Scheme(),
-    "SPEAKER": Scheme("text"),
-    "SPEAKER-SYM": Scheme("symbols"),
-    "SPEAKER-SYM-SEP": Scheme("symbols", markers_copy_separator=True),
-    "SPEAKER-SPAN": Scheme("spans"),
-    DEFAULT_SCHEME: Scheme("spans", markers_copy_separator=True),
-    "JOINT": Scheme("embeddings"),
+DEFAULT_ENCODING = "SPEAKER-SPAN-SEP"
+ENCODINGS = {
+    "UTTER": EncodingStyle(has_history=False),
+    "CONCAT": EncodingStyle(separated=False),
+    "SEP": EncodingStyle(),
+    "SPEAKER": EncodingStyle("text"),
+    "SPEAKER-SYM": EncodingStyle("symbols"),
+    "SPEAKER-SYM-SEP": EncodingStyle("symbols", markers_copy_separator=True),
+    "SPEAKER-SPAN": EncodingStyle("spans"),
+    DEFAULT_ENCODING: EncodingStyle("spans", markers_copy_separator=True),
+    "JOINT": EncodingStyle("embeddings"),
 }
 
 
@@ -67,29 +71,30 @@ class Encoded(NamedTuple):
 
 class Encoding:
     def __init__(
-        self, tokenizer_file: Path, scheme: str = DEFAULT_SCHEME, history: int = HISTORY, most_tokens: int = MOST_TOKENS
+        self, tokenizer_file: Path, name: str = DEFAULT_ENCODING, history: int = HISTORY, most_tokens: int = MOST_TOKENS
     ) -> None:
-        self.scheme, self.most_tokens = SCHEMES[scheme], most_tokens
-        self.history = history if self.scheme.has_history else 0
+        self.style, self.most_tokens = ENCODINGS[name], most_tokens
+        self.history = history if self.style.has_history else 0
         self.tokenizer = _read_tokenizer(tokenizer_file)
         self.tokenizer.no_padding()
         self.tokenizer.no_truncation()
         # An empty pair shows the backbone's own frame: [CLS] [SEP] [SEP], or <s> </s></s> </s>.
         self._first, *between, self.separator = self.tokenizer.encode("", "").ids
-        self._between = between if self.scheme.separated else []
+        self._between = between if self.style.separated else []
         # The markers lie beyond the vocabulary and special tokens are spelt out, so nothing typed can pose as one.
         self.tokenizer.encode_special_tokens = True
         self.first_marker: int = self.tokenizer.get_vocab_size()
 
-    def encode(self, context: Context) -> Encoded:
-        return Encoded.of(self.layout(context))
+    def encode(self, context: Context, target: str = "", *, anchored: bool = True) -> Encoded:
+        return Encoded.of(self.layout(context, target, anchored=anchored))
 
-    def layout(self, context: Context) -> list[Token]:
+    def layout(self, context: Context, target: str = "", *, anchored: bool = True) -> list[Token]:
         """Over-long input loses its oldest history first."""
-        opening, text, closing = self._parts(context[-1], 0)
-        half = (self.most_tokens - 6) // 2
+        aim = self._target(target)
+        opening, text, closing = self._parts(context[-1], 0, anchor=anchored)
+        half = (self.most_tokens - 6 - len(aim)) // 2
         spans = [opening + (text if len(text) <= 2 * half else text[:half] + text[-half:]) + closing]
-        room = self.most_tokens - 1 - len(spans[0])
+        room = self.most_tokens - 1 - len(aim) - len(spans[0])
         for age in range(1, min(self.history + 1, len(context))):
             opening, text, closing = self._parts(context[-1 - age], age)
             if len(opening) + len(text) + len(closing) > room:
@@ -99,22 +104,29 @@ class Encoding:
             spans.append(opening + text + closing)
             room -= len(spans[-1])
         first = Token(self._first, len(spans) - 1, NOBODY, NOT_TEXT)
-        return [first, *(token for span in reversed(spans) for token in span)]
+        return [first, *aim, *(token for span in reversed(spans) for token in span)]
 
     def spelling(self, token: int) -> str:
         return self.tokenizer.id_to_token(token) or MARKERS[token - self.first_marker]
 
-    def _parts(self, said: Said, age: int) -> tuple[list[Token], list[Token], list[Token]]:
+    def _target(self, target: str) -> list[Token]:
+        if not (words := " ".join(target.lower().split())):
+            return []
+        tokens = self.tokenizer.encode(f" Goal: {words}", add_special_tokens=False).ids
+        kept = tokens[: min(_MOST_TARGET_TOKENS, self.most_tokens // 4)]
+        return [Token(token, _TARGET_AGE, NOBODY, NOT_TEXT) for token in [*kept, *self._between]]
+
+    def _parts(self, said: Said, age: int, *, anchor: bool = False) -> tuple[list[Token], list[Token], list[Token]]:
         """What comes before an utterance's words, the words, and what comes after them."""
         role, text = said
         speaker, letter = (THERAPIST, "T") if role == "therapist" else (CLIENT, "C")
-        names = [letter] if age else [letter, "U"]
+        names = [letter, "U"] if anchor else [letter]
         opening, closing = [], []
-        if self.scheme.speakers == "text":
+        if self.style.speakers == "text":
             opening = self.tokenizer.encode(f" {letter}:", add_special_tokens=False).ids
-        if self.scheme.speakers in ("symbols", "spans"):
+        if self.style.speakers in ("symbols", "spans"):
             opening = [self.first_marker + MARKERS.index(f"<{name}>") for name in names]
-        if self.scheme.speakers == "spans":
+        if self.style.speakers == "spans":
             closing = [self.first_marker + MARKERS.index(f"</{name}>") for name in reversed(names)]
         closing += self._between if age else [self.separator]
         words = self.tokenizer.encode(" " + text.replace("’", "'"), add_special_tokens=False)

@@ -2,7 +2,8 @@
 
 How it reads an utterance is one of its parts:
 - span: each utterance attends to itself and to earlier ones only, and is read from the mean of its own tokens. So one
-  training window teaches every utterance in it, each seeing just what it would see live.
+  training window teaches every utterance in it, each seeing just what it would see live. If the coder reads ahead,
+  a window with no anchor has full attention.
 - first: full attention, and the anchor alone is read, from the first token (Sunkaraneni 2020).
 - separator: full attention, and every utterance is read from its separator (Min et al. 2023).
 """
@@ -20,11 +21,13 @@ from transformers.utils import logging
 
 from mi_observer.observer_core.codes import CODES, THERAPIST_CODES
 from mi_observer.observer_core.coding.encoding import CLIENT, HISTORY, MARKERS, NOBODY, THERAPIST, Encoding
-from mi_observer.observer_core.coding.folder import WEIGHTS, CoderSettings
+from mi_observer.observer_core.coding.folder import FOLLOWS, WEIGHTS, CoderSettings
 from mi_observer.observer_core.coding.habits import ForecastFromCodes
+from mi_observer.observer_core.coding.outputs import FORECAST, places
 from mi_observer.observer_core.errors import ObserverError
 
 PADDING_AGE = -1
+_FADING = 0.5  # of a client's line's weight, for each line further back
 _HIDDEN = -10_000.0  # added to an attention score
 
 
@@ -71,7 +74,7 @@ def load_backbone(folder: Path, layers: int | None, *, dropout: bool = False) ->
 class Trained(nn.Module):
     """Called with tokens, ages and speakers, each (batch, tokens), it gives (batch, age, logits).
 
-    The logits are the eleven codes, substantive MIA, then any forecasts. Only what is trained is saved.
+    The logits are the eleven codes, substantive MIA, then those of `outputs.places`. Only what is trained is saved.
     """
 
     def trained_parameters(self) -> dict[str, nn.Parameter]:
@@ -104,6 +107,7 @@ class Network(Trained):
     ) -> None:
         super().__init__()
         self.reading, self.first_marker = settings.reading, encoding.first_marker
+        self.reads_ahead = settings.reads_ahead
         self.backbone = load_backbone(backbone_folder, settings.layers, dropout=dropout)
         if settings.adapter_rank:
             for name, module in list(self.backbone.requires_grad_(False).named_modules()):
@@ -111,25 +115,38 @@ class Network(Trained):
                     self.backbone.set_submodule(name, Adapted(module, settings.adapter_rank))
         words = self.backbone.get_input_embeddings().weight.detach()
         markers = words[encoding.separator].repeat(len(MARKERS), 1)
-        self.markers = nn.Parameter(markers if encoding.scheme.markers_copy_separator else markers.normal_(0, 0.02))
+        self.markers = nn.Parameter(markers if encoding.style.markers_copy_separator else markers.normal_(0, 0.02))
         self.width: int = self.backbone.config.hidden_size
         self.head = small_head(self.width, len(CODES) + 1)
         self.forecast = small_head(2 * self.width, len(THERAPIST_CODES)) if settings.forecasts else None
         self.forecast_from_codes = ForecastFromCodes() if settings.forecasts else None
         # Every token keeps the backbone's first segment embedding, so these take the place of a choice of segment.
-        joint = encoding.scheme.speakers == "embeddings"
+        joint = encoding.style.speakers == "embeddings"
         self.speakers = nn.Parameter(0.02 * torch.randn(NOBODY + 1, words.shape[1])) if joint else None
+        self.heads = nn.ModuleDict(
+            {
+                name: small_head(self.width * (3 if name == FOLLOWS else 1), place.stop - place.start)
+                for name, place in places(settings).items()
+                if name != FORECAST
+            }
+        )
 
     def forward(self, tokens: Tensor, ages: Tensor, speakers: Tensor) -> Tensor:
-        states = self.attend(self.embed(tokens, speakers), ages).last_hidden_state
+        anchored = (tokens == self.first_marker + MARKERS.index("<U>")).long().sum(-1, keepdim=True) > 0
+        states = self.attend(self.embed(tokens, speakers), ages, anchored if self.reads_ahead else None)
+        states = states.last_hidden_state
         own = self.read(states, ages)
-        logits: Tensor = self.head(own)
-        if self.forecast is None or self.forecast_from_codes is None:
-            return logits
-        so_far = _mean(states, ages[:, None, :] >= _each_age(ages))
-        said_by = _mean(torch.stack([speakers == THERAPIST, speakers == CLIENT], -1).float(), _each_utterance(ages))
-        from_words = self.forecast(torch.cat([own, so_far], -1))
-        return torch.cat([logits, from_words, self.forecast_from_codes(logits[..., : len(CODES)], said_by > 0)], -1)
+        logits = [self.head(own)]
+        if self.forecast is not None and self.forecast_from_codes is not None:
+            so_far = _mean(states, ages[:, None, :] >= _each_age(ages))
+            roles = torch.stack([speakers == THERAPIST, speakers == CLIENT], -1).float()
+            logits.append(self.forecast(torch.cat([own, so_far], -1)))
+            logits.append(
+                self.forecast_from_codes(logits[0][..., : len(CODES)], _mean(roles, _each_utterance(ages)) > 0)
+            )
+        for name, head in self.heads.items():
+            logits.append(head(_beside_the_client(own, states, ages, speakers) if name == FOLLOWS else own))
+        return torch.cat(logits, -1)
 
     def embed(self, tokens: Tensor, speakers: Tensor) -> Tensor:
         is_marker = (tokens >= self.first_marker)[..., None]
@@ -137,9 +154,11 @@ class Network(Trained):
         embedded = torch.where(is_marker, self.markers[(tokens - self.first_marker).clamp(min=0)], words)
         return embedded if self.speakers is None else embedded + self.speakers[speakers]
 
-    def attend(self, embedded: Tensor, ages: Tensor, **wanted: bool) -> Any:
+    def attend(self, embedded: Tensor, ages: Tensor, anchored: Tensor | None = None, **wanted: bool) -> Any:
         """The backbone's own output."""
         lowest = ages if self.reading == "span" else torch.zeros_like(ages)
+        if anchored is not None:  # (batch, 1)
+            lowest = lowest * anchored
         visible = ages[:, None, None, :] >= lowest[:, None, :, None]  # (batch, 1, query, key)
         return self.backbone(inputs_embeds=embedded, attention_mask=torch.where(visible, 0.0, _HIDDEN), **wanted)
 
@@ -151,6 +170,14 @@ class Network(Trained):
         if self.reading == "separator":  # an utterance's last token
             own = own & (own.long().cumsum(-1) == own.long().sum(-1, keepdim=True))
         return _mean(states, own)
+
+
+def _beside_the_client(own: Tensor, states: Tensor, ages: Tensor, speakers: Tensor) -> Tensor:
+    """Each utterance, what the client said before it, and how the two differ."""
+    back = ages[:, None, :] - _each_age(ages)
+    weights = ((back > 0) & (speakers == CLIENT)[:, None, :]) * _FADING ** back.float()
+    before = weights / weights.sum(-1, keepdim=True).clamp(min=1e-6) @ states
+    return torch.cat([own, before, (own - before).abs()], -1)
 
 
 def _each_age(ages: Tensor) -> Tensor:

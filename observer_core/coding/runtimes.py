@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from mi_observer.observer_core.coding.network import Network
 
 Runtime = Callable[[Encoded], NDArray[np.float32]]
-"""Gives the anchor's logits."""
+"""Gives the logits of each utterance, by age."""
 
 
 def merged_network(folder: Path, encoding: Encoding) -> "Network":
@@ -36,7 +36,7 @@ def float_runtime(folder: Path, encoding: Encoding, device: str) -> Runtime:
     network = merged_network(folder, encoding).to(device)
 
     def run(encoded: Encoded) -> NDArray[np.float32]:
-        return np.asarray(network(*torch.tensor(encoded, device=device)[:, None])[0, 0].cpu())
+        return np.asarray(network(*torch.tensor(encoded, device=device)[:, None])[0].cpu())
 
     return run
 
@@ -56,7 +56,7 @@ def int8_runtime(folder: Path, encoding: Encoding, progress: Progress) -> Runtim
     # One at a time: a batch shares its quantisation range, which would let a later line change an earlier code.
     def run(encoded: Encoded) -> NDArray[np.float32]:
         given = {name: np.array([getattr(encoded, name)], dtype=np.int64) for name in inputs}
-        return np.asarray(session.run(None, given)[0][0, 0])
+        return np.asarray(session.run(None, given)[0][0])
 
     return run
 

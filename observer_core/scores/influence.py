@@ -17,7 +17,7 @@ def influence(scheme: Scheme, lines: Sequence[Utterance]) -> NDArray[np.float64]
     A doubt moves nothing where another line of the volley already earns the code.
     """
     codings = plausible_codings(scheme, lines, Variation(leaning=0))[DRAWS:]  # (draws, lines)
-    shifts = np.zeros(len(lines))
+    shifts: NDArray[np.float64] = np.zeros(len(lines))
     for rule in scheme.rules:
         within = units(lines, rule)
         found = earned(scheme, codings, within)
@@ -29,7 +29,8 @@ def influence(scheme: Scheme, lines: Sequence[Utterance]) -> NDArray[np.float64]
                 pulls = _pulls(formula, found)[:, unit_of]
                 by_key = np.bincount(cells.ravel(), pulls.ravel(), len(places) * len(scheme.keys)) / len(codings)
                 shifts[places] += np.abs(by_key).reshape(len(places), -1).sum(-1)
-    return np.where(shifts > 1e-9, shifts, 0)  # less is only rounding
+    shifts[shifts < 1e-9] = 0  # that is only rounding
+    return shifts
 
 
 def _pulls(formula: Formula, found: dict[str, NDArray[np.bool_]]) -> NDArray[np.float64]:

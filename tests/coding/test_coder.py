@@ -1,14 +1,17 @@
 import json
+import random
 
 import numpy as np
 import pytest
 import torch
 
 from mi_observer.observer_core.codes import CLIENT_CODES, CODES
-from mi_observer.observer_core.coding.coder import Coder, decide
+from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.encoding import MARKERS, MOST_TOKENS, Encoding
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
+from mi_observer.observer_core.coding.later_pass import passages
 from mi_observer.observer_core.coding.network import Network
+from mi_observer.observer_core.coding.outputs import decide
 from mi_observer.observer_core.coding.runtimes import float_runtime
 from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.errors import ObserverError
@@ -47,6 +50,27 @@ def test_exact_tokens_for_bert():
     assert spelt(encoding_of(MINI.backbone), WEEK[:2]) == (
         "[CLS] <T> how was the week ? </T> [SEP] <C> <U> rough . </U> </C> [SEP]"
     )
+
+
+def test_a_target_comes_first_and_the_later_pass_has_no_anchor(roberta):
+    tokens = roberta.encode(WEEK[2:], " Drinking  less", anchored=False).tokens
+    assert " ".join(map(roberta.spelling, tokens)).replace("Ġ", "") == (
+        "<s> Goal : drinking less </s> </s> <T> It wore you down . </T> </s>"
+    )
+    assert len(roberta.encode([("client", "word " * 999)], "less " * 99).tokens) == MOST_TOKENS
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_later_pass_reads_each_line_once_and_after_the_line_before_it(roberta, seed):
+    chance = random.Random(seed)
+    lines = [("client", f"{n} " + "word " * chance.choice([1, 1, 5, 30, 120, 300])) for n in range(40)]
+    read = []
+    for (tokens, ages, _), wanted in passages(lines, roberta, "less"):
+        for age in wanted:
+            own = roberta.tokenizer.decode([token for token, at in zip(tokens, ages, strict=True) if at == age])
+            read.append(int(own.split()[0]))
+            assert ages[0] > age or not read[-1] or len(own.split()) > 200
+    assert read == list(range(40))
 
 
 def test_history_is_eight_utterances(roberta):
@@ -117,7 +141,7 @@ def test_the_shipped_coder_knows_plain_cases(shipped, role, text, code, substant
 
 def test_the_quantised_coder_follows_the_float_one_that_a_gpu_runs(shipped):
     encoding = encoding_of(shipped.settings.backbone)
-    exact = float_runtime(SHIPPED, encoding, "cpu")(encoding.encode(WEEK))
+    exact = float_runtime(SHIPPED, encoding, "cpu")(encoding.encode(WEEK))[0]
     assert np.corrcoef(exact, shipped.logits(WEEK))[0, 1] > 0.97
 
 

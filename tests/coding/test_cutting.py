@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mi_observer.observer_core.coding.coder import Coding
 from mi_observer.observer_core.coding.cutting import LONGEST_UNPUNCTUATED, cut_utterances
 from mi_observer.observer_core.coding.ledger import Ledger
+from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.dialogue import Turn, Word, text_of, words_by_turn
 from mi_observer.observer_core.events import apply_events
 

@@ -6,7 +6,7 @@ import pytest
 import tiny
 import torch
 
-from mi_observer.observer_core.coding.encoding import CLIENT, NOBODY, SCHEMES, THERAPIST, Encoding
+from mi_observer.observer_core.coding.encoding import CLIENT, ENCODINGS, NOBODY, THERAPIST, Encoding
 from mi_observer.observer_core.coding.network import Network
 from mi_observer.observer_core.downloads.store import HubModel
 
@@ -39,7 +39,7 @@ def spelt(encoding):
     return " ".join(map(encoding.spelling, encoding.encode(TALK).tokens))
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", ENCODINGS)
 @pytest.mark.parametrize(
     ("repository", "expected"), [("google-bert/bert-base-cased", BERT), ("FacebookAI/roberta-base", ROBERTA)]
 )

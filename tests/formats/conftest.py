@@ -6,7 +6,7 @@ import pytest
 
 from mi_observer.observer_core.application import analyser
 from mi_observer.observer_core.codes import ROLE_CODES
-from mi_observer.observer_core.coding.coder import Coding
+from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.formats.preparing import Choices, prepare
 from mi_observer.observer_core.formats.reading import read_transcript
 

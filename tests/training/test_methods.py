@@ -94,7 +94,7 @@ def test_a_window_reads_the_same_whatever_shares_its_batch(backbone, reading):
     encoding = settings.load_encoding()
     network = network_for(settings, encoding).eval()
     short, long = (Window(encoding.encode(said(SESSIONS[0].lines[:count])), []) for count in (2, 5))
-    alone, together = (network(*collate(windows, "cpu")[:3])[0, 0] for windows in ([short], [short, long]))
+    alone, together = (network(*collate(windows, "cpu")[1:4])[0, 0] for windows in ([short], [short, long]))
     assert torch.allclose(alone, together, atol=1e-5)
 
 

@@ -10,7 +10,7 @@ import torch
 from mi_observer.observer_core.coding.encoding import CLIENT, NOBODY, THERAPIST
 from mi_observer.training.batches import collate
 from mi_observer.training.parts import network_for, task_for
-from mi_observer.training.sessions import Line, said
+from mi_observer.training.sessions import CorpusLine, said
 from mi_observer.training.trainer import Run, Trainer
 
 SESSIONS = tiny.sessions(60)
@@ -53,7 +53,11 @@ def test_words_are_masked_and_are_the_targets(backbone, objective, share):
 
 
 def test_turn_shift_cuts_turns_and_hides_the_speakers(backbone):
-    turns = [Line("client", "I love wine dearly."), Line("therapist", "So wine matters. Is wine all good?"), LINES[4]]
+    turns = [
+        CorpusLine("client", "I love wine dearly."),
+        CorpusLine("therapist", "So wine matters. Is wine all good?"),
+        LINES[4],
+    ]
     _, (window, *_) = windows_of(backbone, "turn-shift", turns)
     assert window.targets[:0:-1] == (1, 0, 1) and math.isnan(window.targets[0])
     assert set(window.encoded.speakers) == {NOBODY}

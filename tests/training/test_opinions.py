@@ -11,13 +11,14 @@ from mi_observer.app.cli import main as observer
 from mi_observer.observer_core.api import Observer
 from mi_observer.observer_core.codes import THERAPIST_CODES
 from mi_observer.observer_core.coding import runtimes
-from mi_observer.observer_core.coding.coder import Coder, Coding
+from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.evidence import Place, evidence_for, places_in, without
+from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.downloads.store import CACHE
 from mi_observer.training import attribution, manifest
 from mi_observer.training.cli import main as observer_train
-from mi_observer.training.evaluation import Row
-from mi_observer.training.sessions import Line, Session, said
+from mi_observer.training.evaluation import StandardRow
+from mi_observer.training.sessions import CorpusLine, CorpusSession, said
 
 TALK = said(tiny.sessions(1, "test")[0].lines)
 
@@ -134,7 +135,7 @@ def test_the_words_that_matter_are_found_among_hundreds():
 
 def test_the_deletion_test_tells_a_good_method_from_a_useless_one():
     context = [("client", "a rough week"), ("therapist", "you are worn out")]
-    rows = [Row(Session(f"own:{n}", "dev", ()), Line(*context[-1]), context) for n in range(40)]
+    rows = [StandardRow(CorpusSession(f"own:{n}", "dev", ()), CorpusLine(*context[-1]), context) for n in range(40)]
     methods = {
         "good": lambda code, context: evidence_for(code, context, TwoWords()),
         "useless": lambda _, context: {place: -place.offset for place in places_in(context)},

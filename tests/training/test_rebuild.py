@@ -1,39 +1,132 @@
-"""The shipped weights' recipe, in miniature."""
+"""The recipe for a coder to ship, in miniature: made-up sessions with one plain rule for each thing that it learns."""
 
+import json
+import random
 from dataclasses import replace
 
 import pytest
-import tiny
-import torch
-from safetensors.torch import load_file
 
-from mi_observer.observer_core.codes import CODES
 from mi_observer.observer_core.coding import runtimes
 from mi_observer.observer_core.coding.coder import Coder
-from mi_observer.observer_core.coding.folder import WEIGHTS
+from mi_observer.observer_core.coding.folder import SHIPPED, WEIGHTS
+from mi_observer.observer_core.schemes import MITI
+from mi_observer.observer_core.scores.ratings import estimated_ratings
 from mi_observer.observer_core.speakers import roles
-from mi_observer.training import manifest, shipped
+from mi_observer.training import manifest, shipped, target_model
+from mi_observer.training.benchmark.reading import Reader
 from mi_observer.training.cli import main as observer_train
-from mi_observer.training.sessions import said
+from mi_observer.training.labelling.labels import labelled_line
+from mi_observer.training.sessions import CorpusSession, said
+
+TOPICS = ["beer", "smoking", "food"]
 
 
-def test_rebuild_blends_two_stages_and_then_trains_only_the_forecast_from_codes(backbone, tmp_path, monkeypatch):
-    def small(run):
-        coder = tiny.settings(backbone, forecasts=run.coder.forecasts)
-        return replace(run, coder=coder, learning_rate=0.005, passes={"annomi": 6}, augment=False)
+def session(name, split, topic, target, *, good, agrees):
+    rows = [
+        ("QUO", f"What about {topic}?"),
+        ("SUSTAIN" if target == "work" else "CHANGE", f"I love {topic} dearly."),
+        ("RES", f"So {topic} matters, {topic}."),
+        ("AF", "Good, good.") if good else ("CONF", "No, no, no."),
+        ("SEEK", "Is all good?") if good else ("PERS", "Must change."),
+        ("REC" if agrees else "GI", "All is all."),
+        ("FN", "wine " * 6 if agrees else "walks " * 6),
+        ("MISS", "So money matters."),
+    ]
+    lines = tuple(replace(labelled_line(*row), by_people=True, standard=row[0] != "MISS") for row in rows)
+    ratings = dict.fromkeys(MITI.ratings, 4 if good else 2)
+    counts = ({"reflection": 2, "question": 1},)
+    return CorpusSession(name, split, lines, "high" if good else "low", target, ratings, ratings, counts)
 
-    sessions = [*tiny.sessions(60, corpus="annomi"), *tiny.sessions(2, "dev", "annomi")]
-    monkeypatch.setattr(runtimes, "CACHE", tmp_path)
-    monkeypatch.setattr(manifest, "prepare", lambda _: sessions)
-    monkeypatch.setattr(shipped, "STAGES", {name: small(run) for name, run in shipped.STAGES.items()})
-    monkeypatch.setattr(shipped, "HABITS", small(shipped.HABITS))
-    assert observer_train(["rebuild", "corpora", str(tmp_path), "--assets", str(tmp_path), "--device", "cpu"]) == 0
 
-    first, second, blend, last = (load_file(tmp_path / n / WEIGHTS) for n in ("everything", "spoken", "blend", "coder"))
-    shift = blend["head.2.bias"] - (first["head.2.bias"] + second["head.2.bias"]) / 2
-    assert [shift[CODES.index(code)].item() for code in ("RES", "MIN")] == pytest.approx([0, -1], abs=0.01)
-    assert {name.split(".")[0] for name in last if not torch.equal(last[name], blend[name])} == {"forecast_from_codes"}
-    coder, talk = Coder(tmp_path / "coder"), said(sessions[-1].lines)[:3]
-    forecast = coder.forecast(talk)
-    assert (coder.code(talk).code, max(forecast, key=forecast.get)) == ("RES", "QUC")
-    assert (tmp_path / roles.MODEL.name).stat().st_size > 10
+def corpus(name, split, count):
+    chance = random.Random(f"{name} {split}")
+    return [
+        session(
+            f"{name}:{split}{n}", split, TOPICS[n % 3], chance.choice(["work", "sleep"]), good=n % 2, agrees=n % 4 < 2
+        )
+        for n in range(count)
+    ]
+
+
+@pytest.fixture(scope="module")
+def rebuilt(backbone, tmp_path_factory):
+    def small(run, passes):
+        coder = replace(run.coder, backbone=str(backbone), revision=None, layers=None, adapter_rank=0)
+        return replace(run, coder=coder, learning_rate=0.005, passes={"annomi": passes}, augment=False, epochs=1)
+
+    work = tmp_path_factory.mktemp("work")
+    sessions = [
+        *corpus("annomi", "train", 48),
+        *(s for n in ("annomi", "annomi_cut", "reference") for s in corpus(n, "dev", 12)),
+    ]
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(runtimes, "CACHE", work)
+        patch.setattr(manifest, "prepare", lambda _: sessions)
+        patch.setattr(shipped, "FOUNDATION", {name: small(run, 1) for name, run in shipped.FOUNDATION.items()})
+        patch.setattr(shipped, "STAGES", {name: small(run, 18) for name, run in shipped.STAGES.items()})
+        patch.setattr(shipped, "TEACHER", small(shipped.TEACHER, 4))
+        patch.setattr(shipped, "PUPIL", small(shipped.PUPIL, 1))
+        command = ["rebuild", "corpora", str(work), "--assets", str(work / "assets"), "--device", "cpu", "--large"]
+        assert observer_train(command) == 0
+        yield work, command
+
+
+@pytest.fixture(scope="module")
+def coder(rebuilt):
+    return Coder(rebuilt[0] / "second")
+
+
+def test_each_stage_leaves_a_measured_coder_and_the_blend_is_installed(rebuilt):
+    work, _ = rebuilt
+    assert {path.parent.name for path in work.glob("*/dev.json")} == {"first", "second", "blend", "large", "distilled"}
+    assert (work / "assets/coder" / WEIGHTS).read_bytes() == (work / "blend" / WEIGHTS).read_bytes()
+    assert (work / "assets" / roles.MODEL.name).stat().st_size > 10
+    report = json.loads((work / "second/dev.json").read_text())
+    assert report["MITI against the model-labelled reference"]["total_non_adherent"]["icc"] == 1
+    assert report["ratings against experts"]["mean r"] > 0.9
+    assert report["scores"]["AnnoMI therapist"]["codes"]["RES"]["f1"] == 100
+    assert report["against experts"]["poor"]["reflections"] == {"experts": 12, "coder": 12, "ratio": 1}
+
+
+def test_a_finished_stage_is_not_done_again(rebuilt, monkeypatch):
+    for step in ("train", "export", "_with_teachers"):
+        monkeypatch.setattr(shipped, step, lambda *_: pytest.fail("done again"))
+    assert observer_train(rebuilt[1]) == 0
+
+
+def test_a_coder_of_another_shape_is_no_start(rebuilt, tmp_path, capsys):
+    assert observer_train(["rebuild", "corpora", str(tmp_path), "--start-from", str(SHIPPED)]) == 1
+    assert "another backbone" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("good", "codes", "rating"), [(True, ["AF", "SEEK"], 4), (False, ["CONFRONT", "PERSUADE"], 2)])
+def test_one_model_gives_miti_codes_and_ratings(coder, good, codes, rating):
+    lines = Reader(coder).rows(session("own:1", "test", "beer", "work", good=good, agrees=True))
+    assert [MITI.key_of(line) for line in lines[:5]] == ["Q", "none", "SR", *codes]
+    assert estimated_ratings(MITI, lines)["empathy"].value == pytest.approx(rating, abs=0.5)
+
+
+def test_the_target_decides_between_change_and_sustain_talk_in_both_passes(coder):
+    talk = [("therapist", "What about beer?"), ("client", "I love beer dearly.")]
+    for target, code in {"work": "SUSTAIN", "Sleep": "CHANGE"}.items():
+        assert coder.with_target(target).code(talk).code == [*coder.code_session(talk, target)][1].code == code
+
+
+def test_only_the_later_pass_reads_ahead(coder):
+    talks = [said(session("own:1", "test", "beer", "work", good=True, agrees=each).lines) for each in (True, False)]
+    assert [[*coder.code_session(talk)][5].code for talk in talks] == ["REC", "GI"]
+    assert max(coder.code(talks[0][:6]).probabilities.values()) < 0.85
+
+
+def test_a_reflection_that_misses_does_not_follow(coder):
+    lines = Reader(coder).rows(session("own:1", "test", "beer", "work", good=True, agrees=True))
+    assert lines[-1].follows < 0.5 < lines[2].follows
+
+
+def test_a_target_is_proposed_only_when_the_words_point_to_one(coder):
+    aims = {"beer": "Less alcohol", "smoking": "quit smoking", "food": "losing weight"}
+    sessions = [session(f"own:{n}", "train", t, aims[t], good=True, agrees=True) for n in range(5) for t in TOPICS]
+    proposing = coder.with_target("")
+    proposing.settings = replace(coder.settings, target_words=target_model.train_target_words(sessions))
+    assert proposing.propose_target([("client", "Beer, mostly.")]) == "drinking less"
+    assert proposing.propose_target([("client", "It rained.")]) == ""

@@ -19,7 +19,7 @@ from mi_observer.training.batches import Window, collate
 from mi_observer.training.cli import main as observer_train
 from mi_observer.training.corpora import annomi, made_up
 from mi_observer.training.evaluation import calibration_error, f1_by_code, standard_rows
-from mi_observer.training.sessions import Line
+from mi_observer.training.sessions import CorpusLine
 from mi_observer.training.supervised import set_loss
 
 MINI = CoderSettings("sentence-transformers/all-MiniLM-L6-v2", None, layers=1, adapter_rank=4)
@@ -27,7 +27,9 @@ MINI = CoderSettings("sentence-transformers/all-MiniLM-L6-v2", None, layers=1, a
 
 @pytest.mark.parametrize(("codes", "chance"), [(("MIN",), 1 / 8), (("MIA", "MIN"), 2 / 8)])
 def test_a_label_that_only_narrows_is_trained_as_a_set(codes, chance):
-    batch = collate([Window(Encoded([0], [0], [0]), [Line("therapist", "", codes), Line("client", "")])], "cpu")
+    batch = collate(
+        [Window(Encoded([0], [0], [0]), [CorpusLine("therapist", "", codes), CorpusLine("client", "")])], "cpu"
+    )
     loss = set_loss(torch.zeros(1, 9, 12), batch, torch.ones(11))
     assert loss.item() == pytest.approx(-math.log(chance))
 

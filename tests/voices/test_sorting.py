@@ -6,7 +6,7 @@ import pytest
 from voices.stand_in_voices import Room
 
 from mi_observer.observer_core.coding import ledger
-from mi_observer.observer_core.coding.coder import Coding
+from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.events import apply_events
 from mi_observer.observer_core.speakers import casting, speakers, voices

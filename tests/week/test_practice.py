@@ -9,8 +9,8 @@ from week import stand_ins
 from week.stand_ins import form, press, settle, type_and_enter
 
 from mi_observer.observer_core.application.retake import turn_at
-from mi_observer.observer_core.coding.coder import Coding
 from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
+from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.engine.messages import CodeText, ExplainLast, ForecastAfter, Update
 from mi_observer.observer_core.errors import ObserverError
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mi_observer.observer_core.codes import Role
-from mi_observer.training.sessions import Line, Session, read_rows
+from mi_observer.training.sessions import CorpusLine, CorpusSession, read_rows
 
 _ROLES: dict[str, Role] = {"doctor": "therapist", "patient": "client"}
 _FILES = {
@@ -17,13 +17,13 @@ _FILES = {
 }
 
 
-def read(corpora: Path) -> Iterator[Session]:
+def read(corpora: Path) -> Iterator[CorpusSession]:
     """A patient's companion is a third voice, and is left out."""
     for file, split in _FILES.items():
         for row in read_rows(corpora / "aci-bench" / file):
             turns = re.findall(r"^\[(doctor|patient)\](.*\S)", row["dialogue"], re.MULTILINE)
-            lines = tuple(Line(_ROLES[speaker], _as_written(text)) for speaker, text in turns)
-            yield Session(f"aci:{row['encounter_id']}", split, lines)
+            lines = tuple(CorpusLine(_ROLES[speaker], _as_written(text)) for speaker, text in turns)
+            yield CorpusSession(f"aci:{row['encounter_id']}", split, lines)
 
 
 def _as_written(text: str) -> str:

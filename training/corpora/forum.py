@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from mi_observer.observer_core.codes import Code
-from mi_observer.training.sessions import Line, Session, read_rows
+from mi_observer.training.sessions import CorpusLine, CorpusSession, read_rows
 
 _CODES: dict[str, Code] = {
     "Advise without Permission": "MIN",
@@ -23,8 +23,8 @@ _CODES: dict[str, Code] = {
 }
 
 
-def read(corpora: Path) -> Iterator[Session]:
+def read(corpora: Path) -> Iterator[CorpusSession]:
     for index, row in enumerate(read_rows(corpora / "forum" / "sentences.csv")):
         if (code := _CODES.get(row["Ground truth"])) and row["split"] in ("dev", "test"):
-            line = Line("therapist", " ".join(row["Text"].split()), (code,), by_people=True, standard=True)
-            yield Session(f"forum:{index}", row["split"], (line,))
+            line = CorpusLine("therapist", " ".join(row["Text"].split()), (code,), by_people=True, standard=True)
+            yield CorpusSession(f"forum:{index}", row["split"], (line,))

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from mi_observer.observer_core.coding.folder import Objective, Task
+from mi_observer.observer_core.coding.folder import HeadTask, Objective
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.training.presets import PRESETS, THESIS_BACKBONES
 from mi_observer.training.selection import FOLDS, TARGETS
-from mi_observer.training.sessions import Session
+from mi_observer.training.sessions import CorpusSession
 from mi_observer.training.studies import papers
 from mi_observer.training.trainer import Run
 
 SMALL_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
 _GENERAL, _MEDICAL = ("dailydialog",), ("aci", "mts", "primock")
-_TASKS: tuple[Task, ...] = ("categorise", "forecast")
+_TASKS: tuple[HeadTask, ...] = ("categorise", "forecast")
 # A small run reads about this many windows, whatever the size of the data.
 _WINDOWS = {"thesis": 7200, "gru": 21_600, "categorise": 3000, "forecast": 3000, "pretraining": 1200}
 _MOST_PASSES = 3
@@ -26,7 +26,7 @@ Trial = tuple[Run, ...]
 
 
 @dataclass(frozen=True)
-class Entry:
+class StudyEntry:
     """A row of a table. Its trials' results are pooled: the two roles' models, or the five folds."""
 
     table: str
@@ -38,45 +38,47 @@ class Entry:
 class Grids:
     """Each study yields its entries. A table's first entry is the one that the others are compared with."""
 
-    def __init__(self, sessions: Sequence[Session], *, small: bool, backbone: str | None = None) -> None:
+    def __init__(self, sessions: Sequence[CorpusSession], *, small: bool, backbone: str | None = None) -> None:
         self._small, self._backbone = small, backbone or (SMALL_BACKBONE if small else None)
         self._lines: Counter[str] = Counter()
         for session in sessions:
             self._lines[session.corpus] += len(session.lines) * (session.split == "train")
         self._target = self._present(TARGETS)
 
-    def encodings(self) -> Iterator[Entry]:
+    def encodings(self) -> Iterator[StudyEntry]:
         for backbone in self._thesis_backbones():
             for encoding, paper in papers.ENCODINGS.items():
-                yield Entry(backbone, encoding, self._separate("thesis", backbone, encoding=encoding), paper)
+                yield StudyEntry(backbone, encoding, self._separate("thesis", backbone, encoding=encoding), paper)
 
-    def unified(self) -> Iterator[Entry]:
+    def unified(self) -> Iterator[StudyEntry]:
         for backbone in self._thesis_backbones():
-            yield Entry(backbone, "separate", self._separate("thesis", backbone), papers.ENCODINGS["SPEAKER-SPAN-SEP"])
-            yield Entry(backbone, "unified", ((self._run("thesis", backbone=backbone),),), papers.UNIFIED)
+            yield StudyEntry(
+                backbone, "separate", self._separate("thesis", backbone), papers.ENCODINGS["SPEAKER-SPAN-SEP"]
+            )
+            yield StudyEntry(backbone, "unified", ((self._run("thesis", backbone=backbone),),), papers.UNIFIED)
 
-    def gru(self) -> Iterator[Entry]:
+    def gru(self) -> Iterator[StudyEntry]:
         for backbone in self._thesis_backbones():
-            yield Entry(backbone, "hierarchical GRU", self._separate("gru", backbone), papers.GRU)
+            yield StudyEntry(backbone, "hierarchical GRU", self._separate("gru", backbone), papers.GRU)
             best = papers.ENCODINGS["SPEAKER-SPAN-SEP"]
-            yield Entry(backbone, "SPEAKER-SPAN-SEP", self._separate("thesis", backbone), best)
+            yield StudyEntry(backbone, "SPEAKER-SPAN-SEP", self._separate("thesis", backbone), best)
 
-    def objectives(self) -> Iterator[Entry]:
+    def objectives(self) -> Iterator[StudyEntry]:
         for task in _TASKS:
             few = self._small and task == "forecast"
             yield from self._pretrained(task, ["order"] if few else list(papers.BY_SCHEDULE), ["multi"])
 
-    def schedules(self) -> Iterator[Entry]:
+    def schedules(self) -> Iterator[StudyEntry]:
         for task in _TASKS[:1] if self._small else _TASKS:
             yield from self._pretrained(task, ["mlm"] if self._small else list(papers.BY_SCHEDULE), papers.SCHEDULES)
 
-    def fractions(self) -> Iterator[Entry]:
+    def fractions(self) -> Iterator[StudyEntry]:
         for which, task in enumerate(_TASKS[:1] if self._small else _TASKS):
             for place, share in enumerate(papers.LABEL_SHARES):
                 for objective, figures in list(papers.BY_LABEL_SHARE.items())[: 2 if self._small else None]:
                     name = f"{objective}, multi" if objective else "no pretraining"
                     trials = self._trials(task, objective, "multi", share)
-                    yield Entry(f"{task}, {share:.0%} of the labels", name, trials, (figures[which][place],))
+                    yield StudyEntry(f"{task}, {share:.0%} of the labels", name, trials, (figures[which][place],))
 
     def _thesis_backbones(self) -> Sequence[str]:
         return [self._backbone] if self._backbone else THESIS_BACKBONES
@@ -84,15 +86,19 @@ class Grids:
     def _separate(self, preset: str, backbone: str, **coder: Any) -> tuple[Trial, ...]:
         return tuple((self._run(preset, backbone=backbone, roles=role, **coder),) for role in ("client", "therapist"))
 
-    def _pretrained(self, task: Task, objectives: Sequence[Objective], schedules: Sequence[str]) -> Iterator[Entry]:
+    def _pretrained(
+        self, task: HeadTask, objectives: Sequence[Objective], schedules: Sequence[str]
+    ) -> Iterator[StudyEntry]:
         which = _TASKS.index(task)
-        yield Entry(task, "no pretraining", self._trials(task, None, ""), (papers.NO_PRETRAINING[which],))
+        yield StudyEntry(task, "no pretraining", self._trials(task, None, ""), (papers.NO_PRETRAINING[which],))
         for objective in objectives:
             for schedule in schedules:
                 paper = papers.BY_SCHEDULE[objective][which][papers.SCHEDULES.index(schedule)]
-                yield Entry(task, f"{objective}, {schedule}", self._trials(task, objective, schedule), (paper,))
+                yield StudyEntry(task, f"{objective}, {schedule}", self._trials(task, objective, schedule), (paper,))
 
-    def _trials(self, task: Task, objective: Objective | None, schedule: str, share: float = 1) -> tuple[Trial, ...]:
+    def _trials(
+        self, task: HeadTask, objective: Objective | None, schedule: str, share: float = 1
+    ) -> tuple[Trial, ...]:
         """Stages that read nothing of the target corpus are the same in every fold, and so are trained once."""
         stages = self._schedule(schedule) if objective else []
         pretraining = [self._run("joint", corpora, 1 / len(stages), task=objective) for corpora in stages]

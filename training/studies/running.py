@@ -19,7 +19,7 @@ from filelock import FileLock, Timeout
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.training.measuring import measure_folder
 from mi_observer.training.selection import TARGETS, in_fold
-from mi_observer.training.sessions import Session
+from mi_observer.training.sessions import CorpusSession
 from mi_observer.training.studies.grids import Trial
 from mi_observer.training.trainer import CHECKPOINT, Run, Trainer
 
@@ -28,7 +28,7 @@ _SECONDS_BETWEEN_TRIES = 2
 
 
 class Runner:
-    def __init__(self, sessions: Sequence[Session], folder: Path, split: str, device: str) -> None:
+    def __init__(self, sessions: Sequence[CorpusSession], folder: Path, split: str, device: str) -> None:
         self._sessions, self._folder, self._split, self._device = sessions, folder / "runs", split, device
         self._digest = cache(lambda corpus: _digest([session for session in sessions if session.corpus == corpus]))
 

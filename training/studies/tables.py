@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from mi_observer.observer_core.codes import CLIENT_CODES, CODES, ROLE_CODES, THERAPIST_CODES
-from mi_observer.observer_core.coding.folder import Task
+from mi_observer.observer_core.coding.folder import HeadTask
 from mi_observer.training.evaluation import STANDARD_SCORES, f1_by_code, resampled_sums
-from mi_observer.training.studies.grids import Entry, Trial
+from mi_observer.training.studies.grids import StudyEntry, Trial
 
 _NOTE = (
     "Intervals are 95%, from a bootstrap over sessions. They leave out the luck of the seed, and make no allowance for "
@@ -21,7 +21,7 @@ _NOTE = (
 )
 
 
-class Score(NamedTuple):
+class StudyScore(NamedTuple):
     value: float
     draws: NDArray[np.float64]
     paper: float | None
@@ -33,13 +33,13 @@ class Score(NamedTuple):
 
 
 class Result(NamedTuple):
-    entry: Entry
-    scores: dict[str, Score]  # empty until every trial has its record
+    entry: StudyEntry
+    scores: dict[str, StudyScore]  # empty until every trial has its record
     note: str = ""
 
 
 def write_study(
-    name: str, entries: Sequence[Entry], record: Callable[[Trial], dict[str, Any] | None], stem: Path
+    name: str, entries: Sequence[StudyEntry], record: Callable[[Trial], dict[str, Any] | None], stem: Path
 ) -> str:
     results = [_result(entry, [record(trial) for trial in entry.trials]) for entry in entries]
     parts = [f"# Study: {name}", _NOTE]
@@ -53,20 +53,20 @@ def write_study(
     return text
 
 
-def scores_of(judged: Sequence[Sequence[str]], paper: tuple[float, ...]) -> dict[str, Score]:
+def scores_of(judged: Sequence[Sequence[str]], paper: tuple[float, ...]) -> dict[str, StudyScore]:
     """`judged` is (session, truth, guess). The measure is the paper's: accuracy, or macro-F1 for each role."""
     if len(paper) == 1:
         confusions = _confusions(judged)
         total, draws = confusions.sum(0), resampled_sums(confusions)
         resampled = 100 * np.trace(draws, axis1=1, axis2=2) / draws.sum((1, 2))
-        return {"Accuracy": Score(100 * np.trace(total) / total.sum(), resampled, paper[0])}
+        return {"Accuracy": StudyScore(100 * np.trace(total) / total.sum(), resampled, paper[0])}
     scores = {}
     for name, (corpus, role, averaged) in STANDARD_SCORES.items():
         if rows := [row for row in judged if row[0].startswith(f"{corpus}:") and row[1] in ROLE_CODES[role]]:
             confusions = _confusions(rows)
             if codes := [code for code in averaged or CODES if confusions[:, CODES.index(code)].any()]:
                 value, draws = f1_by_code(confusions.sum(0), codes), f1_by_code(resampled_sums(confusions), codes)
-                scores[name] = Score(float(value.mean()), draws.mean(-1), paper[role == "therapist"])
+                scores[name] = StudyScore(float(value.mean()), draws.mean(-1), paper[role == "therapist"])
     return scores
 
 
@@ -79,7 +79,7 @@ def _confusions(judged: Sequence[Sequence[str]]) -> NDArray[np.float64]:
     return confusions
 
 
-def _result(entry: Entry, records: Sequence[dict[str, Any] | None]) -> Result:
+def _result(entry: StudyEntry, records: Sequence[dict[str, Any] | None]) -> Result:
     found = [record for record in records if record]
     if len(found) < len(records):
         return Result(entry, {})
@@ -90,7 +90,7 @@ def _result(entry: Entry, records: Sequence[dict[str, Any] | None]) -> Result:
     return Result(entry, scores_of(judged, entry.paper), f"{note} {measure}")
 
 
-def _floor(judged: Sequence[Sequence[str]], task: Task) -> str:
+def _floor(judged: Sequence[Sequence[str]], task: HeadTask) -> str:
     """Categorising knows who spoke, and forecasting does not."""
     counts = Counter(truth for _, truth, _ in judged)
     groups, whose = ([CODES], "the") if task == "forecast" else ([THERAPIST_CODES, CLIENT_CODES], "each role's")
@@ -113,12 +113,12 @@ def _tables(results: Sequence[Result]) -> list[str]:
     return [any_measured.note, *(_markdown(table) for table in (figures, changes) if len(table) > 1)]
 
 
-def _figure(score: Score) -> str:
+def _figure(score: StudyScore) -> str:
     return "{:.1f} ({:.1f} to {:.1f})".format(score.value, *score.ends)
 
 
-def _change(score: Score, reference: Score) -> str:
-    change = Score(score.value - reference.value, score.draws - reference.draws, None)
+def _change(score: StudyScore, reference: StudyScore) -> str:
+    change = StudyScore(score.value - reference.value, score.draws - reference.draws, None)
     low, high = change.ends
     verdict = "better" if low > 0 else "worse" if high < 0 else "unclear"
     return f"{change.value:+.1f} ({low:+.1f} to {high:+.1f}), {verdict}"

@@ -1,0 +1,1 @@
+"""How well a coder does on whole sessions and on contrasts, as the product runs it."""
