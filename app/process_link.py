@@ -4,7 +4,7 @@ import threading
 
 from PySide6.QtCore import QObject, Signal
 
-from mi_observer.observer_core.engine.separate_process import SeparateProcess, Work
+from mi_observer.observer_core.application.separate_process import SeparateProcess, Work
 from mi_observer.observer_core.errors import ObserverError
 
 

@@ -8,7 +8,7 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from mi_observer.observer_core.dialogue import text_of
-from mi_observer.observer_core.speakers.roles import features
+from mi_observer.observer_core.roles.evidence import features
 from mi_observer.training.sessions import CorpusSession
 
 # hlqc_cut and not hlqc, because the labelling took out the stretches whose captions swap the speakers.

@@ -13,7 +13,7 @@ from mi_observer.observer_core.codes import CODES
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import HEADS, SETTINGS, WEIGHTS, CoderSettings
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.speakers import roles
+from mi_observer.observer_core.roles import evidence
 from mi_observer.training.benchmark.everything import full_report
 from mi_observer.training.calibration import export
 from mi_observer.training.role_model import train_role_model
@@ -94,7 +94,7 @@ def rebuild(
     stages = [latest := offer(trained(name, run, latest)) for name, run in STAGES.items()]
     blend = offer(_blended(stages, runs / "blend"))
     shutil.copytree(work / blend.name, assets / "coder", ignore=shutil.ignore_patterns(_REPORT), dirs_exist_ok=True)
-    train_role_model(sessions, assets / roles.MODEL.name)
+    train_role_model(sessions, assets / evidence.MODEL.name)
     if large:
         teacher = offer(trained("large", TEACHER, None))
         if not (runs / "distilled" / SETTINGS).exists():

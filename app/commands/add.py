@@ -3,6 +3,7 @@
 import argparse
 import sys
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ from mi_observer.observer_core.errors import ObserverError
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.application.workspace import Workspace
+
+_DETAILS = ("client", "clinician", "date", "kind", "target")
 
 
 def register(commands: Commands) -> None:
@@ -36,49 +39,46 @@ def register(commands: Commands) -> None:
 
 
 def run(flags: argparse.Namespace) -> int:
-    from mi_observer.app.commands.unlocking import unlocked
+    from mi_observer.app.commands.unlocking import tell, unlocked
     from mi_observer.observer_core.application.analyser import ModelsUnavailable
-    from mi_observer.observer_core.library import handover
+    from mi_observer.observer_core.application.intake import sort_out
 
-    handed = [path for path in flags.files if path.suffix.lower() == handover.SUFFIX]
-    found = find_each([path for path in flags.files if path not in handed], flags.recording)
-    items, problems = found.imports, found.problems
-    for problem in problems:
-        print(problem, file=sys.stderr)
-    if not (items or handed):
+    handed, found = sort_out(flags.files, partial(find_each, recording=flags.recording))
+    items: list[Path | Import] = [*handed, *found.imports]
+    for problem in found.problems:
+        tell(problem)
+    if not items:
         return 1
-    failed = bool(problems)
+    failed = bool(found.problems)
     with unlocked(model_options(flags), create=True) as workspace:
-        for item in [*handed, *items]:
+        for item in items:
             try:
                 if isinstance(item, Path):
                     received = workspace.sharing.receive(item)
                     session_id, message = received.session_id, received.message
                 else:
                     session_id, message = _add(workspace, item, flags)
-                print(printable(f"{item.name}: {message}"), file=sys.stderr)
+                tell(f"{item.name}: {message}")
                 print(session_id, flush=True)
             except ModelsUnavailable:
                 raise
             except ObserverError as error:
-                print(error, file=sys.stderr)
+                tell(str(error))
                 failed = True
     return int(failed)
 
 
 def _add(workspace: "Workspace", item: Import, flags: argparse.Namespace) -> tuple[str, str]:
-    from mi_observer.observer_core.library.adding import Addition, file_date
-    from mi_observer.observer_core.library.records import SessionDetails
+    from msgspec import structs
+
+    from mi_observer.observer_core.application.intake import Offer
     from mi_observer.observer_core.review.entries import now
 
-    dialogue = read_dialogue(item, transcript_choices(flags), flags.columns)
-    consents = [now() if what in flags.consent else None for what in ("record", "share")]
-    clinician = flags.clinician or workspace.preferences.settings.name
-    details = SessionDetails(
-        flags.client, clinician, flags.date or file_date(item), flags.kind or "real", flags.target, *consents
-    )
-    stated = frozenset(name for name in ("clinician", "date", "kind") if getattr(flags, name))
-    task = workspace.sessions.add(Addition(item, dialogue, details, flags.coded_by, flags.therapist, stated=stated))
+    offer = Offer(item, read_dialogue(item, transcript_choices(flags), flags.columns))
+    stated = {name: given for name in _DETAILS if (given := getattr(flags, name))}
+    consents = {f"consent_to_{what}": now() for what in flags.consent}
+    details = structs.replace(offer.usual_details(workspace), **stated, **consents)
+    task = offer.add_to(workspace, details, stated, coded_by=flags.coded_by, therapist=flags.therapist)
     task.raise_failure()
     assert task.session_id
     for warning in workspace.sessions.warnings(workspace.sessions.open(task.session_id)):

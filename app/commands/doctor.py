@@ -15,7 +15,7 @@ def register(commands: Commands) -> None:
 def run(flags: argparse.Namespace) -> int:
     """Exits with 0 whenever the checks ran: a computer with no microphone can still analyse files."""
     from mi_observer.observer_core.application.checks.running import crash_in, run_checks
-    from mi_observer.observer_core.engine.separate_process import Crashed, SeparateProcess
+    from mi_observer.observer_core.application.separate_process import Crashed, SeparateProcess
 
     subject = "Program"
     try:

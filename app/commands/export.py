@@ -18,7 +18,7 @@ def register(commands: Commands) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.app.commands.unlocking import tell, unlocked
-    from mi_observer.observer_core.formats.export import AlreadyExists
+    from mi_observer.observer_core.formats.errors import AlreadyExists
 
     with unlocked(model_options(flags)) as workspace:
         session = workspace.sessions.open(flags.id)

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 from mi_observer.app.process_link import ProcessLink
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.model_setup import ModelProgress, ModelSetup
+from mi_observer.observer_core.application.separate_process import Work
 from mi_observer.observer_core.engine.messages import NoModels, Ready
-from mi_observer.observer_core.engine.separate_process import Work
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, TerminalProgress, no_progress

@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.form import secret_field
 from mi_observer.app.widgets import Notice, button, column, label, row
+from mi_observer.observer_core.application.model_setup import NEEDS_A_TOKEN
 from mi_observer.observer_core.application.preferences import Preferences
-from mi_observer.observer_core.models.voice_files import SEGMENTATION
 
 _WHAT_IT_ADDS = (
     "No account is needed. A free Hugging Face token adds one small model, which notices a change of speaker in "
-    f"mid-sentence. Accept its terms at huggingface.co/{SEGMENTATION.repository}, make a read token, and paste it "
+    f"mid-sentence. Accept its terms at huggingface.co/{NEEDS_A_TOKEN}, make a read token, and paste it "
     "here. It is kept in your encrypted library, and used only to download that model."
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -13,8 +14,10 @@ from mi_observer.app.library.details_form import DetailsForm, date_field, date_i
 from mi_observer.app.widgets import choice
 from mi_observer.observer_core.application.workspace import Workspace
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.entries import Span
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.library.session import Session
 
 _USUAL_LOAN = timedelta(30)
 _MOST_COPIES = 12
@@ -30,7 +33,7 @@ def choose_target(parent: QWidget, title: str, name: str, suffix: str) -> Path:
     return path
 
 
-def edit_details(parent: QWidget, workspace: Workspace, session: Session) -> None:
+def edit_details(parent: QWidget, workspace: Workspace, session: "Session") -> None:
     if session.facts.loan:
         raise ObserverError("Only the person who sent this session can change its details.")
     save = partial(workspace.sessions.change_details, session)
@@ -38,7 +41,7 @@ def edit_details(parent: QWidget, workspace: Workspace, session: Session) -> Non
 
 
 def hand_over(
-    parent: QWidget, workspace: Workspace, session: Session, say: Callable[[str], None], excerpts: dict[str, Span]
+    parent: QWidget, workspace: Workspace, session: "Session", say: Callable[[str], None], excerpts: dict[str, Span]
 ) -> None:
     sharing, loan = workspace.sharing, session.facts.loan
     contacts = sharing.recipients(session)
@@ -62,7 +65,7 @@ def hand_over(
     form.open()
 
 
-def export(parent: QWidget, workspace: Workspace, session: Session) -> str | None:
+def export(parent: QWidget, workspace: Workspace, session: "Session") -> str | None:
     sharing = workspace.sharing
     path = export_session(parent, sharing.formats_for(session), partial(sharing.export, session, overwrite=True))
     return f"Exported to {path}." if path else None

@@ -223,7 +223,7 @@ class LineTools(QWidget):
             "Backups, exports and hand-over files made earlier still hold them."
         )
         plan = self._editor.erasure(self._transcript.rows)
-        if plan.sound != plan.words and self._review.session.sound.length:
+        if plan.sound != plan.reach and self._review.session.sound.length:
             text += (
                 f"\n\nAll the sound from {clock(plan.sound[0])} to {clock(plan.sound[1])} goes, "
                 "since just when these words were said is not known. The other lines keep their words."

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from mi_observer.observer_core.application.model_runners import ModelRunner
-from mi_observer.observer_core.application.swapping import role_agreement, swapped
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.encoding import HISTORY
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.roles.swapping import role_agreement, swapped
 from mi_observer.observer_core.setting import Setting
 
 _CHECK_ROLES = "The new analysis only partly agrees with the roles that a person had worked with. Check them."

@@ -14,6 +14,7 @@ from mi_observer.observer_core.formats.preparing import Choices, Dialogue, prepa
 from mi_observer.observer_core.formats.reading import read_transcript, with_columns
 from mi_observer.observer_core.formats.roles import guess_roles
 from mi_observer.observer_core.formats.transcript import Columns
+from mi_observer.observer_core.roles.swapping import OPPOSITE
 
 __all__ = ["Choices", "Dialogue", "Found", "Import", "Preview", "find_each", "find_imports", "read_dialogue"]
 
@@ -68,8 +69,7 @@ class Preview:
         self._update()
 
     def swap_roles(self) -> None:
-        opposite: dict[Role | None, Role] = {"therapist": "client", "client": "therapist"}
-        self.roles = {speaker: opposite.get(role, role) for speaker, role in self.roles.items()}
+        self.roles = {speaker: role and OPPOSITE[role] for speaker, role in self.roles.items()}
         self._update()
 
     def choose_first_speaker(self, role: Literal["therapist", "client"] | None) -> None:

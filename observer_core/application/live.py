@@ -17,7 +17,6 @@ from mi_observer.observer_core.application.life import (
 from mi_observer.observer_core.application.listeners import Listeners
 from mi_observer.observer_core.application.mailbox import Mailbox
 from mi_observer.observer_core.application.sessions import Life, Sessions
-from mi_observer.observer_core.application.swapping import swapped
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.microphone import Microphone
 from mi_observer.observer_core.audio.playback import Playback
@@ -31,6 +30,7 @@ from mi_observer.observer_core.events import apply_events
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.review.player import Player
+from mi_observer.observer_core.roles.swapping import swapped
 from mi_observer.observer_core.setting import Setting
 
 _GOES_ON = " Recording goes on, and will be analysed afterwards."

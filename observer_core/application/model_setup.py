@@ -3,16 +3,17 @@
 from pathlib import Path
 from typing import NamedTuple
 
+from mi_observer.observer_core.application.separate_process import Reporter
 from mi_observer.observer_core.downloads import store
 from mi_observer.observer_core.downloads.room import size_words
-from mi_observer.observer_core.engine.separate_process import Reporter
 from mi_observer.observer_core.models import bundle, gpu, setting_up
 from mi_observer.observer_core.models.catalogue import needed_models
 from mi_observer.observer_core.models.options import ModelOptions
-from mi_observer.observer_core.models.voice_files import given_token
+from mi_observer.observer_core.models.voice_files import SEGMENTATION, given_token
 from mi_observer.observer_core.progress import Progress
 
 BUNDLE_SUFFIX = bundle.SUFFIX
+NEEDS_A_TOKEN = SEGMENTATION.repository
 
 
 class ModelProgress(NamedTuple):

@@ -59,9 +59,6 @@ class Sharing:
         self._listeners.sessions_changed()
         return path
 
-    def is_hand_over(self, path: Path) -> bool:
-        return path.suffix.lower() == handover.SUFFIX
-
     def receive(self, path: Path) -> handover.Received:
         received = handover.receive(self._access.library, path)
         self._listeners.sessions_changed()

@@ -4,7 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from mi_observer.observer_core.downloads.store import HubModel, NoSuchFile
+from mi_observer.observer_core.downloads.errors import NoSuchFile
+from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress, no_progress
 

@@ -10,6 +10,8 @@ from mi_observer.observer_core.errors import ObserverError
 
 _SPARE = 200_000_000
 
+UNFINISHED = ".part"
+
 
 def free_bytes(path: Path) -> int:
     return shutil.disk_usage(next(each for each in (path.absolute(), *path.absolute().parents) if each.exists())).free

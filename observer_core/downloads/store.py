@@ -9,30 +9,13 @@ from pathlib import Path
 
 import platformdirs
 
-from mi_observer.observer_core.downloads.room import making_room
-from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.downloads.errors import NotDownloaded, Refused
+from mi_observer.observer_core.downloads.room import UNFINISHED, making_room
 from mi_observer.observer_core.progress import Progress, no_progress
 
 CACHE = platformdirs.user_cache_path("mi-observer", appauthor=False)  # a folder for each model
-UNFINISHED = ".part"
 HOW_TO_GET = "choose Help, then Models, in the app, or run `observer models download`"
 _OFFLINE = "HF_HUB_OFFLINE"
-
-
-class DownloadError(ObserverError):
-    pass
-
-
-class NotDownloaded(DownloadError):
-    """Nothing was tried, because this process may not download."""
-
-
-class Refused(DownloadError):
-    """The hub, or something in front of it, said no. Being busy or out of reach is not that."""
-
-
-class NoSuchFile(Refused):
-    pass
 
 
 def forbid_downloads() -> None:

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
 from huggingface_hub.errors import HfHubHTTPError, RemoteEntryNotFoundError
@@ -20,10 +20,13 @@ from huggingface_hub.file_download import http_get
 from huggingface_hub.utils import build_hf_headers, tqdm  # type: ignore[attr-defined]
 
 from mi_observer.observer_core.downloads import checksums
-from mi_observer.observer_core.downloads.room import making_room, size_words
-from mi_observer.observer_core.downloads.store import UNFINISHED, DownloadError, HubModel, NoSuchFile, Refused
+from mi_observer.observer_core.downloads.errors import DownloadError, NoSuchFile, Refused
+from mi_observer.observer_core.downloads.room import UNFINISHED, making_room, size_words
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.downloads.store import HubModel
 
 constants.DOWNLOAD_CHUNK_SIZE = 100_000  # with its 10 MB, a slow line shows no progress, and a cut loses that much
 _PATIENCE, _WAITS = max(constants.HF_HUB_DOWNLOAD_TIMEOUT, 30), (2, 8)  # seconds
@@ -47,7 +50,7 @@ class _File:
         return next((path.stat().st_size for path in (self.target, self.draft) if path.exists()), 0)
 
 
-def download(model: HubModel, names: Sequence[str], progress: Progress, token: str | None) -> None:
+def download(model: "HubModel", names: Sequence[str], progress: Progress, token: str | None) -> None:
     with _explained(model.repository):
         files = [_look_up(model, name, token) for name in names]
         total = sum(file.size for file in files)
@@ -74,7 +77,7 @@ def _is_untrusted(error: BaseException) -> bool:
     return isinstance(error, ssl.SSLCertVerificationError) or (cause is not None and _is_untrusted(cause))
 
 
-def _look_up(model: HubModel, name: str, token: str | None) -> _File:
+def _look_up(model: "HubModel", name: str, token: str | None) -> _File:
     url = partial(hf_hub_url, model.repository, name)
     ask = partial(get_hf_file_metadata, url(revision=model.revision), token=token or False, timeout=_PATIENCE)
     try:

@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
 from mi_observer.observer_core.dialogue import Analysis
-from mi_observer.observer_core.downloads.store import NotDownloaded
+from mi_observer.observer_core.downloads.errors import NotDownloaded
 from mi_observer.observer_core.engine.messages import (
     CodeText,
     ExplainLast,

@@ -26,3 +26,7 @@ class NeedsChoice(ObserverError):
     def __init__(self, cause: str, flags: str) -> None:
         super().__init__(f"{cause} {flags}")
         self.cause = cause
+
+
+class AlreadyExists(ObserverError):
+    """Ask the user, and call again with `overwrite=True`."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.details import Details
+from mi_observer.observer_core.formats.errors import AlreadyExists
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD, how_much_not_understood, lines_and_gaps
 from mi_observer.observer_core.formats.own import CAPTION_NOTE, is_earlier_output
 from mi_observer.observer_core.formats.research import research_rows
@@ -34,10 +35,6 @@ FORMATS = {
 }
 RESEARCH_FORMATS = {".csv": "One row for each session, CSV", ".xlsx": "One row for each session, Excel"}
 _LONGEST_CELL = 32_767  # Excel's limit
-
-
-class AlreadyExists(ObserverError):
-    """Ask the user, and call again with `overwrite=True`."""
 
 
 def export(path: Path, analysis: Analysis, details: Details | None = None, *, overwrite: bool = False) -> None:

@@ -1,4 +1,4 @@
-"""Who is the therapist in a transcript: by the user's word, by a role's name, or by what each person says."""
+"""Tell `Casting` what the user and the speakers' names say of a transcript's roles, and what to ask or warn of."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,11 +9,10 @@ from mi_observer.observer_core.dialogue import Turn, text_of, words_by_turn
 from mi_observer.observer_core.formats.errors import NeedsChoice
 from mi_observer.observer_core.formats.names import hints_at_therapist, name_words, named_role
 from mi_observer.observer_core.formats.transcript import Transcript
-from mi_observer.observer_core.speakers.roles import decide_roles, therapist_evidence
+from mi_observer.observer_core.roles.casting import RIVAL, Casting
 
 _TOSS_UP, _CLEAR_LEAD = 0.6, 1.5  # in mean log-odds per sentence; whole sessions lead by about 3 or more
-_RIVAL = 0.25  # a second counsellor who says this much of what the first does might be the one to score
-Said = Mapping[str, Sequence[str]]
+Sentences = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
@@ -47,10 +46,10 @@ def guess_roles(transcript: Transcript, therapist: str | None = None, client: st
     if not pair:
         guess = _by_words({speaker: said[speaker] for speaker in free}, name) if free else RoleGuess({})
         return replace(guess, roles={**dict.fromkeys(said, "other"), **guess.roles})
-    for role in wishes:
-        left = [speaker for speaker in by_size if speaker not in pair.values() and named.get(speaker) != "other"]
-        candidates = [speaker for speaker in left if speaker in free] or (left if chosen else [])
-        pair |= {role: _likeliest(role, candidates, said)} if candidates and role not in pair else {}
+    left = [speaker for speaker in by_size if speaker not in pair.values() and named.get(speaker) != "other"]
+    candidates = [speaker for speaker in left if speaker in free] or (left if chosen else [])
+    cast = _casting({speaker: said[speaker] for speaker in (*pair.values(), *candidates)}, pair).roles()
+    pair = {role: speaker for speaker, role in cast.items() if role != "other"} | pair
     roles: dict[str, Role] = dict.fromkeys(said, "other")
     return _questioned(roles | {speaker: role for role, speaker in pair.items()}, pair, chosen, said, name)
 
@@ -66,13 +65,13 @@ def looks_swapped(transcript: Transcript, roles: Mapping[str, Role]) -> bool:
 
 
 def _questioned(
-    roles: dict[str, Role], pair: dict[Role, str], chosen: dict[Role, str], said: Said, name: str
+    roles: dict[str, Role], pair: dict[Role, str], chosen: dict[Role, str], said: Sentences, name: str
 ) -> RoleGuess:
     question, doubts = "", []
     for role, speaker in pair.items():
         rivals = [each for each in said if roles[each] == "other" and named_role(each) == role]
         if rivals and role not in chosen:
-            if role == "therapist" and any(_size(said[each]) >= _RIVAL * _size(said[speaker]) for each in rivals):
+            if role == "therapist" and any(_size(said[each]) >= RIVAL * _size(said[speaker]) for each in rivals):
                 question = f"{name} has more than one counsellor, and only one's work can be scored."
             doubts.append(f"There is more than one {role}. Only {listed([speaker])}, who says most, is scored.")
     if (lead := _lead_of_client(pair, said)) >= _TOSS_UP:
@@ -83,31 +82,30 @@ def _questioned(
     return RoleGuess(roles, question, tuple(doubts))
 
 
-def _lead_of_client(pair: Mapping[Role, str], said: Said) -> float:
-    if not {"therapist", "client"} <= pair.keys():
-        return 0
-    evidence = therapist_evidence({speaker: said[speaker] for speaker in pair.values()})
-    return evidence[pair["client"]] - evidence[pair["therapist"]]
+def _casting(said: Sentences, given: Mapping[Role, str]) -> Casting:
+    casting = Casting(speakers_are_certain=True)
+    casting.choose(given)
+    for speaker, sentences in said.items():
+        for sentence in sentences:
+            casting.count(speaker, sentence)
+    return casting
 
 
-def _likeliest(role: Role, candidates: list[str], said: Said) -> str:
-    """Whoever says most, of those who speak as that role does."""
-    evidence = therapist_evidence({speaker: said[speaker] for speaker in candidates})
-    much = [speaker for speaker in candidates if _size(said[speaker]) >= _RIVAL * _size(said[candidates[0]])]
-    return next((speaker for speaker in much if (evidence[speaker] > 0) == (role == "therapist")), candidates[0])
+def _lead_of_client(pair: Mapping[Role, str], said: Sentences) -> float:
+    both: dict[Role, str] = {role: speaker for role, speaker in pair.items() if role != "other"}
+    return -_casting({speaker: said[speaker] for speaker in both.values()}, both).lead()
 
 
-def _by_words(said: Said, name: str) -> RoleGuess:
-    roles = decide_roles(said)
-    evidence = therapist_evidence({speaker: said[speaker] for speaker in said if roles[speaker] != "other"})
-    hinted = [speaker for speaker in evidence if hints_at_therapist(speaker)]
-    lead = max(evidence.values()) - min(evidence.values())
+def _by_words(said: Sentences, name: str) -> RoleGuess:
+    casting = _casting(said, {})
+    roles, lead = casting.roles(), casting.lead()
+    two = [speaker for speaker, role in roles.items() if role != "other"]
+    hinted = [speaker for speaker in two if hints_at_therapist(speaker)]
     against_hint = len(hinted) == 1 and roles[hinted[0]] != "therapist"
     doubt = ("The roles are a guess from the words. Check them.",)
     if len(hinted) == 1 and lead < _CLEAR_LEAD:
-        roles = roles | dict.fromkeys(evidence, "client")
-        roles[hinted[0]] = "therapist"
-        return RoleGuess(roles, "", doubt * against_hint)
+        hint = _casting({speaker: said[speaker] for speaker in two}, {"therapist": hinted[0]})
+        return RoleGuess(roles | hint.roles(), "", doubt * against_hint)
     question = f"The words do not show who the therapist is in {name}." * (lead < _TOSS_UP)
     return RoleGuess(roles, question, doubt * (lead < _CLEAR_LEAD or against_hint))
 

@@ -15,10 +15,10 @@ from mi_observer.observer_core.review.entries import Entry, EntryKind, Person, S
 from mi_observer.observer_core.review.passages import Erasure, erasure_of, place_for_line
 from mi_observer.observer_core.review.recut import is_typed, words_of
 from mi_observer.observer_core.review.reviewed import Misfit
+from mi_observer.observer_core.roles.swapping import OPPOSITE
 from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET
 
 SAMPLE_LENGTH = 20 * 60 * SAMPLE_RATE
-_OPPOSITE: dict[Role, Role] = {"therapist": "client", "client": "therapist"}
 
 
 class Editor:
@@ -54,7 +54,7 @@ class Editor:
     def swap_roles(self) -> None:
         self._need_words()
         roles = enumerate(line.said.role for line in self.session.reviewed.lines)
-        self._do([self._about(row, "role", choice=_OPPOSITE[role]) for row, role in roles if role in _OPPOSITE])
+        self._do([self._about(row, "role", choice=OPPOSITE[role]) for row, role in roles if role != "other"])
 
     def set_text(self, row: int, text: str) -> None:
         self._need_words()

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from mi_observer.observer_core.downloads import checksums, store
+from mi_observer.observer_core.downloads.errors import Refused
 from mi_observer.observer_core.downloads.room import making_room
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.bundle import import_bundle
@@ -25,7 +26,7 @@ def download(model: Model, progress: Progress) -> str | None:
             shutil.rmtree(model.folder)
     try:
         model.fetch(progress)
-    except store.Refused:
+    except Refused:
         if model.without is None:
             raise
         return f"The download of {model.name} was refused. The app works without it. {model.without}"

@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 
-from mi_observer.observer_core.downloads.store import DownloadError
+from mi_observer.observer_core.downloads.errors import DownloadError
 from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
 from mi_observer.observer_core.models.whisper_files import fetch_whisper, is_given_up
 from mi_observer.observer_core.progress import Progress

@@ -3,7 +3,8 @@
 import os
 from pathlib import Path
 
-from mi_observer.observer_core.downloads.store import DownloadError, HubModel, giving_up_if_refused, is_given_up
+from mi_observer.observer_core.downloads.errors import DownloadError
+from mi_observer.observer_core.downloads.store import HubModel, giving_up_if_refused, is_given_up
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
 

@@ -4,8 +4,9 @@ import shutil
 from pathlib import Path
 
 from mi_observer.observer_core.downloads import checksums, store
+from mi_observer.observer_core.downloads.errors import Refused
 from mi_observer.observer_core.downloads.room import making_room
-from mi_observer.observer_core.downloads.store import HubModel, Refused
+from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
 

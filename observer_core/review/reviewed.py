@@ -17,17 +17,6 @@ from mi_observer.observer_core.review.recut import Cut, is_typed, role_named
 from mi_observer.observer_core.schemes import MISC, MITI
 from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET, ADHERENT, NEUTRAL
 
-GLOBALS = {
-    "cultivating": "Cultivating change talk",
-    "softening": "Softening sustain talk",
-    "partnership": "Partnership",
-    "empathy": "Empathy",
-}
-GLOBAL_MEANS = {
-    "Technical": (("cultivating", "softening"), (3.0, 4.0)),
-    "Relational": (("partnership", "empathy"), (3.5, 4.0)),
-}  # the two ratings, and the fair and good levels
-
 
 @dataclass(slots=True)
 class Line:

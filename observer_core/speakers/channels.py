@@ -6,22 +6,24 @@ from dataclasses import replace
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.coding.cutting import ends_sentence
 from mi_observer.observer_core.dialogue import Word, text_of
-from mi_observer.observer_core.speakers.roles import therapist_log_odds
+from mi_observer.observer_core.roles.casting import UNCLEAR, Casting
+from mi_observer.observer_core.roles.swapping import OPPOSITE
 from mi_observer.observer_core.speech.detection import Stretch
 
 NAME = "channels: one for each person"
 _CHANNELS = ("Channel 1", "Channel 2")
-_CLEAR_LEAD = 0.8  # in mean log-odds per sentence
 
 
 class ChannelSpeakers:
     """Has the methods of `Speakers`."""
 
     def __init__(self, *, first_is_therapist: bool) -> None:
-        self._therapist = 0 if first_is_therapist else None
+        self._casting = Casting(speakers_are_certain=True)
+        if first_is_therapist:
+            self._casting.choose({"therapist": _CHANNELS[0], "client": _CHANNELS[1]})
         self._by_start: dict[tuple[int, int], list[list[Word]]] = {}
         self._sentences: list[list[Word]] = []  # by their starts, so that talking over each other chops none
-        self._odds, self._counts = [0.0, 0.0], [0, 0]
+        self._counts = [0, 0]
         self._word_count = 0
         self._unreported = 0  # the first sentence that may have changed since `changes`
 
@@ -42,15 +44,17 @@ class ChannelSpeakers:
         return self._word_count - len(words), words
 
     def roles(self) -> dict[str, Role]:
-        therapist = int(self._lead < 0) if self._therapist is None else self._therapist
-        return {_CHANNELS[therapist]: "therapist", _CHANNELS[1 - therapist]: "client"}
+        """A channel that has been silent so far has the role that is left."""
+        heard = self._casting.roles()
+        first = heard.get(_CHANNELS[0]) or OPPOSITE[heard.get(_CHANNELS[1], "client")]
+        return {_CHANNELS[0]: first, _CHANNELS[1]: OPPOSITE[first]}
 
     def swap_roles(self) -> None:
-        self._therapist = int(self.roles()[_CHANNELS[0]] == "therapist")
+        self._casting.swap(self.roles())
 
     @property
     def provisional(self) -> bool:
-        return self._therapist is None and abs(self._lead) < _CLEAR_LEAD
+        return not self._casting.is_clear()
 
     def doubt(self) -> str | None:
         if not self._sentences:
@@ -58,18 +62,13 @@ class ChannelSpeakers:
         if not all(self._counts):
             return "Only one side of the call was heard. If two people spoke, ignore the scores."
         if self.provisional:
-            return "It is not clear from the words who the therapist is. Check the roles before trusting the scores."
+            return UNCLEAR
         return None
-
-    @property
-    def _lead(self) -> float:
-        """How much more the first channel talks like a therapist than the second."""
-        return self._odds[0] / (self._counts[0] + 1) - self._odds[1] / (self._counts[1] + 1)
 
     def _count(self, sentence: list[Word], place: int, channel: int, times: int) -> None:
         self._unreported = min(self._unreported, place)
         self._word_count += times * len(sentence)
-        self._odds[channel] += times * therapist_log_odds(text_of(sentence))
+        self._casting.count(_CHANNELS[channel], text_of(sentence), times)
         self._counts[channel] += times
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.dialogue import Word
-from mi_observer.observer_core.speakers.casting import Casting
+from mi_observer.observer_core.roles.casting import Casting
 from mi_observer.observer_core.speakers.phrases import Phrase
 from mi_observer.observer_core.speakers.turns import voice_of_each_word
 from mi_observer.observer_core.speakers.voice_models import Voiceprint

@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from mi_observer.observer_core.roles.evidence import therapist_evidence
 from mi_observer.observer_core.speakers.clustering import (
     BENEFIT_OF_THE_DOUBT,
     Groups,
@@ -18,7 +19,6 @@ from mi_observer.observer_core.speakers.clustering import (
     whitened_halves,
 )
 from mi_observer.observer_core.speakers.phrases import Phrase
-from mi_observer.observer_core.speakers.roles import therapist_evidence
 from mi_observer.observer_core.speakers.timbre import Floats
 from mi_observer.observer_core.speakers.voice_models import Voiceprint
 

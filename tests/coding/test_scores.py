@@ -7,12 +7,12 @@ from mi_observer.app.wording import code_words
 from mi_observer.observer_core.codes import CLIENT_CODES
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.review.erasing import wordless_line
+from mi_observer.observer_core.roles.casting import Casting
 from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.scores.influence import influence
 from mi_observer.observer_core.scores.responses import change_talk_reflected
 from mi_observer.observer_core.scores.summary import summarise
 from mi_observer.observer_core.scores.volleys import volleys
-from mi_observer.observer_core.speakers.roles import decide_roles
 
 
 def line(code, text="Some words.", **more):
@@ -155,6 +155,14 @@ def test_an_unlikely_min_is_not_named_live():
 
 def test_roles_come_from_the_words_and_not_from_who_is_first():
     client, therapist = ["I don't know why my wife sent me."], ["What would you like to get out of today?"]
+
+    def decide_roles(said):
+        casting = Casting(speakers_are_certain=True)
+        for speaker, sentences in said.items():
+            for sentence in sentences:
+                casting.count(speaker, sentence)
+        return casting.roles()
+
     assert decide_roles({"A": client, "B": therapist}) == {"A": "client", "B": "therapist"}
     assert decide_roles({"A": client}) == {"A": "client"}
     assert decide_roles({"A": therapist}) == {"A": "therapist"}

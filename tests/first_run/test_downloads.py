@@ -12,7 +12,8 @@ import pytest
 from first_run.hub import serving
 
 from mi_observer.observer_core.downloads import store
-from mi_observer.observer_core.downloads.store import DownloadError, HubModel
+from mi_observer.observer_core.downloads.errors import DownloadError
+from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import catalogue, setting_up, speech_choice, voice_files, whisper_files
 from mi_observer.observer_core.models.options import ModelOptions

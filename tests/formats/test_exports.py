@@ -12,7 +12,8 @@ from python_calamine import CalamineWorkbook
 
 from mi_observer.observer_core.api import Details, Note, Observer, ObserverError, export, export_research
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard
-from mi_observer.observer_core.formats.export import FORMATS, AlreadyExists
+from mi_observer.observer_core.formats.errors import AlreadyExists
+from mi_observer.observer_core.formats.export import FORMATS
 from mi_observer.observer_core.formats.preparing import prepare
 from mi_observer.observer_core.formats.reading import read_transcript
 from mi_observer.observer_core.result import to_document

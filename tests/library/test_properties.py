@@ -10,7 +10,6 @@ import numpy as np
 import pytest
 from library.made_up import MODELS, SECOND, FakeModels, coded, details, everything_inside, finish, flip, texts, tone
 
-from mi_observer.observer_core.application.swapping import swapped
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.dialogue import Analysis, Word
@@ -20,6 +19,7 @@ from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.restore import restore
 from mi_observer.observer_core.review.entries import in_force
 from mi_observer.observer_core.review.recut import words_of
+from mi_observer.observer_core.roles.swapping import swapped
 
 TURNS, TURN, WORD = 8, SECOND, SECOND // 5  # four words in each turn, and then a pause
 SECRET = re.compile(r"(?:said|typed)\d+x")  # every word of the session is said once

@@ -5,13 +5,13 @@ from dataclasses import replace
 import pytest
 from library.made_up import SECOND, FakeModels, analysis, coded, codes, details, finish, reopened, send, texts
 
-from mi_observer.observer_core.application.swapping import swapped
 from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.errors import EmptyResult
 from mi_observer.observer_core.library.exporting import for_export
 from mi_observer.observer_core.library.library import new_facts
 from mi_observer.observer_core.review.entries import Person
+from mi_observer.observer_core.roles.swapping import swapped
 
 STRETCH = Unheard(6 * SECOND, 10 * SECOND - SECOND // 4)
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mi_observer.observer_core.downloads.store import NotDownloaded
+from mi_observer.observer_core.downloads.errors import NotDownloaded
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import gpu, loading, speech_choice
 from mi_observer.observer_core.models.options import ModelOptions

@@ -12,7 +12,7 @@ from live.driving import demo_samples
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.coding.cutting import LONGEST_UNPUNCTUATED, cut_utterances
 from mi_observer.observer_core.dialogue import Word
-from mi_observer.observer_core.downloads.store import DownloadError
+from mi_observer.observer_core.downloads.errors import DownloadError
 from mi_observer.observer_core.events import apply_events
 from mi_observer.observer_core.models import speech_choice
 from mi_observer.observer_core.models.options import ModelOptions

@@ -9,9 +9,9 @@ import pytest
 from mi_observer.observer_core.coding import runtimes
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import SHIPPED, WEIGHTS
+from mi_observer.observer_core.roles import evidence
 from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.scores.ratings import estimated_ratings
-from mi_observer.observer_core.speakers import roles
 from mi_observer.training import manifest, shipped, target_model
 from mi_observer.training.benchmark.reading import Reader
 from mi_observer.training.cli import main as observer_train
@@ -80,7 +80,7 @@ def test_each_stage_leaves_a_measured_coder_and_the_blend_is_installed(rebuilt):
     work, _ = rebuilt
     assert {path.parent.name for path in work.glob("*/dev.json")} == {"first", "second", "blend", "large", "distilled"}
     assert (work / "assets/coder" / WEIGHTS).read_bytes() == (work / "blend" / WEIGHTS).read_bytes()
-    assert (work / "assets" / roles.MODEL.name).stat().st_size > 10
+    assert (work / "assets" / evidence.MODEL.name).stat().st_size > 10
     report = json.loads((work / "second/dev.json").read_text())
     assert report["MITI against the model-labelled reference"]["total_non_adherent"]["icc"] == 1
     assert report["ratings against experts"]["mean r"] > 0.9

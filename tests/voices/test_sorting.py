@@ -1,15 +1,19 @@
 """Voices and roles from stand-in voiceprints."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from voices.stand_in_voices import Room
 
 from mi_observer.observer_core.coding import ledger
+from mi_observer.observer_core.coding.coder import Coding
 from mi_observer.observer_core.coding.outputs import Coding
-from mi_observer.observer_core.dialogue import SAMPLE_RATE
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Word
 from mi_observer.observer_core.events import apply_events
-from mi_observer.observer_core.speakers import casting, speakers, voices
+from mi_observer.observer_core.roles import casting
+from mi_observer.observer_core.speakers import speakers, voices
+from mi_observer.observer_core.speakers.channels import ChannelSpeakers
 
 BOTH = ("therapist", "client")
 
@@ -176,3 +180,16 @@ def test_the_last_of_three_hours_takes_no_more_work_than_the_first(monkeypatch):
     assert [word.speaker for line in lines.utterances for word in line.words] == [
         word.speaker for word in room.speakers.words()
     ]
+
+
+@pytest.mark.parametrize("first", ["therapist", "client"])
+def test_a_calls_channels_get_their_roles_from_the_words_until_a_person_swaps_them(first):
+    said = {"therapist": "What would you like to talk about today?", "client": "My doctor says I drink too much."}
+    second = "client" if first == "therapist" else "therapist"
+    call = ChannelSpeakers(first_is_therapist=False)
+    for turn, role in enumerate([first, second] * 2):
+        words = [Word(text, "", 100 * turn + at, 100 * turn + at + 1) for at, text in enumerate(said[role].split())]
+        call.note(SimpleNamespace(channel=turn % 2, start=100 * turn), words)
+        assert list(call.roles().values()) == [first, second] and call.provisional == (turn == 0)
+    call.swap_roles()
+    assert list(call.roles().values()) == [second, first] and call.doubt() is None

@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
 from mi_observer.app.form import Form
 from mi_observer.app.theme import apply_theme
 from mi_observer.app.window import MainWindow
-from mi_observer.observer_core.application.swapping import swapped
 from mi_observer.observer_core.audio import devices, microphone
 from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.engine.client import Engine
@@ -22,6 +21,7 @@ from mi_observer.observer_core.engine.jobs import AudioJob
 from mi_observer.observer_core.engine.messages import CodeText, Feed, Ready, Update
 from mi_observer.observer_core.events import Coded
 from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.roles.swapping import swapped
 
 
 class SoundCard:

@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 from week.stand_ins import form, items, named, page, press, settle, states, type_and_enter
 
 from mi_observer.app.cli import main
-from mi_observer.observer_core.application.swapping import swapped
 from mi_observer.observer_core.library.errors import WrongKey
 from mi_observer.observer_core.library.library import Library
+from mi_observer.observer_core.roles.swapping import swapped
 
 PATIENCE = 30_000
 

@@ -6,8 +6,9 @@ from pathlib import Path
 
 from mi_observer.observer_core.application.checks import computer, models
 from mi_observer.observer_core.application.checks.finding import Finding, Remarks, Verdict
-from mi_observer.observer_core.downloads.store import HOW_TO_GET, NotDownloaded, forbid_downloads
-from mi_observer.observer_core.engine.separate_process import Reporter
+from mi_observer.observer_core.application.separate_process import Reporter
+from mi_observer.observer_core.downloads.errors import NotDownloaded
+from mi_observer.observer_core.downloads.store import HOW_TO_GET, forbid_downloads
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.gpu import first_line
 from mi_observer.observer_core.models.options import ModelOptions

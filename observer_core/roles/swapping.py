@@ -1,4 +1,4 @@
-"""Compare the roles in two hearings of one recording, which cut its lines and name its voices differently."""
+"""Swap the roles of lines, and compare the roles in two hearings of one recording."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 
-_OPPOSITE: dict[Role, Role] = {"therapist": "client", "client": "therapist", "other": "other"}
+OPPOSITE: dict[Role, Role] = {"therapist": "client", "client": "therapist", "other": "other"}
 _SIGN: dict[Role, int] = {"therapist": 1, "client": -1, "other": 0}
 _STEP = SAMPLE_RATE // 10
 
@@ -16,7 +16,7 @@ _STEP = SAMPLE_RATE // 10
 def swapped(lines: Sequence[Utterance]) -> tuple[Utterance, ...]:
     """They lose their codes, which belong to the old roles."""
     return tuple(
-        replace(line, role=_OPPOSITE[line.role], code=None, probabilities={}, substantive=None, unsure=False)
+        replace(line, role=OPPOSITE[line.role], code=None, probabilities={}, substantive=None, unsure=False)
         for line in lines
     )
 

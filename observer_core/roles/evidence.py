@@ -1,4 +1,4 @@
-"""Which speaker is the therapist, judged from what each one says by a small logistic regression."""
+"""How much like a therapist some words sound, by a small logistic regression."""
 
 import json
 import math
@@ -8,7 +8,6 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from mi_observer import assets
-from mi_observer.observer_core.codes import Role
 
 MODEL = assets.FOLDER / "role-model.json"
 
@@ -34,16 +33,3 @@ def therapist_log_odds(text: str) -> float:
 def therapist_evidence(said: Mapping[str, Sequence[str]]) -> dict[str, float]:
     """For each speaker, mean log-odds per sentence, drawn toward zero while there are few."""
     return {speaker: sum(map(therapist_log_odds, texts)) / (len(texts) + 1) for speaker, texts in said.items()}
-
-
-def decide_roles(said: Mapping[str, Sequence[str]]) -> dict[str, Role]:
-    """`said` holds each speaker's sentences. The two who say most are the pair, and anyone else is `other`."""
-    pair = sorted(said, key=lambda speaker: -sum(map(len, said[speaker])))[:2]
-    evidence = therapist_evidence({speaker: said[speaker] for speaker in pair})
-    roles: dict[str, Role] = dict.fromkeys(said, "other")
-    roles |= dict.fromkeys(pair, "client")
-    if pair:
-        likeliest = max(pair, key=evidence.__getitem__)
-        if len(pair) == 2 or evidence[likeliest] > 0:
-            roles[likeliest] = "therapist"
-    return roles

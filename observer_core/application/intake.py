@@ -1,0 +1,60 @@
+"""From the files that a person offers to sessions in the queue."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from msgspec import structs
+
+from mi_observer.observer_core.application.importing import Dialogue, Found, Import
+from mi_observer.observer_core.application.tasks import Task
+from mi_observer.observer_core.application.workspace import Workspace
+from mi_observer.observer_core.library import handover
+from mi_observer.observer_core.library.adding import Addition, file_date
+from mi_observer.observer_core.library.records import SessionDetails
+
+
+@dataclass(frozen=True)
+class Offer:
+    """One session's files, with its transcript as the person confirmed it."""
+
+    item: Import
+    dialogue: Dialogue | None
+
+    def usual_details(self, workspace: Workspace) -> SessionDetails:
+        return SessionDetails(clinician=workspace.preferences.settings.name, date=file_date(self.item))
+
+    def add_to(
+        self,
+        workspace: Workspace,
+        details: SessionDetails,
+        stated: Collection[str],
+        *,
+        coded_by: str = "",
+        therapist: str | None = None,
+        own_voice: bool = False,
+    ) -> Task:
+        """`stated` names the details that the person gave. Without a date among them, the file's is taken."""
+        dated = details if "date" in stated else structs.replace(details, date=file_date(self.item))
+        addition = Addition(self.item, self.dialogue, dated, coded_by, therapist, own_voice, frozenset(stated))
+        return workspace.sessions.add(addition)
+
+
+def sort_out(paths: Sequence[Path], find: Callable[[list[Path]], Found]) -> tuple[list[Path], Found]:
+    """The hand-over files, also those in folders, and what `find` makes of the rest."""
+    found = find([path for path in paths if not _is_hand_over(path)])
+    hand_overs = list(filter(_is_hand_over, [*paths, *found.skipped]))
+    return hand_overs, Found(found.imports, found.problems, [path for path in found.skipped if path not in hand_overs])
+
+
+def as_one(offers: Sequence[Offer]) -> Offer | None:
+    """A lone transcript and a lone recording may be one session, whatever their names."""
+    typed = [offer for offer in offers if not offer.item.sounds]
+    heard = [offer.item.recording for offer in offers if offer.item.recording and not offer.dialogue]
+    if (len(offers), len(typed), len(heard)) != (2, 1, 1):
+        return None
+    return replace(typed[0], item=replace(typed[0].item, recording=heard[0]))
+
+
+def _is_hand_over(path: Path) -> bool:
+    return path.suffix.lower() == handover.SUFFIX
