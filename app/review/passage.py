@@ -11,7 +11,7 @@ from mi_observer.observer_core.coding.opinions import Evidence
 from mi_observer.observer_core.dialogue import Utterance
 
 
-class Passage(QTextEdit):
+class PassageView(QTextEdit):
     def __init__(self, name: str) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True)
         self.setAccessibleName(name)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from mi_observer.app.form import Form
 from mi_observer.app.live.microphone_picker import MicrophonePicker
 from mi_observer.app.review.coded_turn import CodedTurn
-from mi_observer.app.review.passage import Passage
+from mi_observer.app.review.passage import PassageView
 from mi_observer.app.widgets import button, label, row
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.application.retake import Retake
@@ -47,7 +47,7 @@ class SayAgain(Form):
         super().done(result)
 
     def _lay_out(self, *, has_sound: bool) -> None:
-        self.passage = Passage("What led up to it")
+        self.passage = PassageView("What led up to it")
         self.passage.setPlaceholderText("This turn opens the session.")
         self.passage.show_lines(self._retake.history)
         self.field = QLineEdit(placeholderText="What would you say now? Type it, or press Speak.")

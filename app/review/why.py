@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.form import Form
-from mi_observer.app.review.passage import Passage
+from mi_observer.app.review.passage import PassageView
 from mi_observer.app.widgets import label
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.coding.opinions import Explanation, telling
@@ -23,7 +23,7 @@ class Why(Form):
         super().__init__(parent, "Why this code?", "Close", lambda: None)
         self._lines = lines
         self.verdict, self.words = label("Waiting for the model…", "title", wrap=True), label(wrap=True)
-        self.passage = Passage("The line and those before it")
+        self.passage = PassageView("The line and those before it")
         for part in (self.verdict, self.passage, self.words):
             self.fields.addRow(part)
         self.explain(_HOW, "muted")

@@ -36,7 +36,7 @@ _REFUSED = ".refused"  # a folder, with a small file for each refusal
 
 
 @dataclass(frozen=True)
-class Outcome:
+class FileOutcome:
     file: str
     refusal: str | None = None
     warnings: int = 0
@@ -80,14 +80,14 @@ class Batch:
     def size(self, share: int = 1, shares: int = 1) -> int:
         return len(self._jobs[share - 1 :: shares])
 
-    def run(self, share: int = 1, shares: int = 1) -> Iterator[Outcome]:
+    def run(self, share: int = 1, shares: int = 1) -> Iterator[FileOutcome]:
         """Every `shares`-th session, from the `share`-th. What was finished before is only reported."""
         for item, path in self._jobs[share - 1 :: shares]:
             source = self._fingerprint(item)
             record = self._record(path, source)
             is_earlier = bool(record) and not record.get("try_again")
             record = record if is_earlier else self._analyse(item, path, source)
-            yield Outcome(self._shown(item), record.get("cause"), len(record.get("warnings", ())), is_earlier)
+            yield FileOutcome(self._shown(item), record.get("cause"), len(record.get("warnings", ())), is_earlier)
 
     def write_tables(self) -> Totals:
         """Of all that any machine has finished."""

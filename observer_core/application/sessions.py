@@ -25,7 +25,7 @@ from mi_observer.observer_core.application.life import (
     state_words,
 )
 from mi_observer.observer_core.application.model_runners import ModelRunner
-from mi_observer.observer_core.application.tasks import Cancelled, Lane, Task, TaskQueue
+from mi_observer.observer_core.application.tasks import Cancelled, QueueLane, Task, TaskQueue
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.analyses import Origin
@@ -174,7 +174,7 @@ class Sessions:
                 self._recode(added.session, task, added.message)
 
         library, task = self._access.library, self._queue.new(addition.item.name)
-        lane: Lane = "models" if addition.needs_hearing else "disk"
+        lane: QueueLane = "models" if addition.needs_hearing else "disk"
         self._queue.step(task, lane, save, analyse)
         return task
 

@@ -11,7 +11,7 @@ from mi_observer.observer_core.errors import ObserverError, Unexpected
 from mi_observer.observer_core.log import note_failure
 from mi_observer.observer_core.progress import Progress, no_progress
 
-Lane = Literal["disk", "models"]  # apart, so that files are saved while the models are missing or busy
+QueueLane = Literal["disk", "models"]  # apart, so that files are saved while the models are missing or busy
 Made = TypeVar("Made")
 
 
@@ -47,7 +47,7 @@ class TaskQueue:
         self.tasks: list[Task] = []
         self.closing = False
         self._mailbox, self._ended, self._progress = mailbox, ended, inline or no_progress
-        self._lanes = {} if inline else {lane: ThreadPoolExecutor(1, lane) for lane in get_args(Lane)}
+        self._lanes = {} if inline else {lane: ThreadPoolExecutor(1, lane) for lane in get_args(QueueLane)}
 
     def new(self, name: str) -> Task:
         self.tasks.append(Task(name, self._progress))
@@ -62,7 +62,7 @@ class TaskQueue:
     def step(
         self,
         task: Task,
-        lane: Lane,
+        lane: QueueLane,
         work: Callable[[], Made],
         then: Callable[[Made], object],
         otherwise: Callable[[], object] = lambda: None,

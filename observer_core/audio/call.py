@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from mi_observer.observer_core.audio import loopback
-from mi_observer.observer_core.audio.loopback import Block, Outputs
+from mi_observer.observer_core.audio.loopback import CallBlock, Outputs
 from mi_observer.observer_core.audio.trouble import Trouble
 from mi_observer.observer_core.log import note_failure
 
@@ -37,7 +37,7 @@ _CANNOT = {
 class CallSound:
     """Listens until it is closed, and keeps trying while it cannot. Both listeners are called on its own thread."""
 
-    def __init__(self, output: str, on_block: Callable[[Block], None], on_loss: Callable[[], None]) -> None:
+    def __init__(self, output: str, on_block: Callable[[CallBlock], None], on_loss: Callable[[], None]) -> None:
         self.level = 0.0
         self.outputs: dict[str, str] = {}  # names, by id
         self._output, self._on_block, self._on_loss = output, on_block, on_loss
@@ -98,7 +98,7 @@ class CallSound:
             process.join()
             pipe.close()
 
-    def _take(self, message: Block | Outputs) -> None:
+    def _take(self, message: CallBlock | Outputs) -> None:
         if isinstance(message, Outputs):
             self.outputs, self._found = message.names, message.found
             if not message.found:

@@ -31,7 +31,7 @@ class Outputs:
 
 
 @dataclass(frozen=True)
-class Block:
+class CallBlock:
     samples: Samples
     arrival: float  # by `time.perf_counter`, which all processes share
 
@@ -61,7 +61,7 @@ def _listen(soundcard: Any, heard: list[str], wanted: str, pipe: Connection) -> 
             present = _ids(soundcard)
             if not set(heard) <= set(present):
                 return
-            pipe.send(Block(to_mono(frames.astype("float32")), arrival))
+            pipe.send(CallBlock(to_mono(frames.astype("float32")), arrival))
             if present != known:
                 known = present
                 pipe.send(Outputs(_names(soundcard), found=True))

@@ -11,7 +11,7 @@ import soxr
 
 from mi_observer.observer_core.audio.call import CallSound
 from mi_observer.observer_core.audio.devices import Capture, rescan_even_if_playing
-from mi_observer.observer_core.audio.loopback import Block
+from mi_observer.observer_core.audio.loopback import CallBlock
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples, to_mono
 from mi_observer.observer_core.audio.track_aligner import CALL, MICROPHONE, TrackAligner
@@ -98,7 +98,7 @@ class Microphone:
         arrival, self._delivered_at = time.perf_counter(), time.monotonic()
         self._queue.put(lambda: self._take(frames, overflowed, arrival))
 
-    def _call_heard(self, block: Block) -> None:
+    def _call_heard(self, block: CallBlock) -> None:
         self._queue.put(lambda: self._take_call(block))
 
     def _call_lost(self) -> None:
@@ -150,7 +150,7 @@ class Microphone:
             arrival -= self._resampler.delay() / SAMPLE_RATE
             self._keep(self._aligner.add(MICROPHONE, resampled, arrival) if self._aligner else resampled)
 
-    def _take_call(self, block: Block) -> None:
+    def _take_call(self, block: CallBlock) -> None:
         if self._aligner:
             self._keep(self._aligner.add(CALL, block.samples, block.arrival))
 

@@ -20,7 +20,7 @@ _RUN = 3  # words in a row, however ordinary
 _LONG = 4  # letters; a shorter word is a quotation by itself only if it is a name or a number
 _MOST_PLACES = 20  # said more often, it is no secret of one passage
 
-Phrase = tuple[str, ...]
+WordRun = tuple[str, ...]
 
 
 def with_quotes(entries: Iterable[Entry], lines: Iterable[Utterance]) -> list[Entry]:
@@ -44,8 +44,8 @@ def unquoted(entry: Entry, erased: Sequence[Span]) -> Entry:
     return structs.replace(entry, text=_WORD.sub(lambda word: ERASED if next(numbers) in gone else word[0], entry.text))
 
 
-def _places(lines: Iterable[Utterance]) -> dict[Phrase, set[Span]]:
-    places: dict[Phrase, set[Span]] = defaultdict(set)
+def _places(lines: Iterable[Utterance]) -> dict[WordRun, set[Span]]:
+    places: dict[WordRun, set[Span]] = defaultdict(set)
     telling = set()
     for line in lines:
         said = [(part, word) for word in words_of(line) for part in _WORD.findall(word.text)]
@@ -59,7 +59,7 @@ def _places(lines: Iterable[Utterance]) -> dict[Phrase, set[Span]]:
     return {phrase: spans for phrase, spans in places.items() if len(phrase) > 1 or phrase[0] in telling}
 
 
-def _noted(entry: Entry, places: dict[Phrase, set[Span]]) -> Entry:
+def _noted(entry: Entry, places: dict[WordRun, set[Span]]) -> Entry:
     words = [word.casefold() for word in _WORD.findall(entry.text)]
     found = {(quote.first, quote.count): set(quote.places) for quote in entry.quotes}
     for first in range(len(words)):

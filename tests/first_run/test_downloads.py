@@ -166,7 +166,7 @@ def test_a_clinics_own_certificate_is_refused_until_it_is_trusted(hub, point_at,
 
 def test_a_refused_model_is_asked_for_again_only_by_the_user(hub, monkeypatch):
     del hub.files["Systran/faster-whisper-small.en"]
-    monkeypatch.setattr(speech_choice, "Whisper", lambda _, name, __: name)
+    monkeypatch.setattr(speech_choice, "Whisper", lambda _, name, *__: name)
 
     def start():
         hub.requests = []
@@ -186,7 +186,7 @@ def test_a_refused_model_is_asked_for_again_only_by_the_user(hub, monkeypatch):
 
 
 def test_a_first_start_with_no_internet_gives_nothing_up_for_good(hub, monkeypatch):
-    monkeypatch.setattr(speech_choice, "Whisper", lambda _, name, __: name)
+    monkeypatch.setattr(speech_choice, "Whisper", lambda _, name, *__: name)
     hub.cut_at = 0
     with pytest.raises(DownloadError):
         speech_choice.Whispers(ModelOptions(), "cpu", no_progress).ladder(live=False)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mi_observer.observer_core.audio import call, devices, microphone
-from mi_observer.observer_core.audio.loopback import Block
+from mi_observer.observer_core.audio.loopback import CallBlock
 from mi_observer.observer_core.audio.recording import MemoryRecording
 
 
@@ -124,7 +124,7 @@ def test_the_call_is_kept_while_the_microphone_is_away(library, headset, monkeyp
     headset.record(recording := MemoryRecording())
     library.names, blocks = [], 0
     while "stopped" not in (headset.problem or ""):  # the call's blocks must not hide the stall
-        headset.call._on_block(Block(np.full(1600, 0.25, np.float32), time.perf_counter()))
+        headset.call._on_block(CallBlock(np.full(1600, 0.25, np.float32), time.perf_counter()))
         blocks += 1
         assert blocks < 150
         time.sleep(0.1)
@@ -140,7 +140,7 @@ def test_a_headset_may_give_zeros_while_the_other_person_speaks(library, headset
     headset.hear_call("")
     headset.record(recording := MemoryRecording())
     time.sleep(0.4)
-    headset.call._take(Block(np.full(1600, 0.25, np.float32), time.perf_counter()))
+    headset.call._take(CallBlock(np.full(1600, 0.25, np.float32), time.perf_counter()))
     library.deliver(0.0)
     headset.pause()
     eventually(lambda: recording.gaps)

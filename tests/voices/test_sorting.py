@@ -7,7 +7,6 @@ import pytest
 from voices.stand_in_voices import Room
 
 from mi_observer.observer_core.coding import ledger
-from mi_observer.observer_core.coding.coder import Coding
 from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Word
 from mi_observer.observer_core.events import apply_events

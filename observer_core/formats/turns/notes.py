@@ -39,7 +39,7 @@ _REPLY = re.compile(rf"\s*({_LABEL}) ?:(?!\d)")
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class TextPiece:
     offset: int  # in the turn's text
     text: str
     speaker: str = ""  # for speech
@@ -50,7 +50,7 @@ def is_stage_note(text: str) -> bool:
     return len(text.split()) <= 12 and bool(_STAGE.search(text)) and not is_personal(text)
 
 
-def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0) -> Iterator[Piece]:
+def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0) -> Iterator[TextPiece]:
     """Cut a turn's text, leaving none of it out. `cast` has the speakers' names, by their keys."""
     passed = 0
     said = ""  # the end of the speech so far
@@ -63,22 +63,22 @@ def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0)
             if not (label := _label_ending(before, cast)):
                 continue
             before = before[: -len(label)]
-            yield Piece(offset + passed, before, speaker)
+            yield TextPiece(offset + passed, before, speaker)
             before, speaker = "", cast[name_key(label)]
-            pieces = [Piece(place, label, reason="label")]
+            pieces = [TextPiece(place, label, reason="label")]
         elif found["stamp"]:
-            pieces = [Piece(place, whole, reason="time")]
+            pieces = [TextPiece(place, whole, reason="time")]
         elif (reply := _REPLY.match(inner)) and (other := _replier(reply[1], cast)):
-            pieces = [Piece(place, reply[1], reason="label"), *pieces_of(inner[reply.end() :], other, cast, place)]
+            pieces = [TextPiece(place, reply[1], reason="label"), *pieces_of(inner[reply.end() :], other, cast, place)]
         elif found["overlap"] or _is_all_that_was_said(inner, whole, text):
             pieces = list(pieces_of(inner, speaker, cast, place))
         elif _is_note(whole, inner, lead, text[found.end() : found.end() + 20].lstrip()):
-            pieces = [Piece(place, whole, reason="note")]
+            pieces = [TextPiece(place, whole, reason="note")]
         else:
             continue
-        yield from (Piece(offset + passed, before, speaker), *pieces)
+        yield from (TextPiece(offset + passed, before, speaker), *pieces)
         passed, said = found.end(), "" if found["colon"] else lead[-40:] + " "
-    yield Piece(offset + passed, text[passed:], speaker)
+    yield TextPiece(offset + passed, text[passed:], speaker)
 
 
 def joined(texts: list[str]) -> str:
