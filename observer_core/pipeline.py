@@ -8,13 +8,13 @@ One synchronous object serves the microphone, files, tests and benchmarks.
 
 import time
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.ledger import Ledger
-from mi_observer.observer_core.dialogue import Analysis, Unheard
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.events import Coded, Event, Retracted
 from mi_observer.observer_core.models.loading import Models
@@ -22,7 +22,7 @@ from mi_observer.observer_core.setting import Setting
 from mi_observer.observer_core.speakers import channels
 from mi_observer.observer_core.speakers.channels import ChannelSpeakers
 from mi_observer.observer_core.speakers.enrolment import voiceprints_of
-from mi_observer.observer_core.speakers.phrases import find_phrases, listen_ahead
+from mi_observer.observer_core.speakers.phrases import find_phrases
 from mi_observer.observer_core.speakers.speakers import Speakers
 from mi_observer.observer_core.speech.batches import Batches
 from mi_observer.observer_core.speech.call import CallDetector
@@ -33,12 +33,16 @@ from mi_observer.observer_core.speech.pace import Pace
 from mi_observer.observer_core.speech.streaming import Streaming
 from mi_observer.observer_core.speech.transcription import Transcribed, Transcriber
 
+_A_BACKLOG = 4 * SAMPLE_RATE
+
 
 class Pipeline:
     """Live, a stretch is coded as soon as it ends. Otherwise Whisper gets full batches, and coding comes last."""
 
     def __init__(self, models: Models, *, live: bool, setting: Setting | None = None) -> None:
-        self._models, self._live, self._setting = models, live, setting or Setting()
+        # Segmentation would delay every live code, and changes few roles.
+        self._models = replace(models, segmentation=None) if live else models
+        self._live, self._setting = live, setting or Setting()
         self._cuts = PROMPT if live else PATIENT
         self._detector: SpeechDetector | CallDetector = SpeechDetector(self._cuts)
         self._language = LanguageCheck(models.multilingual)
@@ -65,7 +69,7 @@ class Pipeline:
         began = time.perf_counter()
         self._length += len(samples)
         stretches = self._detector.feed(samples)
-        if not stretches or len(samples) > len(stretches[0].samples):  # nobody waits on it, or it would never run
+        if not stretches or len(samples) > _A_BACKLOG:  # nobody waits on it, or it would never run
             self._language.check()
         self._language.note(stretches)
         self._note(self._hear(stretches))
@@ -122,14 +126,12 @@ class Pipeline:
         return speakers
 
     def _hear(self, stretches: Sequence[Stretch]) -> list[Transcribed]:
-        heard, self._transcriber.whisper = [], self._pace.whisper
-        with ThreadPoolExecutor(1) as meanwhile:
-            if self._live and isinstance(self._speakers, Speakers):
-                for stretch in stretches:
-                    meanwhile.submit(listen_ahead, stretch, self._models.voices, self._models.segmentation)
-            for number, channel in enumerate(self._channels):
-                heard += channel.hear([stretch for stretch in stretches if stretch.channel == number])
-        return heard
+        self._transcriber.whisper = self._pace.whisper
+        return [
+            heard
+            for number, channel in enumerate(self._channels)
+            for heard in channel.hear([stretch for stretch in stretches if stretch.channel == number])
+        ]
 
     def _note(self, heard: Iterable[Transcribed]) -> None:
         for stretch, words in heard:

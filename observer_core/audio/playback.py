@@ -13,7 +13,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError, Unexpected
 from mi_observer.observer_core.log import note_failure
 
-_STEP = SAMPLE_RATE // 10
+_STEP = SAMPLE_RATE // 20
 
 
 class Playback:

@@ -82,11 +82,6 @@ def find_phrases(
     return phrases
 
 
-def listen_ahead(stretch: Stretch, voices: VoiceModel, segmentation: Segmentation | None) -> None:
-    """The part of `find_phrases` that needs no words, for another thread to do while Whisper works."""
-    _ = _Sound(stretch.samples.tobytes(), voices, segmentation)._activity
-
-
 def _shortened(first: int, last: int, edges: list[int], odds: Floats) -> Iterator[tuple[int, int]]:
     """Cut a long run of words where a change is likeliest, leaning to the middle: Whisper runs two people into one."""
     length = edges[last] - edges[first]

@@ -1,6 +1,7 @@
 """How much of a stretch's speech its words account for. Whisper can skip a passage and be sure of the rest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ _SPOKEN = 0.5  # the detector's chance of speech
 _A_WORD, _A_PHRASE = SAMPLE_RATE // 4, SAMPLE_RATE  # of speech: the least that is missed alone, and among words
 _LEEWAY = SAMPLE_RATE // 8  # in the aligner's times
 _SLOWEST_SPEECH = 1.2  # words a second, pauses aside
+_FADED, _MOST_EARLY = 10**-2.5, SAMPLE_RATE // 2  # of the loudest frame's power; samples
 _MUCH = 0.05  # of all speech
 
 
@@ -21,6 +23,14 @@ def longest_time_to_say(text: str) -> int:
 
 def speech_in(stretch: Stretch) -> int:
     return FRAME * int(np.sum(stretch.chances >= _SPOKEN))
+
+
+def to_its_end(last: Word, stretch: Stretch) -> Word:
+    """The aligner ends a stretch's last word early, which would clip the line when it is played."""
+    power = np.square(stretch.samples[: FRAME * len(stretch.chances)]).reshape(-1, FRAME).mean(axis=1)
+    sounding = np.flatnonzero((stretch.chances >= _SPOKEN) & (power > _FADED * power.max(initial=0)))
+    end = stretch.start + FRAME * (int(sounding.max(initial=-1)) + 1)
+    return replace(last, end=end) if 0 < end - last.end < _MOST_EARLY else last
 
 
 def unheard_in(stretch: Stretch, words: Sequence[Word]) -> list[Unheard]:

@@ -32,10 +32,11 @@ class Cuts:
     long: int  # beyond this, a monologue is cut at a mere breath
     breath: int
     longest: int  # here it is cut at its quietest moment
+    fall: float = 0.0  # a fall to this share of the last second's highest chance is a pause too
 
 
 PATIENT = Cuts(_frames(0.42), _frames(6), _frames(0.2), _frames(14))
-PROMPT = Cuts(_frames(0.32), _frames(2.2), _frames(0.1), _frames(4.5))  # live; a second hearing mends a bad cut
+PROMPT = Cuts(_frames(0.22), _frames(1.6), _frames(0.13), _frames(4), 0.4)  # live; a second hearing mends a bad cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,11 +120,12 @@ class SpeechDetector:
         self._speaking |= probability >= _BEGINS
         if not self._speaking:
             return self._release(max(len(self._held) - _MARGIN, 0))
-        self._quiet = self._quiet + 1 if probability < _ENDS else 0
         cuts = self._cuts
+        ends = max(_ENDS, cuts.fall * max(chance for _, chance in self._held[-_frames(1) :]))
+        self._quiet = self._quiet + 1 if probability < ends else 0
         if self._quiet >= (cuts.breath if len(self._held) > cuts.long else cuts.pause):
             self._speaking = False
-            return self._release(len(self._held) - max(self._quiet - _MARGIN, self._quiet // 2))
+            return self._release(len(self._held) - max(self._quiet - _MARGIN, 0))
         if len(self._held) >= cuts.longest:
             loudness = [np.abs(frame).mean() for frame, _ in self._held[cuts.long :]]
             return self._release(cuts.long + 2 + int(np.argmin(np.convolve(loudness, np.ones(4), "valid"))))

@@ -13,7 +13,7 @@ from mi_observer.observer_core.speech.whisper import Piece, Reading, Whisper
 
 _PLAINLY, _FOR_LONG_ENOUGH = 0.9, SAMPLE_RATE // 3  # the detector's chance of speech, and for how long
 _MUCH_SPEECH = 3 * SAMPLE_RATE // 2
-_A_GUESS, _SURE = 0.2, 0.6  # Whisper's mean chance for its words
+_A_GUESS, _LIKELY = 0.2, 0.3  # Whisper's mean chance for its words
 _MAYBE_SILENT, _SILENT = 0.2, 0.55
 _HABIT = re.compile(r"(?:(?:thank you|thanks)(?: for watching| very much)? ?|bye ?|you ?)+")  # from videos' endings
 
@@ -24,7 +24,7 @@ def is_invented(reading: Reading, stretches: Sequence[Stretch], reader: Whisper,
         return False
     if reading.broken or _chance_of(reading.pieces) < _A_GUESS or reading.chance_of_silence > _SILENT:
         return True
-    if reader.reports_silence and reading.chance_of_silence < _MAYBE_SILENT and _chance_of(reading.pieces) > _SURE:
+    if reader.reports_silence and reading.chance_of_silence < _MAYBE_SILENT and _chance_of(reading.pieces) > _LIKELY:
         return False
     return _hears_nothing(witness, stretches) if witness else not reader.reports_silence
 

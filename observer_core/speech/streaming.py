@@ -14,7 +14,7 @@ from mi_observer.observer_core.speech.detection import Stretch, length_of
 from mi_observer.observer_core.speech.transcription import LONGEST_PASS, STYLE, Transcribed, Transcriber
 from mi_observer.observer_core.speech.whisper import Way
 
-_MOST_HEARD_AGAIN = 6 * SAMPLE_RATE
+_LEAST_HEARD_AGAIN, _MOST_HEARD_AGAIN = 2 * SAMPLE_RATE, 6 * SAMPLE_RATE
 _WORDS_IN_THE_PROMPT = 30
 
 
@@ -59,10 +59,11 @@ class Streaming:
             self._settled = (self._settled + self._open.pop(0).words)[-_WORDS_IN_THE_PROMPT:]
 
     def _unfinished(self) -> int:
-        """How many stretches to hear again: the last, and those whose sentence runs on into it."""
+        """How many stretches to hear again: the last two seconds, and those whose sentence runs on into them."""
         kept: list[Stretch] = []
         for stretch, words in reversed(self._open):
-            if length_of([stretch, *kept]) > _MOST_HEARD_AGAIN or (kept and words and ends_sentence(words[-1].text)):
+            finished = length_of(kept) >= _LEAST_HEARD_AGAIN and words and ends_sentence(words[-1].text)
+            if finished or length_of([stretch, *kept]) > _MOST_HEARD_AGAIN:
                 break
             kept.append(stretch)
         return len(kept)
@@ -74,4 +75,5 @@ def _stands(before: Transcribed, now: Transcribed, whole: list[str]) -> bool:
         return True
     said = plain(text_of(before.words)).split()
     real = len(said) > 2 or bool({"yes", "no", "yeah", "nope"} & set(said))
-    return real and not set(said) <= set(whole) and (not now.words or shortfall(*now) > shortfall(*before))
+    shrank = not now.words or len(now.words) <= len(before.words) - 3 or shortfall(*now) > shortfall(*before)
+    return real and shrank and not set(said) <= set(whole)

@@ -12,7 +12,7 @@ import numpy as np
 
 from mi_observer.observer_core.coding.cutting import plain
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard, Word, text_of
-from mi_observer.observer_core.speech.coverage import shortfall, unheard_in
+from mi_observer.observer_core.speech.coverage import shortfall, to_its_end, unheard_in
 from mi_observer.observer_core.speech.detection import FRAME, Stretch, joined
 from mi_observer.observer_core.speech.invention import is_filled_in, is_invented
 from mi_observer.observer_core.speech.whisper import Piece, Reading, Way, Whisper
@@ -46,6 +46,8 @@ class Transcriber:
         ]
 
     def _first(self, stretches: Sequence[Stretch], reading: Reading, way: Way) -> list[Transcribed]:
+        if reading.broken and way.prompt:  # far quicker than a careful reading, and the prompt is the usual cause
+            return self._read(stretches, _PLAIN)
         found = self._accepted(stretches, reading)
         if not way.prompt and _UNPUNCTUATED.search(_text(found)):
             styled = self._read(stretches, _STYLED)
@@ -86,14 +88,15 @@ def _placed(pieces: Sequence[Piece], stretches: Sequence[Stretch], witness: Whis
         place = max((piece.start + piece.end) // 2, piece.end - SAMPLE_RATE // 5)
         shares[min(int(np.searchsorted(edges[1:], place)), len(shares) - 1)].append(piece)
     return [
-        Transcribed(stretch, [] if is_filled_in(own, stretch, witness) else [_word(p, stretch, edge) for p in own])
+        Transcribed(stretch, [] if is_filled_in(own, stretch, witness) else _words(own, stretch, edge))
         for stretch, own, edge in zip(stretches, shares, edges.tolist(), strict=False)
     ]
 
 
-def _word(piece: Piece, stretch: Stretch, edge: int) -> Word:
-    start, end = (min(max(place - edge, 0), len(stretch.samples)) for place in (piece.start, piece.end))
-    return Word(piece.text, "", stretch.start + start, stretch.start + end)
+def _words(pieces: Sequence[Piece], stretch: Stretch, edge: int) -> list[Word]:
+    spans = np.clip([(p.start - edge, p.end - edge) for p in pieces], 0, len(stretch.samples)) + stretch.start
+    words = [Word(piece.text, "", *span) for piece, span in zip(pieces, spans.tolist(), strict=True)]
+    return [*words[:-1], *(to_its_end(word, stretch) for word in words[-1:])]
 
 
 def _put(again: Transcribed, row: int, found: list[Transcribed]) -> None:

@@ -20,7 +20,7 @@ class ScriptedTranscriber:
 
 def hear_each(whisper, *starts):
     hearing = Streaming(whisper)
-    stretches = [Stretch(16000 * start, np.zeros(16000, np.float32)) for start in starts]
+    stretches = [Stretch(16000 * start, np.zeros(32000, np.float32)) for start in starts]
     return [[text_of(words) for _, words in hearing.hear([stretch])] for stretch in stretches]
 
 
@@ -39,3 +39,8 @@ def test_nothing_is_heard_again_across_a_long_silence():
 def test_a_second_hearing_may_drop_a_misheard_sound_but_not_a_lone_yes():
     assert hear_each(ScriptedTranscriber(["Alright."], ["", "Never."]), 0, 2)[1] == ["", "Never."]
     assert hear_each(ScriptedTranscriber(["Yes."], ["", "How often?"]), 0, 2)[1] == ["How often?"]
+
+
+def test_a_second_hearing_that_keeps_only_the_start_of_a_line_is_not_taken():
+    script = ScriptedTranscriber(["I think they have mostly been loose."], ["I think", "Okay."])
+    assert hear_each(script, 0, 2)[1] == ["Okay."]
