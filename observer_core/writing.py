@@ -14,6 +14,7 @@ from mi_observer.observer_core.errors import ObserverError
 
 _DRAFT = ".mi-observer-{}.part"
 _ABANDONED = 600  # seconds since a draft was last written to
+_WAITS_FOR_READERS = (0.01, 0.03, 0.1, 0.3, 0.6, 1.0) if sys.platform == "win32" else ()  # seconds
 
 
 class CannotWrite(ObserverError):
@@ -47,6 +48,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         yield file
 
 
+def move(source: Path, target: Path) -> None:
+    """Windows refuses while any program has either open, as another of ours or a virus scanner may for a moment."""
+    for wait in _WAITS_FOR_READERS:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(wait)
+    source.replace(target)
+
+
 @contextmanager
 def _drafting(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
@@ -54,7 +65,7 @@ def _drafting(path: Path) -> Iterator[Path]:
     try:
         _clear_abandoned(target.parent)
         yield draft
-        draft.replace(target)
+        move(draft, target)
     except OSError as error:
         raise CannotWrite(
             f"{path} could not be written ({error.strerror}). Close it, free some space, or choose another place."

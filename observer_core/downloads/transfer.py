@@ -24,6 +24,7 @@ from mi_observer.observer_core.downloads.errors import DownloadError, NoSuchFile
 from mi_observer.observer_core.downloads.room import UNFINISHED, making_room, size_words
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
+from mi_observer.observer_core.writing import move
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.downloads.store import HubModel
@@ -125,7 +126,7 @@ def _accept(file: _File) -> None:
     if file.received != file.size or (re.fullmatch("[0-9a-f]{64}", file.version) and digest != file.version):
         file.draft.unlink()
         raise DownloadError(f"{file.target.name} was damaged on its way here, and has been thrown away. Try again.")
-    file.draft.replace(file.target)
+    move(file.draft, file.target)
     checksums.note(file.target, digest)
     for outdated in file.target.parent.glob(f"{file.target.name}.*{UNFINISHED}"):
         outdated.unlink()

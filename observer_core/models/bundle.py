@@ -22,7 +22,7 @@ from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.voice_files import EMBEDDING
 from mi_observer.observer_core.progress import Progress
-from mi_observer.observer_core.writing import replacing
+from mi_observer.observer_core.writing import move, replacing
 
 SUFFIX = ".mimodels"
 _LABEL, _CONTENTS = "bundle.json", {"bundle": "MI Observer models", "format": 1}
@@ -64,7 +64,7 @@ def import_bundle(path: Path, options: ModelOptions, progress: Progress) -> None
                 for folder in list(Path(scratch).iterdir()):
                     with store.alone_with(folder):
                         shutil.rmtree(store.CACHE / folder.name, ignore_errors=True)
-                        folder.rename(store.CACHE / folder.name)
+                        move(folder, store.CACHE / folder.name)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
         raise ObserverError(f"{path.name} is damaged, or is not a model file. {_AGAIN}") from error
     except OSError as error:

@@ -9,6 +9,7 @@ from mi_observer.observer_core.downloads.room import making_room
 from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
+from mi_observer.observer_core.writing import move
 
 _SIZES = {"tiny": 78, "base": 148, "small": 486, "medium": 1530}
 MEGABYTES = _SIZES | {f"{name}.en": size for name, size in _SIZES.items()} | {"large-v3": 3090, "large-v3-turbo": 1620}
@@ -67,7 +68,7 @@ def _make(name: str, progress: Progress) -> None:
     except Refused:
         built = _convert(name, progress)
     shutil.rmtree(whisper_folder(name), ignore_errors=True)
-    built.rename(whisper_folder(name))
+    move(built, whisper_folder(name))
     for source in (_ready_made(name), original_whisper(name)):
         shutil.rmtree(source.folder, ignore_errors=True)
 

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sys
 import zipfile
 from pathlib import Path
 
@@ -178,7 +179,7 @@ def test_the_recovery_key_mends_a_wrong_id_in_a_key_file_of_format_1(tmp_path):
     assert len(again.cards()) == 2
 
 
-@pytest.mark.skipif(not Path("/proc/self/fd").exists(), reason="lists the open files as Linux does")
+@pytest.mark.skipif(sys.platform != "linux", reason="lists the open files as Linux does")
 def test_a_restore_goes_past_a_damaged_session_and_removes_no_file_that_is_open(library, backup, monkeypatch):
     """Windows refuses to."""
     ids = [record(library, 0.1).id for _ in range(3)]

@@ -46,6 +46,23 @@ def test_without_hard_links_a_file_is_still_written_and_an_abandoned_draft_is_cl
     assert {each.name: each.read_text() for each in tmp_path.iterdir()} == {"out.csv": "words", "out.csv.part": "left"}
 
 
+def test_a_reader_on_windows_is_waited_for_but_not_for_ever(tmp_path, monkeypatch):
+    replace, held = os.replace, [True, True]
+
+    def as_windows(source, target):
+        if held:
+            raise PermissionError(13, "Access denied", held.pop())
+        replace(source, target)
+
+    monkeypatch.setattr("mi_observer.observer_core.writing._WAITS_FOR_READERS", (0, 0))
+    monkeypatch.setattr(os, "replace", as_windows)
+    write(tmp_path / "out.csv", b"first")
+    held += [True] * 3
+    with pytest.raises(CannotWrite, match="Close it"):
+        write(tmp_path / "out.csv", b"second")
+    assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"first"]
+
+
 def test_an_output_replaces_only_its_own_kind(tmp_path):
     (other := tmp_path / "memo.wav").write_bytes(b"RIFF")
     (empty := tmp_path / "empty").touch()
