@@ -12,6 +12,9 @@ from mi_observer.observer_core.formats.not_understood import how_much_not_unders
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.formats.transcript import Label
 from mi_observer.observer_core.review.agreement import Agreement
+from mi_observer.observer_core.schemes import MISC, SCHEMES
+from mi_observer.observer_core.schemes.scheme import Scheme
+from mi_observer.observer_core.scores.ratings import estimated_ratings
 from mi_observer.observer_core.scores.summary import summarise
 
 _MOST_TIMES = 12
@@ -23,10 +26,10 @@ def printable(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split()))).encode(encoding, "replace").decode(encoding)
 
 
-def utterance_line(utterance: Utterance, *, timed: bool = True, live: bool = False) -> str:
+def utterance_line(utterance: Utterance, *, timed: bool = True, live: bool = False, scheme: Scheme = MISC) -> str:
     text = printable(utterance.text)
     time = f"{clock(utterance.start):>7}  " if timed else ""
-    return f"{time}{ROLE_NAMES[utterance.role]:<9}  {code_words(utterance, live=live):<27}  {text}"
+    return f"{time}{ROLE_NAMES[utterance.role]:<9}  {code_words(utterance, live=live, scheme=scheme):<27}  {text}"
 
 
 def print_live(utterance: Utterance) -> None:
@@ -43,7 +46,7 @@ def print_dialogue(analysis: Analysis, forecasts: Sequence[Forecast], evidence: 
             print(f"{clock(line.start):>7}{'':42}[{unheard_words(line)}]")
             continue
         row = next(rows)
-        print(utterance_line(line, timed=analysis.timed))
+        print(utterance_line(line, timed=analysis.timed, scheme=SCHEMES[analysis.scheme]))
         if evidence and line.code:
             words = ", ".join(_weighed(word, row) for word in telling(evidence[row]))
             print(f"{margin}why: {printable(words) or 'no one word'}")
@@ -58,16 +61,23 @@ def _weighed(word: Evidence, row: int) -> str:
 
 
 def print_scores(analysis: Analysis) -> None:
-    summaries = summarise(analysis.utterances, timed=analysis.timed)
+    scheme = SCHEMES[analysis.scheme]
+    summaries = summarise(analysis.utterances, timed=analysis.timed, scheme=scheme)
     reviewed = sum(line.reviewed for line in analysis.utterances)
     print(f"\nScores (lines reviewed by a person: {reviewed})" if reviewed else "\nScores (unreviewed estimates)")
-    for name, by_utterance in summaries["utterance"].scores.items():
-        by_volley = summaries["volley"].scores[name]
-        for score in [by_utterance, by_volley] if by_volley.levels else [by_utterance]:
+    if analysis.target:
+        whence = ", proposed from the session's words; --target gives another" * analysis.target_proposed
+        print(f"  Target: {printable(analysis.target)}{whence}")
+    first, *others = summaries.values()
+    for name, main in first.scores.items():
+        for score in [main, *(other.scores[name] for other in others if other.scores[name].levels)]:
             notes = filter(None, [score.counts_text, score.range_text, levels_words(score)])
-            name, value = f"{score.formula.label}, by {score.rule}", printable(score.value_text)
-            print(f"  {name:<39}{value:>5}  {'; '.join(notes)}")
-    if (share := summaries["utterance"].therapist_talk_share) is not None:
+            title, value = f"{score.formula.label}, by {score.rule}", printable(score.value_text)
+            print(f"  {title:<39}{value:>5}  {'; '.join(notes)}")
+    for name, rating in estimated_ratings(scheme, analysis.utterances).items():
+        title, (low, high) = f"{scheme.ratings[name]}, estimated", rating.range
+        print(f"  {title:<39}{rating.value:>5.1f}  likely {low:.1f} to {high:.1f}; no person's rating")
+    if (share := first.therapist_talk_share) is not None:
         print(f"  {'Therapist talk share':<39}{share:>5.0%}  of {'speaking time' if analysis.timed else 'words'}")
     if stretches := analysis.not_understood:
         times = ", ".join(clock(stretch.start) for stretch in stretches[:_MOST_TIMES])

@@ -7,6 +7,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, U
 from mi_observer.observer_core.formats.not_understood import how_much_not_understood, length_words
 from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.schemes.misc import NON_ADHERENT
+from mi_observer.observer_core.schemes.scheme import Scheme
 from mi_observer.observer_core.scores.summary import Score
 
 ROLE_NAMES: dict[Role, str] = {"therapist": "Therapist", "client": "Client", "other": "Other"}
@@ -17,8 +18,8 @@ def is_withheld(utterance: Utterance, *, live: bool) -> bool:
     return live and utterance.code == NON_ADHERENT and utterance.unsure
 
 
-def code_words(utterance: Utterance, *, live: bool = False) -> str:
-    if not (behaviour := MISC.behaviour_of(utterance)):
+def code_words(utterance: Utterance, *, live: bool = False, scheme: Scheme = MISC) -> str:
+    if not (behaviour := scheme.behaviour_of(utterance)):
         return ""
     if is_withheld(utterance, live=live):
         return "Unsure"

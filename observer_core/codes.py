@@ -10,20 +10,6 @@ CLIENT_CODES: tuple[Code, ...] = ("CHANGE", "SUSTAIN", "FN")
 CODES: tuple[Code, ...] = THERAPIST_CODES + CLIENT_CODES
 ROLE_CODES: dict[Role, tuple[Code, ...]] = {"therapist": THERAPIST_CODES, "client": CLIENT_CODES, "other": ()}
 
-CODE_NAMES: dict[Code, str] = {
-    "FA": "Facilitate",
-    "GI": "Giving information",
-    "RES": "Simple reflection",
-    "REC": "Complex reflection",
-    "QUC": "Closed question",
-    "QUO": "Open question",
-    "MIA": "MI-adherent",
-    "MIN": "MI non-adherent",
-    "CHANGE": "Change talk",
-    "SUSTAIN": "Sustain talk",
-    "FN": "Neutral",
-}
-
 _RENAMED: dict[str, Code] = {"SR": "RES", "CR": "REC", "CQ": "QUC", "OQ": "QUO", "N": "FN"}
 _SUBSTANTIVE = {"AF", "SU", "EC", "ADP", "RCP", "RF"}
 _PROCEDURAL = {"FI", "ST"}

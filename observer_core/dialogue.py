@@ -68,6 +68,9 @@ class Analysis:
     models: Mapping[str, str]  # speech, voices, coder, device: what really ran
     warnings: tuple[str, ...] = ()
     not_understood: tuple[Unheard, ...] = ()  # in order
+    scheme: str = "misc"  # the one to show
+    target: str = ""  # the behaviour that change and sustain talk were judged against
+    target_proposed: bool = False  # by the coder, and not given by a person
 
     @property
     def timed(self) -> bool:

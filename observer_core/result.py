@@ -21,6 +21,8 @@ def to_document(analysis: Analysis) -> dict[str, Any]:
         "format": FORMAT,
         "duration": None if analysis.duration is None else seconds(analysis.duration),
         "models": dict(analysis.models),
+        "scheme": analysis.scheme,
+        "target": {"text": analysis.target, "proposed": analysis.target_proposed} if analysis.target else None,
         "warnings": list(analysis.warnings),
         "not_understood": [{"start": seconds(gap.start), "end": seconds(gap.end)} for gap in analysis.not_understood],
         "utterances": [_utterance(utterance, analysis.timed) for utterance in analysis.utterances],

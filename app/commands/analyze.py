@@ -12,6 +12,7 @@ from mi_observer.observer_core.application.file_results import FileAnalysis, Wan
 from mi_observer.observer_core.application.importing import Choices, Found, Import, find_each
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import TerminalProgress
+from mi_observer.observer_core.schemes import MISC, SCHEMES
 
 _MOST_SKIPPED = 10
 
@@ -29,6 +30,8 @@ def register(commands: Commands) -> None:
     parser.add_argument("--recording", metavar="FILE", type=Path, help="the recording that goes with one transcript")
     parser.add_argument("--forecast", action="store_true", help="after each line, what therapists tend to do next")
     parser.add_argument("--explain", action="store_true", help="the words that each code rests on; this is slow")
+    parser.add_argument("--scheme", choices=SCHEMES, default=MISC.name, help="the codes and scores to show")
+    parser.add_argument("--target", metavar="TEXT", default="", help='the behaviour to change, such as "drinking less"')
     add_transcript_flags(parser)
     add_model_flags(parser)
     parser.set_defaults(run=run)
@@ -53,7 +56,14 @@ def run(flags: argparse.Namespace) -> int:
     from mi_observer.observer_core.application.analyser import ModelsUnavailable
 
     wanted = Wanted(
-        model_options(flags), transcript_choices(flags), flags.columns, flags.live, flags.forecast, flags.explain
+        model_options(flags),
+        transcript_choices(flags),
+        flags.columns,
+        flags.live,
+        flags.forecast,
+        flags.explain,
+        flags.scheme,
+        " ".join(flags.target.split()),
     )
     analysis = FileAnalysis(wanted, TerminalProgress())
     if flags.share and not flags.out:

@@ -12,6 +12,7 @@ from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.coder import Coder
+from mi_observer.observer_core.coding.later_pass import later_pass
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast, Forecasts, explain, forecasts
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
@@ -34,8 +35,8 @@ class ModelsUnavailable(ObserverError):
 
 
 class Analyser:
-    def __init__(self, options: ModelOptions, progress: Progress = no_progress) -> None:
-        self._options, self._progress = options, progress
+    def __init__(self, options: ModelOptions, progress: Progress = no_progress, target: str = "") -> None:
+        self._options, self._progress, self._target = options, progress, target
         self._models: dict[bool, Models] = {}
 
     def pipeline(self, *, live: bool, setting: Setting | None = None) -> "Pipeline":
@@ -67,12 +68,13 @@ class Analyser:
 
     def code(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis:
         """Code utterances that already have their words and roles."""
-        coder, device = self._coder
-        names = {"speech": "none", "voices": "none", "coder": coder.name, "device": device}
-        return Analysis(tuple(code_utterances(utterances, coder)), duration, names)
+        return Analysis(tuple(code_utterances(utterances, self._coder[0])), duration, self._text_models)
 
     def dialogue(self, dialogue: Dialogue) -> Analysis:
-        return dialogue.finished(None if dialogue.saved else self.code(dialogue.utterances, dialogue.duration))
+        if dialogue.saved:
+            return dialogue.finished()
+        uncoded = Analysis(dialogue.utterances, dialogue.duration, self._text_models)
+        return dialogue.finished(later_pass(uncoded, self._coder[0], self._target, coded=False))
 
     def session(
         self, item: Import, choices: Choices | None = None, columns: str | None = None
@@ -112,7 +114,12 @@ class Analyser:
             self._progress(f"Listening to {name}", min(heard / (length or heard), 1.0))
         self._progress(f"Coding {name}", None)
         pipeline.finish()
-        return pipeline.analysis()
+        return later_pass(pipeline.analysis(), self._coder[0], self._target, coded=True)
+
+    @property
+    def _text_models(self) -> dict[str, str]:
+        coder, device = self._coder
+        return {"speech": "none", "voices": "none", "coder": coder.name, "device": device}
 
     @cached_property
     def _coder(self) -> tuple[Forecasts, str]:

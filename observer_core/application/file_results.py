@@ -1,7 +1,7 @@
 """Analyse a file without saving it to the library, and write its JSON document."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +17,7 @@ from mi_observer.observer_core.formats.transcript import Account, Codings
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.result import with_opinions
+from mi_observer.observer_core.schemes import MISC, SCHEMES
 from mi_observer.observer_core.writing import write
 
 if TYPE_CHECKING:
@@ -33,6 +34,8 @@ class Wanted:
     live: bool = False
     forecast: bool = False
     explain: bool = False
+    scheme: str = MISC.name
+    target: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,13 +53,21 @@ class FileAnalysis:
 
         if wanted.forecast and not CoderSettings.load(wanted.options.coder).forecasts:
             raise ObserverError(NO_FORECAST)
+        if wanted.scheme != MISC.name and wanted.scheme not in CoderSettings.load(wanted.options.coder).heads:
+            title = SCHEMES[wanted.scheme].title
+            raise ObserverError(
+                f"This coder was not trained to give {title} codes. Leave out --scheme, or use another."
+            )
+        if wanted.target and wanted.live:
+            raise ObserverError("The target is read in the pass after a session, which --live leaves out. Drop one.")
         self.wanted, self._progress = wanted, progress
-        self._analyser: Analyser = Analyser(wanted.options, progress)
+        self._analyser: Analyser = Analyser(wanted.options, progress, wanted.target)
 
     def of(self, item: Import, show_live: Callable[[Utterance], None] = lambda _: None) -> FileResult:
         if self.wanted.live:
             return self._live(item, show_live)
         analysis, dialogue = self._analyser.session(item, self.wanted.choices, self.wanted.columns)
+        analysis = self._in_scheme(analysis)
         adds = self.wanted.forecast or self.wanted.explain
         if adds and analysis.models.get("coder") != (coder := self._analyser.coder_name):
             analysis = analysis.warned(f"The codes came with the file. What was added is from {coder}.")
@@ -70,7 +81,14 @@ class FileAnalysis:
         if item.transcript or not item.recording:
             raise ObserverError(f"--live takes a single recording, which {item.files[0].name} is not. Leave it out.")
         paced = self._analyser.paced(AudioFile(item.recording), show)
-        return self._with_extras(paced.analysis, saved_document(paced.analysis, paced.document()), {})
+        analysis = self._in_scheme(paced.analysis)
+        return self._with_extras(analysis, saved_document(analysis, paced.document() | {"scheme": analysis.scheme}), {})
+
+    def _in_scheme(self, analysis: Analysis) -> Analysis:
+        scheme = SCHEMES[self.wanted.scheme]
+        if scheme.can_score(analysis.utterances):
+            return replace(analysis, scheme=scheme.name)
+        return analysis.warned(f"No line has a {scheme.title} code, so {MISC.title} is shown.")
 
     def _with_extras(self, analysis: Analysis, document: dict[str, Any], codings: Codings) -> FileResult:
         evidence = []

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Self
 
 from mi_observer.observer_core.codes import Code
+from mi_observer.observer_core.coding.both_sides import shared_windows
 from mi_observer.observer_core.coding.encoding import HISTORY, Context, Said
 from mi_observer.observer_core.coding.folder import SETTINGS, SHIPPED, WEIGHTS, CoderSettings, fingerprint
-from mi_observer.observer_core.coding.later_pass import passages
 from mi_observer.observer_core.coding.outputs import Coding, Logits, decide, foresee
 from mi_observer.observer_core.coding.runtimes import float_runtime, int8_runtime
 from mi_observer.observer_core.coding.targets import propose_target
@@ -52,7 +52,7 @@ class Coder:
         """With no target given, here or before, it goes by the one that it proposes."""
         aimed = self.with_target(target or self.target or self.propose_target(lines))
         if self.settings.reads_ahead:
-            for encoded, ages in passages(lines, self._encoding, aimed.target):
+            for encoded, ages in shared_windows(lines, self._encoding, aimed.target):
                 yield from self._run(encoded)[list(ages)]
         else:
             yield from (aimed.logits(lines[max(place - HISTORY, 0) : place + 1]) for place in range(len(lines)))

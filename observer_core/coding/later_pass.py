@@ -1,27 +1,22 @@
-"""The windows of the pass after a session, which may read the lines on both sides of each line."""
+"""The pass after a session, which judges talk against the target behaviour and reads on both sides of each line."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
-from mi_observer.observer_core.coding.encoding import HISTORY, Encoded, Encoding, Said
+from mi_observer.observer_core.coding.coded import CodesUtterances, code_utterances, with_coding
+from mi_observer.observer_core.coding.coder import Coder
+from mi_observer.observer_core.dialogue import Analysis
 
-_BEFORE, _AFTER = 3, 1  # lines that a window holds only as context
-_MOST_READ = HISTORY + 1 - _BEFORE - _AFTER
-
-
-class Passage(NamedTuple):
-    encoded: Encoded
-    ages: range  # of the lines that are read from it, in their order
+TARGET_UNUSED = "This coder does not read a target behaviour, so its change talk may be about something else."
 
 
-def passages(lines: Sequence[Said], encoding: Encoding, target: str) -> Iterator[Passage]:
-    """Each line is read from just one. Several share a window, which is far quicker than a window each."""
-    first = 0
-    while first < len(lines):
-        for count, after in [*((count, _AFTER) for count in range(min(_MOST_READ, len(lines) - first), 0, -1)), (1, 0)]:
-            end = min(first + count + after, len(lines))
-            encoded = encoding.encode(lines[max(first - _BEFORE, 0) : end], target, anchored=False)
-            if encoded.ages[0] + 1 >= end - first + min(first, count, 2):  # long lines must leave room for context
-                break
-        yield Passage(encoded, range(end - 1 - first, end - 1 - first - count, -1))
-        first += count
+def later_pass(analysis: Analysis, coder: CodesUtterances, target: str = "", *, coded: bool) -> Analysis:
+    """A coder with no such pass codes from the past alone, unless it has `coded` the lines already."""
+    if not (isinstance(coder, Coder) and (coder.settings.reads_ahead or coder.settings.reads_target)):
+        lines = analysis.utterances if coded else tuple(code_utterances(analysis.utterances, coder))
+        return replace(analysis, utterances=lines).warned(target and TARGET_UNUSED)
+    spoken = [(line.role, line.text) for line in analysis.utterances if line.role != "other"]
+    aim = coder.with_target(target or coder.propose_target(spoken)).target
+    codings = coder.code_session(spoken, aim)
+    lines = tuple(line if line.role == "other" else with_coding(line, next(codings)) for line in analysis.utterances)
+    analysis = replace(analysis, utterances=lines, target=aim, target_proposed=bool(aim) and not target)
+    return analysis.warned(TARGET_UNUSED if target and not aim else None)

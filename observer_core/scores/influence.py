@@ -17,7 +17,7 @@ def influence(scheme: Scheme, lines: Sequence[Utterance]) -> NDArray[np.float64]
     A doubt moves nothing where another line of the volley already earns the code.
     """
     codings = plausible_codings(scheme, lines, Variation(leaning=0))[DRAWS:]  # (draws, lines)
-    shifts: NDArray[np.float64] = np.zeros(len(lines))
+    shifts = np.zeros(len(lines))
     for rule in scheme.rules:
         within = units(lines, rule)
         found = earned(scheme, codings, within)
@@ -40,4 +40,5 @@ def _pulls(formula: Formula, found: dict[str, NDArray[np.bool_]]) -> NDArray[np.
     top = tops.sum() / len(tops) + 0.5  # the half keeps a share defined with no counts
     rest = rests.sum() / len(tops) + 0.5 if formula.rest else top  # a total is taken as a share of twice itself
     pulls: NDArray[np.float64] = (rest * tops - top * rests) / (top + rest) ** 2
-    return pulls - pulls.mean(0)
+    pulls -= pulls.mean(0)
+    return pulls

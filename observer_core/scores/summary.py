@@ -21,7 +21,6 @@ from mi_observer.observer_core.scores.uncertainty import (
 )
 
 FEWEST_FOR_A_BAND = 10
-FORMULAS = MISC.formulas
 Band = Literal["below fair", "fair", "good"]
 
 

@@ -6,10 +6,10 @@ import pytest
 import torch
 
 from mi_observer.observer_core.codes import CLIENT_CODES, CODES
+from mi_observer.observer_core.coding.both_sides import shared_windows
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.encoding import MARKERS, MOST_TOKENS, Encoding
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
-from mi_observer.observer_core.coding.later_pass import passages
 from mi_observer.observer_core.coding.network import Network
 from mi_observer.observer_core.coding.outputs import decide
 from mi_observer.observer_core.coding.runtimes import float_runtime
@@ -65,7 +65,7 @@ def test_the_later_pass_reads_each_line_once_and_after_the_line_before_it(robert
     chance = random.Random(seed)
     lines = [("client", f"{n} " + "word " * chance.choice([1, 1, 5, 30, 120, 300])) for n in range(40)]
     read = []
-    for (tokens, ages, _), wanted in passages(lines, roberta, "less"):
+    for (tokens, ages, _), wanted in shared_windows(lines, roberta, "less"):
         for age in wanted:
             own = roberta.tokenizer.decode([token for token, at in zip(tokens, ages, strict=True) if at == age])
             read.append(int(own.split()[0]))

@@ -1,19 +1,23 @@
 """The recipe for a coder to ship, in miniature: made-up sessions with one plain rule for each thing that it learns."""
 
+import csv
 import json
 import random
 from dataclasses import replace
 
 import pytest
 
+from mi_observer.app.cli import main as observer
 from mi_observer.observer_core.coding import runtimes
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import SHIPPED, WEIGHTS
+from mi_observer.observer_core.coding.later_pass import later_pass
+from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.roles import evidence
 from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.scores.ratings import estimated_ratings
 from mi_observer.training import manifest, shipped, target_model
-from mi_observer.training.benchmark.reading import Reader
+from mi_observer.training.benchmark.reading import Reader, uncoded
 from mi_observer.training.cli import main as observer_train
 from mi_observer.training.labelling.labels import labelled_line
 from mi_observer.training.sessions import CorpusSession, said
@@ -112,6 +116,22 @@ def test_the_target_decides_between_change_and_sustain_talk_in_both_passes(coder
         assert coder.with_target(target).code(talk).code == [*coder.code_session(talk, target)][1].code == code
 
 
+def test_analyze_runs_the_later_pass_and_shows_miti_only_from_a_coder_that_gives_it(rebuilt, tmp_path, capsys):
+    rows = said(session("own:1", "test", "beer", "work", good=False, agrees=True).lines)
+    with (tmp_path / "talk.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("speaker", "text"), *rows])
+    command = ["analyze", str(tmp_path / "talk.csv"), "--keep-rows", "--device", "cpu", "--scheme", "miti"]
+    assert observer(command) == 1
+    assert "not trained to give MITI" in capsys.readouterr().err
+    result = tmp_path / "talk.json"
+    assert observer([*command, "--coder", str(rebuilt[0] / "second"), "--target", "work", "--json", str(result)]) == 0
+    shown, document = capsys.readouterr().out, json.loads(result.read_text())
+    assert all(words in shown for words in ("Confront", "Target: work", "Total non-adherent", "Empathy, estimated"))
+    assert (document["scheme"], document["target"]) == ("miti", {"text": "work", "proposed": False})
+    assert [document["utterances"][row]["code"] for row in (1, 5)] == ["SUSTAIN", "REC"]
+    assert document["summary"]["miti"]["total_non_adherent"] == 2
+
+
 def test_only_the_later_pass_reads_ahead(coder):
     talks = [said(session("own:1", "test", "beer", "work", good=True, agrees=each).lines) for each in (True, False)]
     assert [[*coder.code_session(talk)][5].code for talk in talks] == ["REC", "GI"]
@@ -130,3 +150,7 @@ def test_a_target_is_proposed_only_when_the_words_point_to_one(coder):
     proposing.settings = replace(coder.settings, target_words=target_model.train_target_words(sessions))
     assert proposing.propose_target([("client", "Beer, mostly.")]) == "drinking less"
     assert proposing.propose_target([("client", "It rained.")]) == ""
+    analysis = later_pass(
+        Analysis(tuple(uncoded([("other", "Hi."), ("client", "Beer.")])), None, {}), proposing, coded=False
+    )
+    assert (analysis.target, analysis.target_proposed, analysis.utterances[0].code) == ("drinking less", True, None)
