@@ -55,6 +55,7 @@ class PreviewDialog(QDialog):
         self.message.setMargin(8)
         self.summary, self.account = label(kind="muted"), label(kind="muted", wrap=True)
         self.lines, self.aside = _Lines("The transcript as it will be imported"), _Lines("What was set aside")
+        self.account.setMargin(6)
         self.tabs, aside = QTabWidget(), QWidget()
         aside.setLayout(column(self.account, self.aside, grow=self.aside))
         self.tabs.addTab(self.lines, "Dialogue")

@@ -11,9 +11,8 @@ from mi_observer.observer_core.formats.errors import NeedsChoice
 from mi_observer.observer_core.formats.finding import Found, Import, find_imports
 from mi_observer.observer_core.formats.names import named_role
 from mi_observer.observer_core.formats.preparing import Choices, Dialogue, prepare
-from mi_observer.observer_core.formats.reading import read_transcript, with_columns
 from mi_observer.observer_core.formats.roles import guess_roles
-from mi_observer.observer_core.formats.transcript import Columns
+from mi_observer.observer_core.formats.transcript import Columns, Transcript
 from mi_observer.observer_core.roles.swapping import OPPOSITE
 
 __all__ = ["Choices", "Dialogue", "Found", "Import", "Preview", "find_each", "find_imports", "read_dialogue"]
@@ -38,14 +37,20 @@ def find_each(
 
 def read_dialogue(item: Import, choices: Choices | None = None, columns: str | None = None) -> Dialogue | None:
     """None for sound alone."""
-    return prepare(read_transcript(item.transcript, columns), choices) if item.transcript else None
+    return prepare(_read(item.transcript, columns), choices) if item.transcript else None
+
+
+def _read(path: Path, columns: str | None = None) -> Transcript:
+    from mi_observer.observer_core.formats.reading import read_transcript  # its patterns would slow the window's start
+
+    return read_transcript(path, columns)
 
 
 class Preview:
     """A transcript as it would be imported. After each choice, `dialogue` and `notes` are up to date."""
 
     def __init__(self, path: Path) -> None:
-        self.transcript = read_transcript(path)
+        self.transcript = _read(path)
         self.roles: dict[str, Role | None] = {}  # None where a person must choose
         self.dialogue: Dialogue | None = None  # None while something is unsettled
         self.notes: list[str] = []
@@ -57,6 +62,8 @@ class Preview:
         return bool(self.transcript.turns) and not self.roles
 
     def choose_columns(self, columns: Columns) -> None:
+        from mi_observer.observer_core.formats.reading import with_columns
+
         try:
             self.transcript = with_columns(self.transcript, columns)
         except ObserverError as error:

@@ -49,7 +49,9 @@ def headed_table(cells: Cells) -> Table | None:
         columns, body = _by_heading(cells[index]), cells[index + 1 : index + _SAMPLE]
         if {"speaker", "text"} <= columns.keys():
             # "Participant" may head one number all the way down, and "Role" give two clients one name.
-            named = [place for name in _HEADINGS["speaker"].split() for place in _headed(cells[index], name)]
+            named = [
+                place for name in _HEADINGS["speaker"].split() for place in _headed([*map(plain, cells[index])], name)
+            ]
             sizes = {place: len({name_key(value) for value in _values(body, place)}) for place in named}
             varied = [place for place in named if sizes[place] > 1] or [columns["speaker"]]
             return Table(cells, index, columns | {"speaker": varied[0]})
@@ -108,26 +110,33 @@ def _guessed_table(cells: Cells) -> Table:
     filled = list(islice((i for i, row in enumerate(cells) if sum(bool(each.strip()) for each in row) > 1), _SAMPLE))
     if not filled:
         return Table(cells, None, {})
-    first = next((index for index in filled[:10] if _by_heading(cells[index])), filled[0])
+    first = next(
+        (index for index in filled[:10] if _by_heading(cells[index]) and not any(map(is_sentence, cells[index]))),
+        filled[0],
+    )
     rows = [cells[index] for index in filled if index > first]
     body = [_values(rows, place) for place in range(max(len(cells[index]) for index in filled))]
-    sizes = [sum(len(value.split()) for value in column if not _is_time(value)) for column in body]
-    named = _by_heading(cells[first])
+    sizes = [sum(len(value.split()) for value in set(column) if not _is_time(value)) for column in body]
+    named = {} if any(map(is_sentence, cells[first])) else _by_heading(cells[first])
     columns, text = dict(named), named.get("text", sizes.index(max(sizes)))
     free = [place for place, column in enumerate(body) if place != text and place not in named.values() and column]
     times = [place for place in free if _mostly(body[place], _is_time) and _rises(body[place])]
     for field, place in zip([each for each in ("start", "end") if each not in columns], times, strict=False):
         columns[field] = place  # type: ignore[index]
     others = [place for place in free if place not in times and not _mostly(body[place], looks_like_a_code)]
-    fits = sorted(((_as_speakers(body[place]) + (place < text), place) for place in others), reverse=True)
+    fits = sorted(((_as_speakers(body[place]) + 0.5 * (place < text), place) for place in others), reverse=True)
     fits = [(fit, place) for fit, place in fits if fit > 1]
     if "speaker" not in columns and fits and (len(fits) == 1 or fits[0][0] - fits[1][0] >= 0.5):
         columns["speaker"] = fits[0][1]
     voices = [place for _, place in fits]
-    rivals = [place for place in others if place not in voices and sizes[place] > sizes[text] / 2 > len(body[place])]
-    has_speech = sizes[text] > 0 and (text not in named.values() or "text" in named)
-    if has_speech and ("text" in named or not rivals) and ("speaker" in columns or not voices):
+    rivals = [
+        place for place in others if place not in voices and sizes[place] > sizes[text] / 2 > len(set(body[place]))
+    ]
+    has_speech = any(" " in value for value in body[text]) and text not in named.values()
+    if ("text" in named or (has_speech and not rivals)) and ("speaker" in columns or not voices):
         columns["text"] = text
+    else:
+        columns.pop("text", None)
     # A first row whose "speaker" never speaks again, or whose time is no time, is a row of headings.
     top = cells[first]
     is_odd = any(len(body[p]) > 2 and name_key(cell(top, p)) not in map(name_key, body[p]) for p in voices)
@@ -137,17 +146,19 @@ def _guessed_table(cells: Cells) -> Table:
 
 def _by_heading(row: Sequence[str]) -> dict[Field, int]:
     found: dict[Field, int] = {}
+    headings = [plain(heading) for heading in row[:60]]
     for field, names in _HEADINGS.items():
-        places = [place for name in names.split() for place in _headed(row, name, with_unit=field in ("start", "end"))]
+        places = [
+            place for name in names.split() for place in _headed(headings, name, with_unit=field in ("start", "end"))
+        ]
         found |= {field: places[0]} if places else {}
     return found if found.keys() - {"session", "code"} and not any(map(_is_speech, row)) else {}
 
 
-def _headed(row: Sequence[str], name: str, *, with_unit: bool = False) -> list[int]:
-    headings = enumerate(map(plain, row[:60]))
+def _headed(headings: Sequence[str], name: str, *, with_unit: bool = False) -> list[int]:
     return [
         p
-        for p, each in headings
+        for p, each in enumerate(headings)
         if each == name or (with_unit and each.startswith(name) and _UNIT.fullmatch(each[len(name) :]))
     ]
 

@@ -30,3 +30,10 @@ class NeedsChoice(ObserverError):
 
 class AlreadyExists(ObserverError):
     """Ask the user, and call again with `overwrite=True`."""
+
+
+def nobodys_speech(unit: str, number: int, name: str) -> SpeechWouldBeLost:
+    return SpeechWouldBeLost(
+        f"{unit.title()} {number} of {name} reads as speech, but is in no speaker's turn. "
+        "Give it a speaker as the other turns have, or put square brackets around it if it is a note."
+    )

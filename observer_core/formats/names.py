@@ -22,7 +22,7 @@ _ROLES: dict[str, Role] = {
 _HINTS = {"t", "th", "dr", "doctor", "clinician", "provider", "practitioner", "interviewer", "coach", "nurse"}
 _TAG = re.compile(
     r"(?:speaker|spk|voice|person|participant|respondent|interviewee|guest|host|student|trainee|[a-z]{1,2})"
-    r"[ _#-]?\d{0,3}|speaker (?:[a-z]|one|two|three)"
+    r"(?:[ _#-]?\d{1,3})?|speaker (?:[a-z]|one|two|three)"
 )
 _QUALIFIED = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
 _MOST_COMPARED = 30  # speakers
@@ -57,7 +57,7 @@ def name_words(speaker: str) -> list[str]:
 
 
 def name_key(speaker: str) -> str:
-    return _tidy(speaker).casefold()
+    return _tidy(speaker).casefold().rstrip(".")
 
 
 def one_name_each(speakers: Sequence[str]) -> dict[str, str]:

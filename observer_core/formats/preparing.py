@@ -40,10 +40,14 @@ class Dialogue:
     models: Mapping[str, str] = field(default_factory=dict)  # those that have run so far
     not_understood: tuple[Unheard, ...] = ()
     set_aside: Account = field(default_factory=Account)
+    target: str = ""  # what the saved codes were given for
+    target_proposed: bool = False
 
     def finished(self, coded: Analysis | None = None) -> Analysis:
         """`coded` may be left out if `saved`."""
-        coded = coded or Analysis(self.utterances, self.duration, {})
+        coded = coded or Analysis(
+            self.utterances, self.duration, {}, target=self.target, target_proposed=self.target_proposed
+        )
         models = {**coded.models, **self.models}
         return replace(coded, models=models, not_understood=self.not_understood).warned(*self.warnings)
 
@@ -69,7 +73,9 @@ def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
     else:
         utterances = utterances_from_turns([replace(turn, text=_tidy(turn.text)) for turn in turns], roles)
     return Dialogue(
-        tuple(utterances),
+        tuple(
+            line if line.end >= line.start else replace(line, end=line.start) for line in utterances
+        ),  # turns overlap
         max(turn.end or 0 for turn in turns) if transcript.timed else None,
         (*transcript.warnings, *doubts, *role_doubts, *unusable),
         codings,
@@ -150,6 +156,8 @@ def _restored(transcript: Transcript, saved: Analysis, choices: Choices) -> Dial
         models,
         saved.not_understood,
         transcript.set_aside,
+        saved.target,
+        saved.target_proposed,
     )
 
 

@@ -8,6 +8,10 @@ _PERSONAL = re.compile(r"(?i:\b(?:you|your|we|my|me|let['â€™]s)\b)|\b[Ii](?:['â€
 _GREETING = re.compile(
     r"(?i)(?:hi|hello|hey|morning|ok|okay|so|yes|yeah|no|not|well|welcome|thanks|good|fine|sure|sorry|bye|maybe)\b"
 )
+_ABOUT = re.compile(
+    r"(?i)\b(?:transcri|record|interview|session|client|counsel|therapist|clinician|patient|video|copyright|generat"
+    r"|meeting|chapter|exercise|role.?play|dialog|conversation|note|feedback|gemini|survey)"
+)
 _PARTICLES = {"de", "del", "da", "van", "von", "der", "bin", "al", "la", "le"}
 _SMALL_WORDS = {"a", "an", "and", "at", "by", "for", "in", "of", "on", "the", "to", "with", "page"}
 
@@ -28,6 +32,13 @@ def is_personal(text: str) -> bool:
 def is_spoken(text: str) -> bool:
     """As opposed to written about a session."""
     return is_personal(text) or text.endswith("?") or bool(_GREETING.match(text)) or is_backchannel(text)
+
+
+def is_stray_speech(text: str) -> bool:
+    """Among titles and introductions, which may well say "you" or "we" too."""
+    if text.startswith(("[", "(")) or not is_sentence(text) or not is_spoken(text):
+        return False
+    return not _ABOUT.search(text) or (text.endswith("?") and is_personal(text) and len(text) < 200)
 
 
 def is_name(text: str) -> bool:

@@ -47,7 +47,7 @@ def _from_sheets(tables: list[Table], name: str, *, is_text: bool) -> Transcript
     table = dialogues[0] if dialogues else max(tables, key=lambda table: len(table.cells))
     if all(sum(bool(cell.strip()) for cell in row) <= 1 for row in table.cells):  # text pasted into one column
         lines = Content(lines_of("\n".join("".join(row) for row in table.cells)), aside=table.outside)
-        return turns_of_content(caption_content(lines) if has_captions(lines.blocks) else lines, name)
+        return turns_of_content(caption_content(lines, name) if has_captions(lines.blocks) else lines, name)
     transcript = own_table_transcript(table, name, is_guarded=is_text) or table_transcript(table, name)
     if len(dialogues) > 1:
         return transcript.warned(f"Only the first sheet of dialogue in {name} was read. Save the others on their own.")

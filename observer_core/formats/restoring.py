@@ -11,11 +11,11 @@ import msgspec
 
 from mi_observer.observer_core.codes import CODES, ROLE_CODES, Role
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Unheard, Utterance, Word
-from mi_observer.observer_core.formats.errors import NotATranscript, OverLimit
+from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD
 from mi_observer.observer_core.formats.own import CAPTION_NOTE, is_own_table
 from mi_observer.observer_core.formats.saved import FLAGS, FORMULA, ModelOutput, checksum
-from mi_observer.observer_core.formats.source import MOST_ROWS, check_words
+from mi_observer.observer_core.formats.source import check_lines, check_words
 from mi_observer.observer_core.formats.tables import persons_codes
 from mi_observer.observer_core.formats.times import parse_span
 from mi_observer.observer_core.formats.transcript import Account, Table, Transcript, some_numbers
@@ -42,6 +42,8 @@ def json_transcript(document: Any, name: str) -> Transcript:
         models = {str(job): str(model) for job, model in document["models"].items()}
         gaps = _gaps(document.get("not_understood", ()))
         analysis = Analysis(lines, duration, models, tuple(map(str, document["warnings"])), gaps)
+        if target := document.get("target"):
+            analysis = replace(analysis, target=str(target["text"]), target_proposed=bool(target["proposed"]))
         codes: dict[str, dict[int, str]] = {}
         for number, entry in enumerate(entries, 1):
             for coder, code in entry.get("person_codes", {"": entry.get("person_code")}).items():
@@ -136,8 +138,7 @@ def _analysis(entries: list[dict[str, Any]], gaps: Iterable[Mapping[str, Any]], 
 
 
 def _utterances(entries: list[dict[str, Any]], timed: bool, name: str) -> tuple[Utterance, ...]:
-    if len(entries) > MOST_ROWS:
-        raise OverLimit(name, f"{MOST_ROWS:,} lines")
+    check_lines(len(entries), name)
     check_words(sum(len(entry["text"].split()) for entry in entries), name)
     lines, offset = [], 0
     for number, entry in enumerate(entries):

@@ -16,7 +16,8 @@ MOST_ROWS = 200_000
 MOST_COLUMNS = 200
 MOST_WORDS = 500_000
 MOST_PAGES = 1_000
-MOST_PARTS = 2_000_000  # tags, brackets or cells
+MOST_PARTS = 2_000_000  # tags or cells
+MOST_BRACKETS = 300_000
 DEEPEST = 200
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]  # of those that fit, the first is taken
 
@@ -38,9 +39,9 @@ def decoded(content: bytes, name: str) -> str:
 
     fitting = from_bytes(content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
     text = str(min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
-    if "\0" in text:
+    if text.count("\0") > len(text) // 300:  # a stray one is only padding
         raise NotATranscript(f"{name} is not text. Export the transcript again, as text, Word, VTT or a table.")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    return text.lstrip("\ufeff").replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def whole_characters(text: str) -> str:
@@ -49,9 +50,13 @@ def whole_characters(text: str) -> str:
 
 
 def check_length(text: str, name: str) -> None:
-    if text.count("\n") > MOST_ROWS:
-        raise OverLimit(name, f"{MOST_ROWS:,} lines")
+    check_lines(text.count("\n"), name)
     check_words(len(text.split(maxsplit=MOST_WORDS)), name)
+
+
+def check_lines(count: int, name: str) -> None:
+    if count > MOST_ROWS:
+        raise OverLimit(name, f"{MOST_ROWS:,} lines")
 
 
 def check_words(count: int, name: str) -> None:
@@ -61,7 +66,7 @@ def check_words(count: int, name: str) -> None:
 
 def check_parts(count: int, name: str) -> None:
     if count > MOST_PARTS:
-        raise OverLimit(name, f"{MOST_PARTS:,} tags, brackets or cells")
+        raise OverLimit(name, f"{MOST_PARTS:,} tags or cells")
 
 
 def check_depth(depth: int, name: str) -> None:
@@ -71,7 +76,8 @@ def check_depth(depth: int, name: str) -> None:
 
 def check_brackets(text: str, name: str) -> None:
     """Of JSON or RTF, before a parser builds or descends into them."""
-    check_parts(text.count("{") + text.count("["), name)
+    if text.count("{") + text.count("[") > MOST_BRACKETS:
+        raise OverLimit(name, f"{MOST_BRACKETS:,} objects, lists or groups")
     depth = 0
     for bracket in re.sub(r"[^\[\]{}]+", "", text):
         depth += 1 if bracket in "[{" else -1
@@ -86,13 +92,12 @@ def office_file(content: bytes, name: str) -> Iterator[zipfile.ZipFile]:
         archive = zipfile.ZipFile(BytesIO(content))
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_MEGABYTES * 2**20:
             raise OverLimit(name, f"{MOST_UNPACKED_MEGABYTES} MB unpacked")
-        tags = rows = 0
-        for xml in (archive.read(part) for part in archive.infolist() if part.filename.endswith(".xml")):
-            tags += xml.count(b"<") - xml.count(b"</")
-            rows += xml.count(b"</row>") + xml.count(b"</w:p>")
-        if rows > MOST_ROWS:
-            raise OverLimit(name, f"{MOST_ROWS:,} lines")
-        check_parts(tags, name)
+        parts = [archive.read(part) for part in archive.infolist() if part.filename.endswith(".xml")]
+        check_lines(sum(xml.count(b"</row>") + xml.count(b"</w:p>") for xml in parts), name)
+        check_parts(sum(xml.count(b"<") - xml.count(b"</") for xml in parts), name)
+        if sum(xml.count(b" ") for xml in parts) > MOST_WORDS:
+            check_words(sum(len(re.sub(rb"<[^<>]*>", b"", xml).split(maxsplit=MOST_WORDS)) for xml in parts), name)
+        del parts
         yield archive
     except ObserverError:
         raise

@@ -10,7 +10,7 @@ from mi_observer.observer_core.formats.columns import cell, code_columns, plain,
 from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
 from mi_observer.observer_core.formats.names import name_key, names_a_role, one_name_each
 from mi_observer.observer_core.formats.own import NOT_A_PERSONS, is_own_table
-from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
+from mi_observer.observer_core.formats.prose import is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import in_true_units, parse_span, parse_time, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
     Account,
@@ -89,7 +89,7 @@ def _content(table: Table, name: str) -> Content:
         elif number < first or (
             not text.strip() and not (speaker and (name_key(speaker) in talkers or names_a_role(speaker)))
         ):
-            if number > first and any(is_sentence(each) and is_spoken(each.strip()) for each in row[: columns["text"]]):
+            if any(is_stray_speech(each.strip()) for each in row[: columns["text"] + (number < first)]):
                 raise _misplaced(number, name)
             aside.append(SetAside(number, "header" if number < first else "note", whole))
         elif not blocks and not speaker and len(talkers) > 2 and not is_sentence(text) and not is_spoken(text):

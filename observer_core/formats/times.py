@@ -25,12 +25,14 @@ SPELLED_STAMP = rf"(?:(?:{_SPELLED})(?: ?{_CLOCK})?)"  # for a screen reader, an
 
 _ONE_TIME = re.compile(rf"{_SPELLED}|{_CLOCK}|{_SECONDS}")
 _TIME = re.compile(
-    rf"{_DATE}[\[(#]?({_CLOCK}|(?:PT)?\d{{1,15}}(?:[.,]\d{{1,20}})?(?:e-\d\d?)?)(?: ?[sS]|Z|[+-]\d\d:?\d\d)?[\])#]?"
+    rf"{_DATE}[\[(#]?({_CLOCK}|(?:PT)?\d{{1,15}}(?:[.,]\d{{1,20}})?(?:[eE][+-]?[01]?\d)?)"
+    r"(?: ?[sS]|Z|[+-]\d\d:?\d\d)?[\])#]?"
 )
 _FRAMES = 30  # a second. At 24 or 25, the time is out by a fifth of a second at most
 _HOUR = 3600 * SAMPLE_RATE
 _LATEST_OPENING = 4 * _HOUR  # a first line later than this is stamped with the time of day
 USUAL_WORD, _SLOW_WORD, _IMPOSSIBLE_WORD = SAMPLE_RATE * 2 // 5, SAMPLE_RATE * 3 // 4, 15 * SAMPLE_RATE
+_LONGEST_OVERLAP = 120 * SAMPLE_RATE
 _SHORTEST_WORD = SAMPLE_RATE // 100
 _UNITS = (1e-3, 1e-6, 1e-7, 86400)  # in seconds: milliseconds, microseconds, Microsoft's ticks, a spreadsheet's days
 
@@ -42,7 +44,7 @@ def clock(samples: int) -> str:
 
 def parse_time(text: str) -> int | None:
     """Samples, from seconds, m:ss, h:mm:ss with or without frames, or a time of day."""
-    if not (found := _TIME.fullmatch(text.strip())):
+    if not (found := _TIME.fullmatch(re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3})", "", text.strip()))):
         return None
     time = re.sub(r"(?<=\d)-", ".", found[1].lower().removeprefix("pt").replace(",", ".").replace(";", ":"))
     parts = time.rstrip(" apm").split(":")
@@ -110,11 +112,14 @@ def with_whole_times(transcript: Transcript) -> Transcript:
         start = start if turn.start is None else turn.start
         length = None if turn.end is None or turn.end < start else turn.end - start
         spans.append((_since(starts[0], start) if by_the_clock else start, length))
+    steps = zip(turns[1:], pairwise(start for start, _ in spans), strict=True)
+    if back := [turn.number for turn, (before, after) in steps if before - after > _LONGEST_OVERLAP]:
+        return _untimed(transcript.warned(f"The times go back at {transcript.unit} {back[0]}, so they were not used."))
     words = sum(len(turn.text.split()) for turn in turns)
     if turns[0].end is None and spans[-1][0] - spans[0][0] > (words + 4) * _IMPOSSIBLE_WORD:
         # A spreadsheet takes a typed 1:06 for an hour and six minutes.
         doubt = f"The times in {transcript.name} are too far apart for its words, so they were not used."
-        return _untimed(replace(transcript, warnings=(*transcript.warnings, doubt)))
+        return _untimed(transcript.warned(doubt))
     timed = [replace(r, start=s, end=None if n is None else s + n) for r, (s, n) in zip(turns, spans, strict=True)]
     return replace(transcript, turns=tuple(_told_apart(_with_ends(timed))), by_the_clock=by_the_clock)
 

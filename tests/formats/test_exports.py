@@ -39,7 +39,7 @@ def analysis(talk, write, fake_coder):
     table = "".join(f'{8 * n},{8 * n + 6.5},{role},"{text}"\n' for n, (role, text) in enumerate(rows))
     coded = Observer().analyse(write("in.csv", "start,end,speaker,text\n" + table), keep_rows=True)
     corrected = replace(coded.utterances[0], code="MIA", substantive=True, reviewed=True)
-    return replace(coded, utterances=(corrected, *coded.utterances[1:]))
+    return replace(coded, utterances=(corrected, *coded.utterances[1:]), target="smoking")
 
 
 @pytest.fixture
@@ -260,3 +260,11 @@ def test_a_column_added_to_our_table_is_that_persons(exported):
     pd.read_csv(path).assign(Supervisor=["OQ", "N", "SR", *[""] * 7]).to_csv(path, index=False)
     codings = prepare(read_transcript(path)).codings
     assert codings == {"Supervisor": {0: ("QUO", None), 1: ("FN", None), 2: ("RES", None)}, "": {0: ("MIA", True)}}
+
+
+def test_the_report_shows_the_analysis_in_its_scheme(analysis, tmp_path):
+    lines = tuple(replace(line, by_scheme={"miti": {"Q": 0.5, "CR": 0.5}}) for line in analysis.utterances)
+    export(tmp_path / "a.html", replace(analysis, utterances=lines, scheme="miti"))
+    page = BeautifulSoup((tmp_path / "a.html").read_bytes(), "lxml")
+    assert [page.select_one(f"#line-{number} .code span").text for number in (5, 6)] == ["Question", "Change talk"]
+    assert "Total MI-adherent" in page.section.text

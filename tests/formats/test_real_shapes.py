@@ -65,6 +65,7 @@ UNTIMED = {
     "digits.txt": ("", "{v}: {text}\n", ""),
     "manner.txt": ("", "{role} ({how}): {text}\n", ""),
     "headings.md": ("# Week 2\n\n", "## **{name}**\n\n> {text}\n\n", "---\n\n*End of transcript*\n\nTyped by Sam."),
+    "tags.md": ("", "<b>{name}:</b> {text}<br>\n", ""),
     "italics.md": ("", "- _{name}:_ {text}\n", ""),
     "one-line.txt": ("", "{role}: {text} ", ""),
     "coded.txt": ("", "{t}: {text} [Open question]\nCommentary: A good moment for\nthe trainee.\n", ""),
@@ -80,6 +81,9 @@ UNTIMED = {
     "one-id.csv": ("Participant,Name,Transcript\n", 'P07,{name},"{text}"\n', ""),
     "notes-last.csv": ("speaker,text,note\n", "{t},{text},x\n", ""),
     "chat.json": ('{"messages": [{"role": "client", "content": ""}', ',{{"role": "{role}", "content": "{text}"}}', "]}"),
+    "reversed.csv": ("act,line,who said\n", '{act},"{text}",{t}\n', ""),
+    "styled.csv": ("Speaker,Text\n", '{role}{stop},"<p>\x1b[32m{text}\x1b[0m</p>"\n', "\0"),
+    "fenced.txt": ("```json\n[", '{{"speaker": "{name}", "text": "**{text}**"}},', "{}]\n```\n"),
     "no-ending": ("", "{name}: {text}\n", ""),
 }  # fmt: skip
 
@@ -90,7 +94,7 @@ def filled(shape, talk):
         {"n": n + 1, "m": 8 * n + 2, "s": f"{8 * n + 2:02}", "e": f"{8 * n + 9:02}", "t": role[0].upper()}
         | {"role": role.title(), "ROLE": role.upper(), "name": NAMES[role], "upper": NAMES[role].upper(), "text": text}
         | {"v": 1 + (role == "client"), "i": "".join(word[0] for word in NAMES[role].split())}
-        | {"how": ["warmly", "sighing", "Cont."][n % 3], "act": "qaqbqa"[n % 6]}
+        | {"how": ["warmly", "sighing", "Cont."][n % 3], "stop": "." * (n == 2), "act": "qaqbqa"[n % 6]}
         | {"wide": f'"{text}",' if role == "therapist" else f',"{text}"'}
         for n, (role, text) in enumerate(talk)
     ]
@@ -356,12 +360,19 @@ def test_word_with_a_table_of_details_a_footer_and_speech_outside_its_table(talk
     ("name", "text", "where"),
     [
         ("a.txt", "Week 2\nHow have you been?\nC: Tired.\nT: Worn out.\nC: Yes.\nT: Why?", "Line 2 "),
+        ("a.txt", "T: Hello.\n%% I am tired.\nT: Worn out.\n%% I am.\nT: Why?", "Line 2 "),
+        ("a.vtt", "WEBVTT\n\nT: How are you?\n\n00:01.0 --> 00:02.0\nC: Tired.", "Line 3 "),
         ("a.csv", "speaker,text\nT,Hello.\nI have been drinking again.,\nT,Oh.", "Row 3 "),
     ],
 )
 def test_speech_that_belongs_to_nobody_stops_the_reading(name, text, where, write):
     with pytest.raises(SpeechWouldBeLost, match=where):
         read_transcript(write(name, text))
+
+
+def test_a_reply_that_is_also_a_heading_stays_speech(talk, write, turns):
+    talk = [*talk[:2], ("therapist", "Who?"), ("client", "Stop."), *talk[2:]]
+    assert turns(write("a.csv", "".join(f'{role},"{text}"\n' for role, text in talk))) == talk
 
 
 def test_code_columns_are_found_under_any_name(write):

@@ -106,6 +106,15 @@ def test_a_clock_may_pass_midnight(write):
     assert [row.start for row in read_transcript(path).turns] == [0, 5 * SAMPLE_RATE]
 
 
+def test_times_out_of_order_give_no_line_that_ends_before_it_begins(write):
+    text = "[5:00] Therapist: Go on.\n[5:20] Client: I think\n[{}] Client: I do.\n[5:30] Therapist: You do."
+    assert all(
+        line.start <= line.end for line in prepare(read_transcript(write("a.txt", text.format("5:10")))).utterances
+    )
+    restarted = prepare(read_transcript(write("a.txt", text.format("0:10"))))
+    assert (restarted.duration, restarted.warnings) == (None, ("The times go back at line 3, so they were not used.",))
+
+
 def test_wrapped_lines_stay_with_their_speaker(write, turns):
     text = "T: How was it?\nC: Bad, and\nhere is the thing: I was up at\n3:30 again.\nT: You are worn out.\nC: Yes."
     assert turns(write("a.txt", text))[1] == ("client", "Bad, and here is the thing: I was up at 3:30 again.")
@@ -141,14 +150,14 @@ def test_captions_are_joined_and_their_repeats_dropped_and_reported(write):
     ]
     assert dialogue.warnings[:3] == (
         "The time could not be read in line 32. Its words were kept.",
-        "Set aside what is not speech, such as titles and notes: line 29.",
+        "Set aside what is not speech, such as titles and notes, in line 29.",
         "Set aside 8 words that the captions repeated.",
     )
 
 
 def test_what_is_left_out_is_reported_without_quoting_it(talk, write):
     transcript = read_transcript(write("a.txt", shaped("titled.txt", talk)))
-    assert transcript.warnings == ("Set aside what is not speech, such as titles and notes: line 1, 2, 3, 4, 18.",)
+    assert transcript.warnings == ("Set aside what is not speech, such as titles and notes, in line 1, 2, 3, 4, 18.",)
 
 
 def test_word_paragraphs_and_tables(talk, tmp_path, turns):

@@ -10,7 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
+from mi_observer.observer_core.formats.errors import nobodys_speech
+from mi_observer.observer_core.formats.prose import is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import parse_time
 from mi_observer.observer_core.formats.transcript import Block, Content, SetAside, some_numbers
 
@@ -39,11 +40,11 @@ def has_captions(lines: Sequence[Block]) -> bool:
     return any(_TIMING.fullmatch(line.text.strip()) for line in lines[:2000])
 
 
-def caption_content(document: Content) -> Content:
+def caption_content(document: Content, name: str) -> Content:
     lines = [replace(line, text=line.text.strip()) for line in document.blocks]
     timings = [_TIMING.fullmatch(line.text) for line in lines]
     names = _identifiers(lines, timings)
-    recurring = {name for name, count in Counter(lines[index].text for index in names).items() if count > 1}
+    recurring = {text for text, count in Counter(lines[index].text for index in names).items() if count > 1}
     aside, unread, cues, in_remark = list(document.aside), [], list[_Cue](), False
     for index, (line, timing) in enumerate(zip(lines, timings, strict=True)):
         follows_time = index > 0 and bool(timings[index - 1])
@@ -56,6 +57,8 @@ def caption_content(document: Content) -> Content:
             aside.append(SetAside(line.number, "time", line.text))
         elif index in names or line.text == "WEBVTT":
             aside.append(SetAside(line.number, "label", line.text))
+        elif not cues and not in_remark and is_stray_speech(line.text.rpartition(": ")[2]):
+            raise nobodys_speech(document.unit, line.number, name)
         elif in_remark or not cues:
             aside.append(SetAside(line.number, "note" if cues else "header", line.text))
         else:

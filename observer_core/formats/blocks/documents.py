@@ -7,7 +7,7 @@ from itertools import groupby
 from mi_observer.observer_core.formats.columns import cell, table_of
 from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
-from mi_observer.observer_core.formats.source import check_brackets, check_length, whole_characters
+from mi_observer.observer_core.formats.source import check_brackets, check_length, check_lines, whole_characters
 from mi_observer.observer_core.formats.transcript import Block, Content, SetAside, Table, words_in
 
 _BREAK = re.compile("[\n\v\x85\u2028\u2029]")
@@ -30,6 +30,7 @@ def rich_text(text: str, name: str) -> str:
     from striprtf.striprtf import rtf_to_text
 
     check_brackets(re.sub(r"\\[\\{}]|[\[\]]", "", text), name)
+    check_lines(text.count("\\par") - text.count("\\pard"), name)
     try:
         plain = rtf_to_text(
             re.sub(r"(\\\\)|\\cell(?![a-z])", lambda found: found[1] or r"\tab", text), errors="replace"

@@ -17,6 +17,7 @@ from mi_observer.observer_core.formats.transcript import Content, Table, Transcr
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also any Office file with a password
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\[])')
+_FENCE = re.compile(r"```\w*\n|//.*\n(?=\s*[{\[])")  # as when copied from a chat, or from code
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|meta|p|div|table|h[1-6]|pre|span|dl|ul|br)[\s/>]", re.IGNORECASE)
 
 
@@ -35,12 +36,14 @@ def content_of(content: bytes, name: str) -> Content | list[Table] | Transcript:
                 return sheet_tables(content, name)
             if "word" not in folders:
                 raise NotATranscript(f"{name} is in a format that cannot be read. Save it as .docx, .xlsx or text.")
-            document = word_content(content, name)
+            document = word_content(content)
         return _document(document, name)
     return _text(decoded(content, name), name)
 
 
 def _text(text: str, name: str) -> Content | list[Table] | Transcript:
+    if fenced := _FENCE.match(text):
+        text = "\n" + text[fenced.end() :].rstrip().removesuffix("```")
     top = text[:4000].lstrip()
     if _JSON.match(top) or (name.lower().endswith(".json") and top[:1] in "[{"):
         document = parsed_json(text, name)
@@ -54,7 +57,7 @@ def _text(text: str, name: str) -> Content | list[Table] | Transcript:
         text = rich_text(text, name)
     lines = Content(lines_of(text))
     if has_captions(lines.blocks):
-        return captions_transcript(text, name) or caption_content(lines)
+        return captions_transcript(text, name) or caption_content(lines, name)
     if table := text_table(text, name):
         return [table]
     if name.lower().endswith((".docx", ".xlsx")) and len(lines.blocks) < 2:
@@ -68,4 +71,4 @@ def _document(document: Content, name: str) -> Content | list[Table]:
     if table := main_table(document):
         return [table]
     lines = without_cells(document)
-    return caption_content(lines) if has_captions(lines.blocks) else lines
+    return caption_content(lines, name) if has_captions(lines.blocks) else lines

@@ -105,7 +105,7 @@ def _runs(document: Any) -> Iterator[_Run]:
                 _, last_bottom, right, _ = letters.get_charbox(word.end() - 1, loose=True)
                 said = whole_characters(word[0]).replace("\2", "-")  # a hyphen that ends a line
                 begins_line = not run or "\n" in text[passed : word.start()]
-                if run and not begins_line and abs(left - run.right) < top - bottom:
+                if run and not begins_line and abs(left - run.right) < (top - bottom) * 0.75:
                     run.text, run.right = f"{run.text} {said}", right
                 else:
                     yield from [run] if run else []
@@ -125,8 +125,9 @@ def _margin(runs: list[_Run]) -> float:
         counts[round(run.left)] += 1
     main = min(left for left, size in sizes.items() if size >= max(sizes.values()) / 3)
     edges = sorted(run.right for run in runs if abs(run.left - main) < _ALIGNED)
-    beyond = [left for left, count in counts.items() if count >= 3 and left > edges[len(edges) * 9 // 10]]
-    margin = min(beyond, default=float("inf")) - _ALIGNED
+    margin = edges[len(edges) * 9 // 10]
+    if not any(count >= 3 and left > margin for left, count in counts.items()):
+        return float("inf")
     labels = [
         {found[0] for run in runs if (run.left >= margin) == side and (found := _LABEL.match(run.text))}
         for side in (False, True)

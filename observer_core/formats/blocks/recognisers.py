@@ -12,9 +12,9 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from mi_observer.observer_core.formats.errors import NotATranscript, OverLimit, SpeechWouldBeLost
+from mi_observer.observer_core.formats.errors import NotATranscript, SpeechWouldBeLost
 from mi_observer.observer_core.formats.prose import is_sentence
-from mi_observer.observer_core.formats.source import MOST_ROWS, check_brackets, check_words, whole_characters
+from mi_observer.observer_core.formats.source import check_brackets, check_words, whole_characters
 from mi_observer.observer_core.formats.times import in_true_units, parse_time
 from mi_observer.observer_core.formats.transcript import Block, Content, words_in
 
@@ -55,13 +55,12 @@ def recogniser_content(document: Any, name: str) -> Content:
     top = _keyed(document) if isinstance(document, dict) else {}
     results = _keyed(top["results"]) if isinstance(top.get("results"), dict) else {}
     lists = list(_lists(document))
-    if sum(map(len, lists)) > 5 * MOST_ROWS:
-        raise OverLimit(name, f"{5 * MOST_ROWS:,} segments and words")
+    for records in lists:
+        check_words(sum(text.count(" ") for each in records if (text := _first(each, _TEXT, str))), name)
     readings = list(filter(None, [*map(_blocks, lists), _amazon_words(results), _deepgram_channels(results)]))
     if not readings:
         raise NotATranscript(f"{name} is JSON, but holds no transcript that can be read. Export it as text or VTT.")
     most = max(map(_size, readings))
-    check_words(most, name)
     # Of the lists that hold all the speech: one that tells speakers apart, and then the one in the longest pieces.
     whole = [blocks for blocks in readings if _size(blocks) >= 0.9 * most]
     blocks = max(whole, key=lambda blocks: (len({each.speaker for each in blocks} - {""}) > 1, -len(blocks)))

@@ -54,7 +54,7 @@ def sheet_tables(content: bytes, name: str) -> list[Table]:
             cells: list[tuple[str, ...]] = []
             for values in islice(sheet.iter_rows(values_only=True), 2**20 * (sheet.sheet_state == "visible")):
                 cells.append(_texts(values[:MOST_COLUMNS]))
-                check_words(words := words + sum(text.count(" ") for text in cells[-1]), name)
+                check_words(words := words + sum(text.count(" ") for text in cells[-1]), name)  # cells share texts
             while cells and not cells[-1]:
                 cells.pop()
             tables += [table_of(tuple(cells))] if cells else []

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mi_observer.observer_core.formats.errors import NotATranscript
-from mi_observer.observer_core.formats.source import MOST_COLUMNS, check_depth, check_length, check_parts
+from mi_observer.observer_core.formats.source import MOST_COLUMNS, check_depth, check_length, check_lines, check_parts
 from mi_observer.observer_core.formats.transcript import Block, Content, SetAside
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption"}
@@ -22,6 +22,7 @@ def web_page_content(text: str, name: str) -> Content:
     from lxml import etree
 
     check_parts(text.count("<") - text.count("</"), name)
+    check_lines(sum(text.count(f"<{tag}{end}") for tag in ("p", "br", "tr", "li") for end in "> /"), name)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # A browser shows what follows these two, where lxml would drop it.
     page = etree.fromstring(re.sub(r"(?i)</(?:html|body)\s*>", "", text).encode(), parser)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
-from mi_observer.observer_core.formats.source import MOST_COLUMNS, check_length
+from mi_observer.observer_core.formats.source import MOST_COLUMNS
 from mi_observer.observer_core.formats.transcript import Block, Content, SetAside
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -14,7 +14,7 @@ _MARKS = {f"{_W}{tag}": "\n" for tag in ("p", "br", "cr")} | {f"{_W}tab": "\t", 
 _OUTSIDE = re.compile(r"/word/(?:(header|footer)|comments|footnotes|endnotes)\d*\.xml")
 
 
-def word_content(content: bytes, name: str) -> Content:
+def word_content(content: bytes) -> Content:
     # python-docx's own text skips tracked insertions, content controls and text boxes.
     import docx
     from docx.oxml.parser import parse_xml
@@ -23,7 +23,6 @@ def word_content(content: bytes, name: str) -> Content:
     document = docx.Document(BytesIO(content))
     body = document.element.body
     etree.strip_elements(body, f"{_W}del", f"{_W}moveFrom", f"{_W}tabs", _FALLBACK, with_tail=False)
-    check_length(" ".join(text.text or "" for text in body.iter(f"{_W}t")), name)
     blocks, after_gap = [], False
     for number, part in enumerate(_parts(body), 1):
         if part.tag == f"{_W}tr":

@@ -16,7 +16,8 @@ from mi_observer.observer_core.formats.report.timeline import Lanes, timeline
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.review.moments import moments
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes import MISC, SCHEMES
+from mi_observer.observer_core.schemes.scheme import Scheme
 from mi_observer.observer_core.scores.summary import Score, by_the_manual, summarise
 
 TITLE = REPORT_TITLE
@@ -71,7 +72,9 @@ class Report:
 def report(analysis: Analysis, details: Details) -> Report:
     scored = details.scored(analysis)
     summaries = summarise(scored, timed=analysis.timed)
-    lines = [_line(number, line, analysis.timed, details) for number, line in enumerate(analysis.utterances, 1)]
+    scheme = SCHEMES[analysis.scheme]
+    shown = summaries if scheme is MISC else summarise(scored, timed=analysis.timed, scheme=scheme)
+    lines = [_line(number, line, analysis.timed, details, scheme) for number, line in enumerate(analysis.utterances, 1)]
     starts = [line.start for line in analysis.utterances]
     for note, kind in [*((pin, "Pinned") for pin in details.pins), *((each, "Comment") for each in details.comments)]:
         for line in _lines_at(note, starts, lines)[:1]:
@@ -83,7 +86,7 @@ def report(analysis: Analysis, details: Details) -> Report:
         "Strengths" if details.strengths.strip() else "Strengths, from the counts",
         details.strengths.strip() or _counted_strengths(by_the_manual(summaries)),
         details.goal.strip() or "None set yet. Choose one thing to practise, with your supervisor.",
-        score_gauges(summaries, timed=analysis.timed),
+        score_gauges(shown, timed=analysis.timed),
         f"Ratings by {details.rated_by}, from 1 to 5" if details.rated_by else "Supervisor's ratings, from 1 to 5",
         global_gauges(details),
         timeline(analysis, details),
@@ -122,8 +125,8 @@ def _lines_at(note: Note, starts: list[int], lines: list[ReportLine]) -> list[Re
     return _short(lines[first : max(last, first) + 1])
 
 
-def _line(number: int, line: Utterance, timed: bool, details: Details) -> ReportLine:
-    behaviour = MISC.behaviour_of(line)
+def _line(number: int, line: Utterance, timed: bool, details: Details, scheme: Scheme) -> ReportLine:
+    behaviour = (scheme if line.role == "therapist" else MISC).behaviour_of(line)
     status = "not scored" if not details.counts(line) else "checked" if line.reviewed else "unsure" * line.unsure
     name, colour = (behaviour.name, INKS[behaviour.hue].on_light) if behaviour else ("", INKS["grey"].on_light)
     place = clock(line.start) if timed else str(number)
@@ -142,7 +145,7 @@ def _facts(analysis: Analysis, details: Details) -> str:
         "Date: ": details.date and f"{details.date.day} {details.date:%B %Y}",
         "Length: ": "" if analysis.duration is None else clock(analysis.duration),
         "Kind: ": details.kind,
-        "Target: ": details.target_behaviour,
+        "Target: ": details.target_behaviour or analysis.target * (not analysis.target_proposed),
         "Reviewer: ": details.reviewer,
     }
     return "  ·  ".join(

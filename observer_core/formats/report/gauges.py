@@ -28,7 +28,7 @@ class Gauge:
 def score_gauges(summaries: dict[Rule, Summary], *, timed: bool) -> list[Gauge]:
     """Each score is counted by the rule of the manual that gives its levels."""
     gauges = [_gauge(score) for score in by_the_manual(summaries).values()]
-    share = summaries["utterance"].therapist_talk_share
+    share = next(iter(summaries.values())).therapist_talk_share
     meaning = f"Your share of the {'speaking time' if timed else 'words'}"
     return [
         *gauges,

@@ -7,7 +7,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis
 from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes import MISC, SCHEMES
 
 NOT_UNDERSTOOD_COLOUR = "#8a6100"
 
@@ -37,9 +37,10 @@ def timeline(analysis: Analysis, details: Details) -> Lanes:
     for role in ("therapist", "client"):
         spoken = [mark for line, mark in spans if line.role == role]
         lanes.append(Lane(f"{role.title()} speaks", INKS["grey"].on_light, spoken, True))
-        for title, keys in MISC.groups.items():
-            if (behaviour := MISC.behaviours[keys[0]]).role == role:
-                marks = [mark for line, mark in spans if MISC.holds(keys, line) and details.counts(line)]
+        scheme = SCHEMES[analysis.scheme] if role == "therapist" else MISC
+        for title, keys in scheme.groups.items():
+            if (behaviour := scheme.behaviours[keys[0]]).role == role:
+                marks = [mark for line, mark in spans if scheme.holds(keys, line) and details.counts(line)]
                 lanes.append(Lane(title, INKS[behaviour.hue].on_light, marks, False))
     if gaps := [(gap.start / length, (gap.end - gap.start) / length, None) for gap in analysis.not_understood]:
         lanes.append(Lane("Not understood", NOT_UNDERSTOOD_COLOUR, gaps, True))

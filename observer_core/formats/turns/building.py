@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import accumulate, groupby
 
 from mi_observer.observer_core.dialogue import Turn
-from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
+from mi_observer.observer_core.formats.errors import SpeechWouldBeLost, nobodys_speech
 from mi_observer.observer_core.formats.names import name_key, one_name_each
 from mi_observer.observer_core.formats.times import from_closing_stamps, parse_span, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
@@ -45,6 +45,9 @@ def turns_of_content(content: Content, name: str) -> Transcript:
     turns = _turns(gathering.drafts, aside)
     names = one_name_each([turn.speaker for turn in turns])
     turns = [replace(turn, speaker=names[turn.speaker]) for turn in turns]
+    wrapped, paragraphs = gathering.carried_on
+    if len(set(names.values())) == 1 and len(paragraphs) > max(len(wrapped), len(turns) / 2, 1):
+        raise nobodys_speech(content.unit, paragraphs[0], name)  # the other speaker's label was not understood
     is_zoom = any(_ZOOM_CAPTION.fullmatch(line.text) for line in lines[:50])
     if is_zoom or content.layout == "cues":
         turns = without_repeats(turns, aside)
@@ -100,7 +103,7 @@ def _check_nothing_lost(source: Sequence[Block], turns: Sequence[Turn], aside: S
 
 def _warnings(account: Account, gathering: Gathering, unit: str) -> Iterator[str]:
     if numbers := [passage.number for passage in account.passages if passage.number]:
-        yield f"Set aside what is not speech, such as titles and notes: {unit} {some_numbers(numbers)}."
+        yield f"Set aside what is not speech, such as titles and notes, in {unit} {some_numbers(numbers)}."
     if repeats := account.words.get("repeat"):
         yield f"Set aside {repeats} word{'s' * (repeats > 1)} that the captions repeated."
     wrapped, paragraphs = gathering.carried_on

@@ -5,9 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
+from mi_observer.observer_core.formats.errors import nobodys_speech
 from mi_observer.observer_core.formats.names import name_key, name_words
-from mi_observer.observer_core.formats.prose import is_finished, is_personal, is_sentence, is_spoken, is_title
+from mi_observer.observer_core.formats.prose import (
+    is_finished,
+    is_personal,
+    is_sentence,
+    is_spoken,
+    is_stray_speech,
+    is_title,
+)
 from mi_observer.observer_core.formats.times import LONG_STAMP, SPELLED_STAMP, STAMP, parse_span
 from mi_observer.observer_core.formats.transcript import Block, Content, Reason, SetAside, has_words
 from mi_observer.observer_core.formats.turns.furniture import running_titles
@@ -28,10 +35,6 @@ _FOOTER = re.compile(
 _EVENT = re.compile(r"(?i).{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|transcript")
 _SECTION = re.compile(
     r"(?i)(?:part|section|session|chapter|tape|side|scene|segment|phase|step) (?:\d+|[ivx]+|one|two)\b"
-)
-_ABOUT = re.compile(
-    r"(?i)\b(?:transcri|record|interview|session|client|counsel|therapist|clinician|patient|video|copyright|generat"
-    r"|meeting|chapter|exercise|role.?play|dialog|conversation|note|feedback|gemini|survey)"
 )
 _COMMENTARY = re.compile(r"(?i)\b(?:the|this) (?:client|counsell?or|therapist|clinician|interviewer|practitioner)\b")
 _MARK = re.compile(r">>+\s*|[-–—•](?![-\d])\s*")
@@ -95,12 +98,13 @@ class Gathering:
                 paragraphs[-1] = replace(paragraphs[-1], text=f"{paragraphs[-1].text[-500:]} {line.text}")
             else:
                 paragraphs.append(line)
-        spoken = [line for line in paragraphs if _is_stray_speech(line)]
+        spoken = [
+            line
+            for line in paragraphs
+            if not line.is_heading and not _is_detail(line.text) and is_stray_speech(line.text)
+        ]
         if spoken and (spoken[-1] is paragraphs[-1] or 2 * len(spoken) > len(paragraphs)):
-            raise SpeechWouldBeLost(
-                f"{self._content.unit.title()} {spoken[0].number} of {name} reads as speech, but names no speaker. "
-                "Put the speaker's name before it, or square brackets around it if it is a note."
-            )
+            raise nobodys_speech(self._content.unit, spoken[0].number, name)
         return first
 
     def _is_title(self, line: Block) -> bool:
@@ -236,12 +240,3 @@ def _is_detail(text: str) -> bool:
     """Such as "Date: 3 March"."""
     label, colon, _ = text[:40].partition(":")
     return bool(colon and label[:1].isupper() and DETAIL.fullmatch(label))
-
-
-def _is_stray_speech(line: Block) -> bool:
-    text = line.text
-    if line.is_heading or text[0] in "[(" or not is_sentence(text) or _is_detail(text):
-        return False
-    return is_spoken(text) and (
-        not _ABOUT.search(text) or (text.endswith("?") and is_personal(text) and len(text) < 200)
-    )

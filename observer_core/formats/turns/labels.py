@@ -91,7 +91,13 @@ def _loosely(lines: Sequence[Block], patterns: Sequence[re.Pattern[str]]) -> Ope
         if opening:
             name, below_a_name = opening.name, index and (above := found[index - 1]) and not above.text
             is_person = _BARE not in patterns or (name.isupper() and len(name) > 2)
-            is_person &= not _is_word(name) and not is_spoken(name) and not is_stage_note(name) and is_name(name)
+            is_person &= (
+                name[-1] not in "-–—,…"
+                and not _is_word(name)
+                and not is_spoken(name)
+                and not is_stage_note(name)
+                and is_name(name)
+            )
             is_set_off = bool(opening.stamp or lines[index].is_heading) or name[0] == "["
             recurs = counts[name_key(name)] > 1 or (is_set_off and not lines[index].is_heading and is_person)
             if not (is_tag(name) and (recurs or len(name) > 2)) and (not recurs or not is_person or below_a_name):
@@ -176,8 +182,12 @@ def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
                 continue
             if pattern is _ALONE:
                 fits = index > first - 3 and (is_tag(opening.name) or not (above and not above.text))
-            elif pattern is _BARE:  # "I" and "A" are words too
-                fits = is_fresh and is_tag(opening.name) and not re.match(r"[IA],? ", line.text)
+            elif pattern is _BARE:  # some labels are words too
+                fits = (
+                    is_fresh
+                    and is_tag(opening.name)
+                    and not re.match(r"(?:[IA],?|Dr\.?|Doctor|Nurse|Coach) ", line.text)
+                )
             elif pattern is _PARTED:
                 fits = "\t" in opening.label or (
                     is_tag(opening.name) and key != "i" and (is_fresh or ";" in opening.label)
@@ -209,7 +219,9 @@ def _without_cast_list(found: Openings, lines: Sequence[Block]) -> Openings:
         text, once = opening.text, counts[name_key(opening.name)] == 1 and len(counts) > 2
         is_whole = index + 1 == len(lines) or found[index + 1] or not lines[index + 1].text[:1].islower()
         is_phrase = (not is_finished(text) or bool(re.search(r"\b[A-Z]\.$|\w\)$", text))) and len(text.split()) <= 10
-        describes = is_phrase and len(text) > 3 and (is_name(text) or (punctuated and is_whole))
+        describes = (
+            is_phrase and len(text) > 3 and (is_name(text) or (punctuated and is_whole and not text[0].islower()))
+        )
         is_cast = (once and (is_phrase or not is_tag(opening.name))) or (is_tag(opening.name) and describes)
         if opening.stamp or lines[index].start is not None or not is_cast or is_spoken(text) or not (text or once):
             break

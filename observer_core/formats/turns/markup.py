@@ -1,4 +1,4 @@
-"""Take out what is no word at all: Markdown, HTML's escapes, control codes. Give each turn a line of its own."""
+"""Take out what is no word at all: Markdown, stray HTML, control codes. Give each turn a line of its own."""
 
 import html
 import re
@@ -12,6 +12,9 @@ from mi_observer.observer_core.formats.transcript import Block, Content
 from mi_observer.observer_core.formats.turns.notes import is_stage_note
 
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
+# Line breaks, and a label in bold. Any other tag may be what someone typed, and stays.
+_TAG = re.compile(r"(?i)</?p>|<br ?/?>|^<(?:b|strong)>(?=[^:]{1,70}:)([^<>]{1,60})</(?:b|strong)>")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _HEADING = re.compile(r"#{1,6}\s+")
@@ -25,11 +28,14 @@ _INNER_LABEL = re.compile(r"(?:^|(?<=[.?!…] )|(?<=[.?!][\"”] ))([A-Z][\w-]{0
 def plain_blocks(content: Content) -> list[Block]:
     blocks = []
     for block in content.blocks:
-        text = _ENTITY.sub(lambda found: html.unescape(html.unescape(found[0])), block.text)
+        text = _ENTITY.sub(
+            lambda found: html.unescape(html.unescape(found[0])), _TAG.sub(r" \1", _COLOUR.sub("", block.text))
+        )
         text = unicodedata.normalize("NFC", _SPACES.sub(" ", _UNSEEN.sub("", text))).strip()
         heading = _HEADING.match(text) if content.layout == "page" else None
         if content.layout == "page":
-            text = _EMPHASIS.sub(_unemphasised, _MARKDOWN.sub("", text[heading.end() if heading else 0 :])).strip()
+            text = _MARKDOWN.sub("", text[heading.end() if heading else 0 :])
+        text = _EMPHASIS.sub(_unemphasised, text).strip()
         parts = [text] if content.layout == "rows" else _CHANGE.split(text)
         if content.layout == "cues" and text.startswith(("-", "–")):
             parts = _DASH.split(text)
