@@ -9,7 +9,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, W
 from mi_observer.observer_core.speech.detection import FRAME, Stretch
 
 _SPOKEN = 0.5  # the detector's chance of speech
-_A_WORD, _A_PHRASE = SAMPLE_RATE // 4, SAMPLE_RATE  # of speech: the least that is missed alone, and among words
+A_WORD, _A_PHRASE = SAMPLE_RATE // 4, SAMPLE_RATE  # of speech: the least that is missed alone, and among words
 _LEEWAY = SAMPLE_RATE // 8  # in the aligner's times
 _SLOWEST_SPEECH = 1.2  # words a second, pauses aside
 _FADED, _MOST_EARLY = 10**-2.5, SAMPLE_RATE // 2  # of the loudest frame's power; samples
@@ -41,7 +41,7 @@ def unheard_in(stretch: Stretch, words: Sequence[Word]) -> list[Unheard]:
     return [
         Unheard(max(int(frames[0]) - _LEEWAY, stretch.start), min(int(frames[-1]) + FRAME + _LEEWAY, stretch.end))
         for frames in between
-        if FRAME * len(frames) >= (_A_PHRASE if words else _A_WORD)
+        if FRAME * len(frames) >= (_A_PHRASE if words else A_WORD)
     ]
 
 
