@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 from mi_observer.app.commands.analyze import add_transcript_flags, transcript_choices
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.app.terminal import printable
-from mi_observer.observer_core.application.importing import Import, find_each, read_dialogue
 from mi_observer.observer_core.errors import ObserverError
 
 if TYPE_CHECKING:
+    from mi_observer.observer_core.application.importing import Import
     from mi_observer.observer_core.application.workspace import Workspace
 
 _DETAILS = ("client", "clinician", "date", "kind", "target")
@@ -41,6 +41,7 @@ def register(commands: Commands) -> None:
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.app.commands.unlocking import tell, unlocked
     from mi_observer.observer_core.application.analyser import ModelsUnavailable
+    from mi_observer.observer_core.application.importing import find_each
     from mi_observer.observer_core.application.intake import sort_out
 
     handed, found = sort_out(flags.files, partial(find_each, recording=flags.recording))
@@ -68,9 +69,10 @@ def run(flags: argparse.Namespace) -> int:
     return int(failed)
 
 
-def _add(workspace: "Workspace", item: Import, flags: argparse.Namespace) -> tuple[str, str]:
+def _add(workspace: "Workspace", item: "Import", flags: argparse.Namespace) -> tuple[str, str]:
     from msgspec import structs
 
+    from mi_observer.observer_core.application.importing import read_dialogue
     from mi_observer.observer_core.application.intake import Offer
     from mi_observer.observer_core.review.entries import now
 

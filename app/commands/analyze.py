@@ -5,14 +5,17 @@ import json
 import re
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mi_observer.app import terminal
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
-from mi_observer.observer_core.application.file_results import FileAnalysis, Wanted, check_result_path, write_result
-from mi_observer.observer_core.application.importing import Choices, Found, Import, find_each
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import TerminalProgress
 from mi_observer.observer_core.schemes import MISC, SCHEMES
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.application.file_results import FileAnalysis
+    from mi_observer.observer_core.application.importing import Choices, Found, Import
 
 _MOST_SKIPPED = 10
 
@@ -48,12 +51,16 @@ def add_transcript_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def transcript_choices(flags: argparse.Namespace) -> Choices:
+def transcript_choices(flags: argparse.Namespace) -> "Choices":
+    from mi_observer.observer_core.application.importing import Choices
+
     return Choices(flags.therapist, None, flags.first_speaker, flags.keep_rows, flags.scored_client)
 
 
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.observer_core.application.analyser import ModelsUnavailable
+    from mi_observer.observer_core.application.file_results import FileAnalysis, Wanted
+    from mi_observer.observer_core.application.importing import find_each
 
     wanted = Wanted(
         model_options(flags),
@@ -84,7 +91,9 @@ def run(flags: argparse.Namespace) -> int:
     return int(failed)
 
 
-def analyse_one(item: Import, analysis: FileAnalysis, target: str | Path | None) -> None:
+def analyse_one(item: "Import", analysis: "FileAnalysis", target: str | Path | None) -> None:
+    from mi_observer.observer_core.application.file_results import write_result
+
     wanted = analysis.wanted
     result = analysis.of(item, terminal.print_live) if target != "-" else analysis.of(item)
     if target == "-":
@@ -103,7 +112,7 @@ def analyse_one(item: Import, analysis: FileAnalysis, target: str | Path | None)
             terminal.print_agreement(result.analysis, coding, coder)
 
 
-def _run_batch(flags: argparse.Namespace, analysis: FileAnalysis) -> int:
+def _run_batch(flags: argparse.Namespace, analysis: "FileAnalysis") -> int:
     from mi_observer.observer_core.application.batch import REFUSALS, SCORES, Batch
 
     batch, share = Batch(flags.files, flags.out, analysis), flags.share or (1, 1)
@@ -132,7 +141,7 @@ def _share(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def _print_unused(found: Found) -> None:
+def _print_unused(found: "Found") -> None:
     for problem in found.problems:
         _tell(problem)
     if skipped := [path.name for path in found.skipped]:
@@ -140,8 +149,9 @@ def _print_unused(found: Found) -> None:
         _tell(f"Skipped: {', '.join(skipped[:_MOST_SKIPPED])}{more}")
 
 
-def _targets(items: list[Import], flags: argparse.Namespace) -> list[str | Path | None]:
+def _targets(items: list["Import"], flags: argparse.Namespace) -> list[str | Path | None]:
     from mi_observer.observer_core.application.batch import result_paths
+    from mi_observer.observer_core.application.file_results import check_result_path
 
     if flags.out:
         flags.out.mkdir(parents=True, exist_ok=True)

@@ -6,8 +6,6 @@ from pathlib import Path
 from mi_observer import assets
 from mi_observer.app.commands.analyze import analyse_one
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
-from mi_observer.observer_core.application.file_results import FileAnalysis, Wanted, check_result_path
-from mi_observer.observer_core.application.importing import Import
 from mi_observer.observer_core.application.system import has_display
 from mi_observer.observer_core.progress import TerminalProgress
 
@@ -24,6 +22,9 @@ def run(flags: argparse.Namespace) -> int:
         from mi_observer.app.launch import open_window
 
         return open_window(model_options(flags), demo=True)
+    from mi_observer.observer_core.application.file_results import FileAnalysis, Wanted, check_result_path
+    from mi_observer.observer_core.application.importing import Import
+
     if flags.json and flags.json != "-":
         check_result_path(Path(flags.json))
     analysis = FileAnalysis(Wanted(model_options(flags), live=True), TerminalProgress())

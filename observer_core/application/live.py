@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mi_observer.observer_core.application.access import Access
 from mi_observer.observer_core.application.life import (
@@ -17,9 +18,7 @@ from mi_observer.observer_core.application.life import (
 from mi_observer.observer_core.application.listeners import Listeners
 from mi_observer.observer_core.application.mailbox import Mailbox
 from mi_observer.observer_core.application.sessions import Life, Sessions
-from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.microphone import Microphone
-from mi_observer.observer_core.audio.playback import Playback
 from mi_observer.observer_core.audio.recording import MemoryRecording, Recording
 from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
 from mi_observer.observer_core.engine.client import Engine
@@ -29,9 +28,12 @@ from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.events import apply_events
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.records import SessionDetails
-from mi_observer.observer_core.review.player import Player
 from mi_observer.observer_core.roles.swapping import swapped
 from mi_observer.observer_core.setting import Setting
+
+if TYPE_CHECKING:  # these bring in FFmpeg, which the window can open without
+    from mi_observer.observer_core.audio.playback import Playback
+    from mi_observer.observer_core.review.player import Player
 
 _GOES_ON = " Recording goes on, and will be analysed afterwards."
 _NOT_WHILE_RECORDING = "Pause or stop first. Played now, it would be heard by the client and recorded a second time."
@@ -52,7 +54,7 @@ class _PlayedFile(MemoryRecording):
 class LiveSession:
     """It goes on when it is taken off the view, until its analysis is saved."""
 
-    def __init__(self, stage: "Stage", life: Life, source: Microphone | Playback, editor: Editor | None) -> None:
+    def __init__(self, stage: "Stage", life: Life, source: "Microphone | Playback", editor: Editor | None) -> None:
         self.life, self.source, self.saved, self._stage, self._editor = life, source, life.session, stage, editor
         self.recording: Recording = self.saved.sound if self.saved else _PlayedFile(partial(stage.post, self.stop))
         self.result: Analysis | None = None
@@ -95,7 +97,7 @@ class LiveSession:
             self._stage.sessions.resume(self.life)
 
     def skip_to_end(self) -> None:
-        if isinstance(self.source, Playback):
+        if not isinstance(self.source, Microphone):
             self.source.skip_to_end()
 
     def pin(self) -> bool:
@@ -188,10 +190,15 @@ class Stage:
 
     def play(self, path: Path) -> None:
         """Through the live path, aloud. Nothing is saved."""
+        from mi_observer.observer_core.audio.files import AudioFile
+        from mi_observer.observer_core.audio.playback import Playback
+
         self._begin(Life(None, State.RECORDING), Playback(AudioFile(path)), None)
 
     def toggle_replay(self, speech: Unheard) -> None:
         """Play speech that was not understood, or stop playing it."""
+        from mi_observer.observer_core.review.player import Player
+
         if not (self.session and self.can_replay):
             raise ObserverError(_NOT_WHILE_RECORDING)
         playing = self.replaying
@@ -231,7 +238,7 @@ class Stage:
         if self.session:
             self.session.source.close()
 
-    def _begin(self, life: Life, source: Microphone | Playback, editor: Editor | None) -> None:
+    def _begin(self, life: Life, source: "Microphone | Playback", editor: Editor | None) -> None:
         self.stop_replay()
         if self.session:
             self.session.stop()

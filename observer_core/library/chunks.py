@@ -2,14 +2,17 @@
 
 from collections.abc import Iterable
 from io import BytesIO
+from typing import TYPE_CHECKING
 
-import av
 import numpy as np
 import soxr
 
 from mi_observer.observer_core.audio.samples import Samples, tracks_of
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.review.entries import Span
+
+if TYPE_CHECKING:
+    import av  # slow to import, and the window opens without it
 
 CHUNK = 2 * SAMPLE_RATE
 _RUN_UP = SAMPLE_RATE // 25  # mirrored sound at each end, on which the codec settles; without it the joins click
@@ -18,6 +21,8 @@ _BIT_RATES = {1: 40_000, 2: 26_000}  # of each track, by how many there are
 
 def compress(samples: Samples) -> bytes:
     """Each track is a stream of its own: coded as stereo, one person would leak into the other's track."""
+    import av
+
     options = {"b": str(_BIT_RATES[tracks_of(samples)]), "vbr": "constrained", "compression_level": "5"}
     file, tracks = BytesIO(), samples.reshape(len(samples), -1).T
     with av.open(file, "w", "ogg") as container:
@@ -30,6 +35,8 @@ def compress(samples: Samples) -> bytes:
 
 
 def expand(data: bytes, length: int) -> Samples:
+    import av
+
     with av.open(BytesIO(data), "r", "ogg") as container:
         streams = container.streams.audio
         frames: list[list[av.AudioFrame]] = [[] for _ in streams]
@@ -39,7 +46,7 @@ def expand(data: bytes, length: int) -> Samples:
     return tracks[0] if len(tracks) == 1 else np.column_stack(tracks)
 
 
-def _samples(frames: list[av.AudioFrame]) -> Samples:
+def _samples(frames: list["av.AudioFrame"]) -> Samples:
     decoded = np.concatenate([frame.to_ndarray()[0] for frame in frames], dtype=np.float32)
     samples: Samples = soxr.resample(decoded, frames[0].sample_rate, SAMPLE_RATE)
     return samples

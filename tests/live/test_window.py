@@ -156,6 +156,7 @@ def test_the_windows_process_imports_no_model_library():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "PySide6" in loaded
     assert not {"torch", "transformers", "faster_whisper", "ctranslate2", "pyannote", "onnxruntime"} & set(loaded)
+    assert not {f"mi_observer.observer_core.formats.{slow}" for slow in ("reading", "export")} & set(loaded)
 
 
 def test_the_window_is_drawn_before_the_library_is_unlocked(qtbot, no_engine, monkeypatch):
