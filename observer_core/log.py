@@ -11,7 +11,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import LiteralString
 
-from mi_observer.observer_core.errors import Unexpected
+from mi_observer.observer_core.errors import ObserverError, Unexpected
 
 _LARGEST = 500_000  # bytes; one older file is kept beside it
 _log = logging.getLogger("mi_observer")
@@ -42,7 +42,7 @@ def start_log(path: Path, tell: Callable[[str], object]) -> None:
         if isinstance(error, Exception):
             note_failure("Nothing caught this", error)
             with suppress(Exception):  # or Python would print both errors in full
-                tell(str(Unexpected(error)))
+                tell(str(error if isinstance(error, ObserverError) else Unexpected(error)))
 
     if not sys.flags.dev_mode:  # with PYTHONDEVMODE=1, a developer gets Python's own tracebacks
         sys.excepthook = lambda _type, error, _frames: uncaught(error)

@@ -17,8 +17,8 @@ _COLUMNS: dict[str, Callable[[Card], str]] = {
     "Clinician": lambda card: card.facts.details.clinician or "–",
     "Kind": lambda card: card.facts.details.kind.capitalize(),
     "Target behaviour": lambda card: card.facts.details.target,
-    "Length": lambda card: "Text" if card.duration is None else clock(card.duration),
-    "Lines reviewed": lambda card: f"{int(100 * card.reviewed_share)}%",
+    "Length": lambda card: "–" if card.problem else "Text" if card.duration is None else clock(card.duration),
+    "Lines reviewed": lambda card: "–" if card.problem else f"{int(100 * card.reviewed_share)}%",
     "State": lambda card: "",  # the application says, since it may be under way
     "Expires": lambda card: card.facts.loan.expires.isoformat() if card.facts.loan else "",
 }

@@ -63,7 +63,7 @@ class ScorePanel(QWidget):
 
 
 def _reference(by_utterance: Score, by_volley: Score) -> str:
-    if by_volley.levels is None or by_volley.value is None:
+    if by_volley.levels is None or by_volley.value is None or by_volley.could_be_anything:
         return levels_words(by_utterance)
     figure = ", ".join(filter(None, [by_volley.value_text, by_volley.range_text]))
     return f"once a volley: {figure}\n{levels_words(by_volley)}"

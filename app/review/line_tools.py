@@ -16,7 +16,7 @@ from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, column, row
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.codes import Code
-from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.schemes import MISC
@@ -24,7 +24,7 @@ from mi_observer.observer_core.schemes.scheme import Behaviour
 
 _IN_THE_TRANSCRIPT = Qt.ShortcutContext.WidgetShortcut
 _ON_THE_BAR = ("Confirm", "Edit text", "Split", "Merge with next", "Comment", "Pin", "Add a missed line")
-_NO_LINE = "This speech was not understood, so there is no line to change. Press I to add its words."
+_NO_LINE = "This speech was not understood, so there is no line to change. Press Enter to add its words."
 
 
 class LineTools(QWidget):
@@ -58,7 +58,7 @@ class LineTools(QWidget):
             line.setSpacing(4)
         self.setLayout(column(codes, None, others))
         self.setFixedHeight(self.sizeHint().height())
-        transcript.words_wanted.connect(lambda: self._run(self._add_line))
+        transcript.words_wanted.connect(lambda stretch: self._run(partial(self._add_line, stretch)))
         transcript.selectionModel().currentChanged.connect(self.show_keys)
 
     def _commands(self) -> list[tuple[str, str, Callable[[], object]]]:
@@ -78,7 +78,7 @@ class LineTools(QWidget):
         ]
         return [
             ("Play or pause", "Space", self._transport.toggle),
-            ("Hear this line", "H", self._hear),
+            ("Hear this line", "H", self.hear),
             (
                 "Confirm",
                 "Enter Return",
@@ -98,6 +98,11 @@ class LineTools(QWidget):
                 each.setText(f"{place + 1}  {keys[place].button}")
                 each.setToolTip("Greetings and housekeeping" if keys[place].substantive is False else keys[place].name)
                 each.setAccessibleName(f"{each.toolTip()}, key {place + 1}")
+
+    def hear(self) -> None:
+        """A line plays on into the next. A stretch that was not understood is played alone."""
+        if shown := self._transcript.current:
+            self._transport.hear(shown.start, shown.end if self._transcript.stretch else None)
 
     def _keys(self) -> list[Behaviour]:
         lines, current = self._transcript.lines.utterances, self._transcript.row
@@ -126,23 +131,19 @@ class LineTools(QWidget):
 
         return checked
 
-    def _hear(self) -> None:
-        if shown := self._transcript.current:
-            self._transport.hear(shown.start)
-
     def _enter(self) -> None:
         if self._transcript.stretch:
-            self._add_line()
+            self._add_line(self._transcript.stretch)
         elif self._transcript.row >= 0:
             self._confirm()
 
-    def _add_line(self) -> None:
+    def _add_line(self, chosen: Unheard | None = None) -> None:
         def added(row: int) -> None:
             self.edited.emit()
             self._transcript.go_to(row)
 
-        stretch = self._review.stretch_to_fill(self._transcript.stretch)
-        MissedLine(self, self._review, stretch, added).open()
+        stretch = self._review.stretch_to_fill(chosen)
+        MissedLine(self, self._review, stretch, self._transport.hear, added).open()
 
     def _code(self, place: int) -> None:
         if place >= len(self._keys()):

@@ -1,12 +1,12 @@
 """Three lists that lead into the transcript: lines to check, moments to hear, and comments."""
 
-from collections.abc import Callable
 from typing import get_args
 
 from PySide6.QtWidgets import QLineEdit
 
 from mi_observer.app.review.misfits import MisfitsPanel
 from mi_observer.app.review.panel import Panel
+from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.widgets import Notice, button, choice, column, label, row
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.errors import ObserverError
@@ -17,9 +17,9 @@ _MOST_TO_CHECK = 40
 
 
 class CheckPanel(Panel):
-    def __init__(self, review: Review, notice: Notice, highlighted: Callable[[], int]) -> None:
+    def __init__(self, review: Review, notice: Notice, transcript: TranscriptList) -> None:
         super().__init__(review, notice)
-        self.misfits = MisfitsPanel(review, notice, highlighted)
+        self.misfits = MisfitsPanel(review, notice, transcript)
         self.misfits.edited.connect(self.edited)
         self.misfits.line_wanted.connect(self.line_wanted)
         self.lines = self.line_list("Check these first", "Nothing left to check would move the scores.")

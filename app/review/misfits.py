@@ -4,18 +4,19 @@ from collections.abc import Callable
 from functools import partial
 
 from mi_observer.app.review.panel import Panel
+from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.widgets import Notice, button, column, label, row
 from mi_observer.observer_core.application.reviewing import Review
 
-_HOW = "They count for nothing until you decide. To move one, highlight its line in the transcript first."
+_HOW = "They count for nothing until you decide. To move one, choose it and then highlight another line."
 
 
 class MisfitsPanel(Panel):
     """It shows only while there are any."""
 
-    def __init__(self, review: Review, notice: Notice, highlighted: Callable[[], int]) -> None:
+    def __init__(self, review: Review, notice: Notice, transcript: TranscriptList) -> None:
         super().__init__(review, notice)
-        self._highlighted = highlighted
+        self._transcript = transcript
         self.title, self.lines = label(kind="title"), self.line_list("Judgements that no longer fit", "")
         self.keep_button = button("Keep on the highlighted line", partial(self._decide, self._keep), "key")
         self.keep_all_button = button("Keep all", partial(self._decide, self.editor.keep_all), "key")
@@ -23,7 +24,7 @@ class MisfitsPanel(Panel):
         self.let_go_button = button("Let it go", partial(self._decide, self._let_go), "key")
         buttons = row(self.keep_button, self.let_go_button, self.keep_all_button, None)
         self.setLayout(column(self.title, label(_HOW, "muted", wrap=True), self.lines, buttons))
-        self.lines.currentRowChanged.connect(self._show_buttons)
+        self.lines.currentRowChanged.connect(self._chosen)
 
     def refresh(self) -> None:
         misfits = self.reviewed.misfits if self.reviewed.lines else []
@@ -31,6 +32,11 @@ class MisfitsPanel(Panel):
         self.lines.show_items((m.row, f"{self.where(m.row)}  {m.explanation}\n{self.quote(m.row)}") for m in misfits)
         self.keep_all_button.setVisible(sum(misfit.reason == "role" for misfit in misfits) > 1)
         self.setVisible(bool(misfits))
+        self._show_buttons()
+
+    def _chosen(self, place: int) -> None:
+        if place >= 0:
+            self._transcript.go_to(self.lines.rows[place])
         self._show_buttons()
 
     def _show_buttons(self) -> None:
@@ -44,7 +50,7 @@ class MisfitsPanel(Panel):
         self.edited.emit()
 
     def _keep(self) -> None:
-        highlighted = self._highlighted()
+        highlighted = self._transcript.row
         self.editor.keep(self.reviewed.misfits[self.lines.currentRow()], highlighted if highlighted >= 0 else None)
 
     def _let_go(self) -> None:

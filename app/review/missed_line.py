@@ -10,6 +10,7 @@ from mi_observer.app.widgets import button, choice, label, row
 from mi_observer.app.wording import ROLE_NAMES
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard
+from mi_observer.observer_core.errors import ObserverError
 
 _SHARED = "If both people speak here, end this line where the other begins. The rest stays marked, for the next line."
 
@@ -34,10 +35,18 @@ class _TimeField(QTimeEdit):
 
 
 class MissedLine(Form):
-    def __init__(self, parent: QWidget, review: Review, stretch: Unheard | None, added: Callable[[int], object]):
+    def __init__(
+        self,
+        parent: QWidget,
+        review: Review,
+        stretch: Unheard | None,
+        hear: Callable[[int, int | None], object],
+        added: Callable[[int], object],
+    ) -> None:
         """With no stretch, the line begins at the playhead."""
         super().__init__(parent, "Add a missed line", "Add", lambda: added(self._add()))
-        self._review = review
+        self._review, self._play = review, hear
+        review.player.pause()
         start = stretch.start if stretch else review.player.position
         self.start, self.end = _TimeField("From", start), _TimeField("To", stretch.end) if stretch else None
         self.words = self.add("Words", QLineEdit(placeholderText="What was said"))
@@ -48,6 +57,7 @@ class MissedLine(Form):
         self.play_button.setEnabled(review.session.sound.length > 0)
         until = [label("to"), self.end] if self.end else []
         self.fields.addRow("From", when := row(self.start, *until, self.play_button, None))
+        when.setSpacing(8)
         self.fields.setRowVisible(when, review.reviewed.timed)
         if not review.reviewed.timed:
             self.explain("It goes after the highlighted line.", "muted")
@@ -55,12 +65,15 @@ class MissedLine(Form):
             self.explain(_SHARED, "muted")
         self.setMinimumWidth(720)
         self.finished.connect(lambda: review.player.pause())
-        review.player.pause()
 
     def _hear(self) -> None:
-        self._review.player.play(self.start.position)
+        self._play(self.start.position, self.end.position if self.end else None)
         self.words.setFocus()
 
     def _add(self) -> int:
         end = self.end.position if self.end else None
+        if max(self.start.position, (end or 0) - 1) > (self._review.session.analysis.duration or self.start.position):
+            raise ObserverError("That time is after the end of the session.")
+        if end is not None and end <= self.start.position:
+            raise ObserverError("The line must end after it begins.")
         return self._review.editor.add_line(self.start.position, end, self.role.currentData(), self.words.text())

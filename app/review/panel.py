@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from mi_observer.app.widgets import Notice, paint_empty_state
+from mi_observer.app.widgets import AnyIndex, Notice, paint_empty_state
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.review.reviewed import Reviewed
 
 _QUOTED = 110
+_PADDING = QSize(24, 16)
 
 
 class Panel(QWidget):
@@ -44,6 +45,20 @@ class Panel(QWidget):
         return made
 
 
+class _WholeText(QStyledItemDelegate):
+    """Qt wraps an item's text without allowing for its padding, and then cuts off the last line."""
+
+    def __init__(self, listing: QListWidget) -> None:
+        super().__init__(listing)
+        self._listing = listing
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
+        width = self._listing.viewport().width()
+        space = QRect(0, 0, width - _PADDING.width(), 10_000)
+        text = self._listing.fontMetrics().boundingRect(space, Qt.TextFlag.TextWordWrap, index.data())
+        return QSize(width, text.height() + _PADDING.height())
+
+
 class LineList(QListWidget):
     """Each item leads to a line of the transcript."""
 
@@ -56,6 +71,7 @@ class LineList(QListWidget):
         self.setAccessibleName(name)
         self.setProperty("kind", "card")
         self.setWordWrap(True)
+        self.setItemDelegate(_WholeText(self))
         self.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)

@@ -7,6 +7,7 @@ from mi_observer.app.review.timeline import TimelineStrip
 from mi_observer.app.widgets import button, choice, column, label, row
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.review.entries import Span
 
 
 class Transport(QWidget):
@@ -16,6 +17,7 @@ class Transport(QWidget):
     def __init__(self, review: Review) -> None:
         super().__init__()
         self._session = review.session
+        self._only: Span | None = None
         self.player, self.timeline, self.time = review.player, TimelineStrip(), label(kind="muted")
         self.play_button = button("Play", self.toggle, "primary")
         self.play_button.setFixedWidth(76)
@@ -35,8 +37,9 @@ class Transport(QWidget):
         else:
             self.hear(self.player.position if self.player.position < self._session.sound.length else 0)
 
-    def hear(self, position: int) -> None:
-        """With no sound, it only moves there."""
+    def hear(self, position: int, until: int | None = None) -> None:
+        """With no sound, it only moves there. At `until` it stops, and goes back."""
+        self._only = None if until is None else (position, until)
         if self._session.sound.length:
             self.player.play(position)
         else:
@@ -45,13 +48,16 @@ class Transport(QWidget):
 
     def rest_at(self, position: int) -> None:
         if not self.player.playing:
-            self.player.position = position
+            self.player.position, self._only = position, None
 
     def shut_down(self) -> None:
         self._ticker.stop()
 
     def _show(self) -> None:
         player, length = self.player, self._session.sound.length
+        if self._only and player.position >= self._only[1]:
+            player.pause()
+            player.position, self._only = self._only[0], None
         silent = "Audio expired" if self._session.facts.audio_expired else "No audio"
         self.time.setText(f"{clock(player.position)} of {clock(length)}" if length else silent)
         self.play_button.setEnabled(length > 0)

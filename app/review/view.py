@@ -42,7 +42,7 @@ class ReviewView(QWidget):
         self.tools = LineTools(review, self.transcript, self.transport, self.notice)
         self.practice = PracticeTools(review, self.transcript, self.transport, self.notice)
         self.scores = ScoresPanel(review, self.notice)
-        self.check = CheckPanel(review, self.notice, lambda: self.transcript.row)
+        self.check = CheckPanel(review, self.notice, self.transcript)
         self.moments = MomentsPanel(review, self.notice)
         self.comments, self.feedback = CommentsPanel(review, self.notice), FeedbackPanel(review, self.notice)
         self.agreement = AgreementPanel(review, self.notice)
@@ -101,11 +101,11 @@ class ReviewView(QWidget):
         lay_out_page(self, column(head, self.notice, body, self.transport, grow=body))
 
     def _connect(self) -> None:
-        for signal in (self.tools.edited, self._link.sessions_changed):
-            signal.connect(self.refresh)
+        self.tools.edited.connect(self.refresh)
+        self._link.sessions_changed.connect(self._follow_library)
         self._rest.timeout.connect(self._refresh_rest)
         self.tabs.currentChanged.connect(self._refresh_tab)
-        self.transcript.doubleClicked.connect(self._hear_current)
+        self.transcript.doubleClicked.connect(lambda: self.tools.hear())
         self.transcript.play_wanted.connect(self._toggle_stretch)
         self.transcript.selectionModel().currentChanged.connect(self._line_chosen)
         self.transport.timeline.sought.connect(self._seek)
@@ -131,17 +131,23 @@ class ReviewView(QWidget):
         if (warnings := self.review.warnings) != self._warned:
             self._warned = warnings
             self.notice.say("\n".join(warnings))
+        self.review.note_shown()
         self._rest.start()
 
     def shut_down(self) -> None:
         self._rest.stop()
-        self._link.sessions_changed.disconnect(self.refresh)
+        self._link.sessions_changed.disconnect(self._follow_library)
         self.practice.shut_down()
         self.transport.shut_down()
         self.review.close()
         self.feedback.save()
         if self.feedback.unsaved:
             self._link.said.emit(f"The last feedback you typed was not saved. {self.notice.message.text()}")
+
+    def _follow_library(self) -> None:
+        with self.notice.catching():
+            if self.review.has_changed():
+                self.refresh()
 
     def _refresh_rest(self) -> None:
         reviewed, lines, timeline = self.session.reviewed, self.transcript.lines.utterances, self.transport.timeline
@@ -167,11 +173,7 @@ class ReviewView(QWidget):
     def _hear(self, shown: int | Unheard) -> None:
         self.transcript.go_to(shown)
         self.transcript.setFocus()
-        self._hear_current()
-
-    def _hear_current(self) -> None:
-        if shown := self.transcript.current:
-            self.transport.hear(shown.start)
+        self.tools.hear()
 
     def _toggle_stretch(self, stretch: Unheard) -> None:
         if self.transcript.playing == stretch:

@@ -59,6 +59,8 @@ class LiveWorkspace(Workspace):
         if not self._unlocked_here:
             return
         try:
+            if self.locked:  # something else was the first to find that the key had been replaced
+                raise Locked
             self.lock_minutes = self.preferences.settings.lock_minutes
             self._notice_other_processes()
             if time.monotonic() - self._chores_at > _CHORES_SECONDS:
@@ -119,10 +121,9 @@ class LiveWorkspace(Workspace):
     def _notice_other_processes(self) -> None:
         """Every write to a session makes and removes a journal in the folder, so one look at that is enough."""
         stamp = (self.library.folder / "sessions").stat().st_mtime_ns
-        if not self.locked and (stamp == self._folder_stamp or self.stage.recording_now):
+        if stamp == self._folder_stamp or self.stage.recording_now:
             return
         self._folder_stamp = stamp
-        self.listing.catch_up()
         if (live := self.stage.session) and live.saved and not live.saved.database.path.exists():
             self.stage.take_off(live)
         self.listeners.sessions_changed()

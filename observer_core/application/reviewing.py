@@ -26,6 +26,7 @@ class Review:
         workspace.library.note("opened", session_id)
         workspace.listing.catch_up()
         self.earlier_goal = workspace.listing.goal_of(self.facts.details.clinician, self.facts)
+        self.note_shown()
         self._coder, self._failed = workspace.questions(failed), failed
 
     @property
@@ -44,6 +45,14 @@ class Review:
     def came_back(self) -> bool:
         """With someone's review, which its owner has not seen yet."""
         return self.facts.in_inbox and not self.facts.loan
+
+    def has_changed(self) -> bool:
+        """Since `note_shown`, in this process or another."""
+        self.session.refresh()
+        return self._shown != (self.reviewed, self.facts)
+
+    def note_shown(self) -> None:
+        self._shown = self.reviewed, self.facts
 
     def mark_seen(self) -> None:
         self.session.change(in_inbox=False)

@@ -30,7 +30,7 @@ from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.analyses import Origin
 from mi_observer.observer_core.library.locks import Claim
-from mi_observer.observer_core.library.records import Card, Copy, SessionDetails
+from mi_observer.observer_core.library.records import Card, Copy, Facts, SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress
 
@@ -151,7 +151,7 @@ class Sessions:
         life = self._life_of(session)
         if life.state is State.UNANALYSED:
             return self._analyse(life)
-        self._recode(session, task := self._queue.new(_name(session)), "Done")
+        self._recode(session, task := self._queue.new(session_name(session.facts)), "Done")
         return task
 
     def add(self, addition: "Addition") -> Task:
@@ -219,7 +219,7 @@ class Sessions:
         session = life.session
         assert session
         self.move(life, Trigger.ANALYSE)
-        name = "Better pass for " * (life.state is State.IMPROVING) + _name(session)
+        name = "Better pass for " * (life.state is State.IMPROVING) + session_name(session.facts)
         task, origin = within or self._queue.new(name), _ORIGINS[life.state]
         life.task = task
 
@@ -257,5 +257,5 @@ class Sessions:
             self._queue.finish(task, outcome)
 
 
-def _name(session: Session) -> str:
-    return f"{session.facts.details.client or 'Session'} of {session.facts.details.date}"
+def session_name(facts: Facts) -> str:
+    return f"{facts.details.client or 'Session'} of {facts.details.date}"

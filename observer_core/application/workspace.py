@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 class Workspace:
     """It belongs to the thread that made it."""
 
-    OLD_BACKUPS = "The old recovery key still opens backups made before now, so make a new one and destroy those."
+    OLD_BACKUPS = "The old recovery key still opens backups made before now, so back up again and destroy those."
 
     def __init__(
         self,

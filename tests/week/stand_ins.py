@@ -132,9 +132,12 @@ def desk(qapp, qtbot, monkeypatch, tmp_path):
 
 
 def settle(window):
-    loop = QEventLoop()
-    QTimer.singleShot(60, window, loop.quit)
-    loop.exec()
+    """Until what was posted has been handled, and a review has drawn its scores, however slow the machine."""
+    rounds = 0
+    while rounds < 3 or (window.review and window.review._rest.isActive()):
+        loop, rounds = QEventLoop(), rounds + 1
+        QTimer.singleShot(3, window, loop.quit)
+        loop.exec()
     assert window.size().toTuple() == (1280, 720), "something on the page does not fit a small screen"
 
 

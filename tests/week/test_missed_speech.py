@@ -54,7 +54,6 @@ def test_live_it_is_shown_in_its_place_and_plays_only_while_nothing_is_recorded(
     assert "Pause or stop first" in live.notice.message.text() and not desk.card.played
 
     live.pause_button.click()
-    settle(window)
     click(live.dialogue, 0)
     qtbot.waitUntil(lambda: len(desk.card.played) > 3, timeout=PATIENCE)
     assert live.dialogue.playing == STRETCH
@@ -71,15 +70,23 @@ def test_in_review_it_plays_and_takes_each_persons_words(desk, window, review, q
     review.unheard.click()
     assert lines.stretch == STRETCH
     press(window, STRETCH, "2")
-    assert "Press I" in review.notice.message.text() and not review.session.reviewed.of("code")
+    assert "Press Enter" in review.notice.message.text() and not review.session.reviewed.of("code")
     click(lines, 0)
     qtbot.waitUntil(lambda: lines.playing == STRETCH, timeout=PATIENCE)
+    review.transport.player.pause()
+    review.transport.player.position = STRETCH.end  # as when it has been played to its end
+    qtbot.waitUntil(lambda: review.transport.player.position == STRETCH.start, timeout=PATIENCE)
+    click(lines, 0)
 
     click(lines, 1)
     asked = form(window)
     assert not review.transport.player.playing and asked.role.currentText() == "Therapist"
     type_and_enter(asked.words, " ")
     assert asked.problem.isVisible()
+    for seconds, problem in ((3, "must end after"), (59, "after the end")):
+        asked.end.setTime(QTime(0, 0, seconds))
+        type_and_enter(asked.words, "Well.")
+        assert problem in asked.problem.text()
     asked.end.setTime(QTime(0, 0, 6))
     type_and_enter(asked.words, SCRIPT[2][2])
     settle(window)

@@ -225,6 +225,7 @@ def test_settings_restore_a_backup_and_expire_sessions(desk, qtbot, tmp_path):
     form(window).confirm.click()
     assert states(window) == ["Scores only"]
     window.open_review(session_id)
+    settle(window)
     for place in range(window.review.tabs.count()):
         tab(window, window.review.tabs.widget(place))
     card = window.review.scores.cards["percent_open_questions"]
