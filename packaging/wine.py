@@ -56,19 +56,8 @@ def _run(*command: str | Path) -> None:
 
 
 def _from_conda_forge(folder: Path, *what: str) -> None:
-    _run(
-        "micromamba",
-        "create",
-        "-qy",
-        "-p",
-        folder,
-        "--platform",
-        "win-64",
-        "--override-channels",
-        "-c",
-        "conda-forge",
-        *what,
-    )
+    for_windows = "--platform", "win-64", "--override-channels", "--channel", "conda-forge"
+    _run("micromamba", "create", "--quiet", "--yes", "--prefix", folder, *for_windows, *what)
 
 
 def _script(name: str, *program: str | Path) -> Path:

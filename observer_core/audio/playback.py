@@ -28,10 +28,6 @@ class Playback:
         self._stopped = self._hurried = False
         self._thread: threading.Thread | None = None
 
-    @property
-    def cause(self) -> str | None:
-        return self.problem
-
     def record(self, recording: Recording) -> None:
         self._playing.set()
         if self._thread is None:
