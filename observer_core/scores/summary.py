@@ -33,7 +33,7 @@ class Score:
     top: int
     rest: int
     value: float | None  # None when the denominator is zero
-    range: tuple[float, float] | None  # where an expert's figure would fall, about four times in five
+    range: tuple[float, float] | None  # where an expert's figure would probably fall
     counts_in_doubt: bool = False
 
     @property
