@@ -175,7 +175,7 @@ def main() -> None:
     models = load_models(model_options(flags), live=flags.live)
     print(models.names)
     ways = {"voiceprints alone": replace(models, segmentation=None)}
-    ways |= {"with segmentation": models} if models.segmentation else {}
+    ways |= {"with segmentation": models} if models.segmentation and not flags.live else {}
     totals: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for case in [*simulated(flags.folder / "read-speech", models, flags.seed), *recorded(flags.folder)]:
         if flags.only in case.kind:
