@@ -11,11 +11,12 @@ from mi_observer.observer_core.coding.cutting import ABANDONED_AFTER, ends_sente
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Word, text_of
 from mi_observer.observer_core.speech.coverage import shortfall
 from mi_observer.observer_core.speech.detection import Stretch, length_of
-from mi_observer.observer_core.speech.transcription import LONGEST_PASS, STYLE, Transcribed, Transcriber
+from mi_observer.observer_core.speech.transcription import LONGEST_PASS, Transcribed, Transcriber
 from mi_observer.observer_core.speech.whisper import Way
 
 _LEAST_HEARD_AGAIN, _MOST_HEARD_AGAIN = 2 * SAMPLE_RATE, 6 * SAMPLE_RATE
 _WORDS_IN_THE_PROMPT = 30
+STYLE = " Okay. Um, so, how have you been? Well, not too bad, thanks."  # Whisper copies its punctuation
 
 
 class Streaming:

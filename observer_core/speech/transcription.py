@@ -3,7 +3,6 @@
 one reading of a whole pass → the stretches that fell short, read again another way → each gap that is left, alone
 """
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from mi_observer.observer_core.coding.cutting import plain
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard, Word, text_of
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard, Word
 from mi_observer.observer_core.speech.coverage import shortfall, to_its_end, unheard_in
 from mi_observer.observer_core.speech.detection import FRAME, Stretch, joined
 from mi_observer.observer_core.speech.invention import is_filled_in, is_invented
 from mi_observer.observer_core.speech.whisper import Piece, Reading, Way, Whisper
 
 LONGEST_PASS = 27 * SAMPLE_RATE
-# Whisper copies the style of its prompt. But a prompt also makes it skip passages, so a file is first read with none.
-STYLE = " Okay. Um, so, how have you been? Well, not too bad, thanks."
-_PLAIN, _STYLED, _UNTIMED, _CAREFUL = Way(), Way(STYLE), Way(timestamps=False), Way(careful=True)
-_UNPUNCTUATED = re.compile(r"(?:[^\s.,?!]+ ){25}")
+# Whisper copies the style of its prompt. With none it tidies speech away, and can drop punctuation for minutes.
+# But a prompt also makes it skip passages, so whatever falls short is read again with none.
+_VERBATIM = Way(" Um, so I, I was, like, uh, you know. Mm-hmm. Okay.")
+_PLAIN, _CAREFUL = Way(), Way(careful=True)
 
 
 class Transcribed(NamedTuple):
@@ -35,41 +34,36 @@ class Transcriber:
         self.whisper, self._witness = whisper, witness
 
     def transcribe(
-        self, passes: Sequence[Sequence[Stretch]], way: Way = _PLAIN, *, known: Collection[Stretch] = ()
+        self, passes: Sequence[Sequence[Stretch]], way: Way = _VERBATIM, *, known: Collection[Stretch] = ()
     ) -> list[Transcribed]:
         """A pass's stretches are read together, and must fit `LONGEST_PASS`. Those `known` get no second try."""
         readings = self.whisper.read([joined(stretches) for stretches in passes], way)
         return [
             each
             for stretches, reading in zip(passes, readings, strict=True)
-            for each in self._completed(self._first(stretches, reading, way), way, known)
+            for each in self._completed(self._first(stretches, reading), known)
         ]
 
-    def _first(self, stretches: Sequence[Stretch], reading: Reading, way: Way) -> list[Transcribed]:
-        if reading.broken and way.prompt:  # far quicker than a careful reading, and the prompt is the usual cause
-            return self._read(stretches, _PLAIN)
-        found = self._accepted(stretches, reading)
-        if not way.prompt and _UNPUNCTUATED.search(_text(found)):
-            styled = self._read(stretches, _STYLED)
-            if _shortfall(styled) <= _shortfall(found) and len(_text(styled)) >= 0.95 * len(_text(found)):
-                return styled
-        return found
+    def _first(self, stretches: Sequence[Stretch], reading: Reading) -> list[Transcribed]:
+        """The prompt is the usual cause of a broken reading, and doing without is far quicker than a careful one."""
+        if reading.broken and not is_invented(reading, stretches, self.whisper, self._witness):
+            return self._read(stretches)
+        return self._accepted(stretches, reading)
 
-    def _completed(self, found: list[Transcribed], way: Way, known: Collection[Stretch]) -> list[Transcribed]:
+    def _completed(self, found: list[Transcribed], known: Collection[Stretch]) -> list[Transcribed]:
         rows = [row for row, each in enumerate(found) if shortfall(*each) and each.stretch not in known]
         if not rows:
             return found
-        other_way = _UNTIMED if way == _PLAIN and len(rows) == len(found) else _PLAIN
-        for row, again in zip(rows, self._read([found[row].stretch for row in rows], other_way), strict=True):
+        for row, again in zip(rows, self._read([found[row].stretch for row in rows]), strict=True):
             if shortfall(*again) < shortfall(*found[row]) and len(again.words) > len(found[row].words):
                 _put(again, row, found)
         for row in rows:
             for gap in unheard_in(*found[row]) if found[row].words or len(rows) > 1 else []:
-                _put(_with(self._read([_part(found[row].stretch, gap)], _PLAIN)[0].words, found[row], gap), row, found)
+                _put(_with(self._read([_part(found[row].stretch, gap)])[0].words, found[row], gap), row, found)
         return found
 
-    def _read(self, stretches: Sequence[Stretch], way: Way) -> list[Transcribed]:
-        return self._accepted(stretches, self.whisper.read([joined(stretches)], way)[0])
+    def _read(self, stretches: Sequence[Stretch]) -> list[Transcribed]:
+        return self._accepted(stretches, self.whisper.read([joined(stretches)], _PLAIN)[0])
 
     def _accepted(self, stretches: Sequence[Stretch], reading: Reading) -> list[Transcribed]:
         if is_invented(reading, stretches, self.whisper, self._witness):
@@ -132,11 +126,3 @@ def _part(stretch: Stretch, gap: Unheard) -> Stretch:
     first, last = (gap.start - stretch.start) // FRAME, -((stretch.start - gap.end) // FRAME)
     samples, chances = stretch.samples[first * FRAME : last * FRAME], stretch.chances[first:last]
     return replace(stretch, start=stretch.start + first * FRAME, samples=samples, chances=chances)
-
-
-def _text(found: Sequence[Transcribed]) -> str:
-    return text_of(word for each in found for word in each.words)
-
-
-def _shortfall(found: Sequence[Transcribed]) -> int:
-    return sum(shortfall(*each) for each in found)

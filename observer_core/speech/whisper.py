@@ -137,7 +137,7 @@ class Whisper:
         text = self._tokenizer.decode(tokens)
         looped = len(tokens) >= _most_tokens(sound) or get_compression_ratio(text) > _LOOP_COMPRESSION
         echoed = len(text) > 12 and text.strip() in way.prompt
-        doubled = bool(way.prompt or not way.timestamps) and bool(_SAID_TWICE.search(plain(text)))
+        doubled = not way.timestamps and bool(_SAID_TWICE.search(plain(text)))
         return looped or echoed or doubled or (score < -1.0 and len(tokens) > _A_MERE_SOUND)
 
 

@@ -89,10 +89,15 @@ def test_a_few_words_spread_over_long_speech_fall_short():
     assert shortfall(stretch(0, 12), thin) > 3 * SECOND
 
 
-@pytest.mark.parametrize(("styled", "kept"), [("one, two. " * 15, "one, two."), ("Okay.", "one two")])
-def test_lost_punctuation_is_asked_for_but_never_at_the_cost_of_words(styled, kept):
-    whisper = ScriptedWhisper(said("one two " * 15, 0, 10), said(styled, 0, 10))
-    assert transcribe(whisper, stretch(0, 10))[0] == [" ".join([kept] * 15)]
+def test_a_broken_reading_is_tried_with_no_prompt_and_then_carefully():
+    looping = Reading(said("so so so so so so", 0, 3), broken=True)
+    whisper = ScriptedWhisper(looping, looping, said(FIRST, 0, 3))
+    assert transcribe(whisper, stretch(0, 3)) == ([FIRST], [])
+    assert [(bool(way.prompt), way.careful) for _, way in whisper.asked] == [
+        (True, False),
+        (False, False),
+        (False, True),
+    ]
 
 
 @pytest.mark.parametrize(("silence", "text"), [(0.8, ""), (0.1, "Thank you."), (None, "")])

@@ -2,8 +2,8 @@ import numpy as np
 
 from mi_observer.observer_core.dialogue import Word, text_of
 from mi_observer.observer_core.speech.detection import Stretch
-from mi_observer.observer_core.speech.streaming import Streaming
-from mi_observer.observer_core.speech.transcription import STYLE, Transcribed
+from mi_observer.observer_core.speech.streaming import STYLE, Streaming
+from mi_observer.observer_core.speech.transcription import Transcribed
 
 
 class ScriptedTranscriber:
