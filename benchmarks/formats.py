@@ -69,6 +69,8 @@ def jobs(folder: Path, turns: int) -> dict[str, Callable[[], object]]:
     timed = read(folder / "table.csv")
     lines = tuple(replace(line, code="QUO" if line.role == "therapist" else "CHANGE") for line in timed.utterances)
     analysis = Analysis(lines, timed.duration, {"speech": "none"})
+    for kind in (".xlsx", ".json"):
+        export(folder / f"own{kind}", analysis)
     return {
         **{f"write {kind}": partial(export, folder / f"own{kind}", analysis, overwrite=True) for kind in FORMATS},
         **{

@@ -10,7 +10,7 @@ from mi_observer.observer_core.formats.transcript import Block, Transcript
 
 _CLOCK = (
     r"(?:\d{1,3}:\d{1,2}(?::\d{1,2}(?:[:;]\d{2,3}|-\d\b)?)?(?:[.,]\d{1,9})?(?: ?[AaPp][Mm]\b)?"
-    r"|\d\d(?:;\d\d){3})"
+    r"|\d\d(?:;\d\d){3})(?!\d)"
 )
 _SPELLED = r"(?:\d{1,3} hours?,? )?(?:\d{1,3} minutes?(?:,? \d{1,2} seconds?)?|\d{1,2} seconds?)|\d hours?"
 _SECONDS = r"\d{1,6}\.\d{1,6}s?|\d{1,6}s"

@@ -115,6 +115,13 @@ def test_times_out_of_order_give_no_line_that_ends_before_it_begins(write):
     assert (restarted.duration, restarted.warnings) == (None, ("The times go back at line 3, so they were not used.",))
 
 
+def test_a_mistyped_time_does_not_stop_the_reading(write, turns):
+    assert [role for role, _ in turns(write("a.txt", "Therapist: Go on. #00:00:121-4#\nClient: I will."))] == [
+        "therapist",
+        "client",
+    ]
+
+
 def test_wrapped_lines_stay_with_their_speaker(write, turns):
     text = "T: How was it?\nC: Bad, and\nhere is the thing: I was up at\n3:30 again.\nT: You are worn out.\nC: Yes."
     assert turns(write("a.txt", text))[1] == ("client", "Bad, and here is the thing: I was up at 3:30 again.")
