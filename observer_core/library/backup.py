@@ -1,7 +1,7 @@
 """A backup is a zip of the library's files, which are already encrypted. The key is not in it."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,11 +12,12 @@ from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import history, settings
 from mi_observer.observer_core.library.errors import Damaged, MadeByNewer, NoSuchSession
 from mi_observer.observer_core.library.library import SESSION_ID, Library
-from mi_observer.observer_core.library.records import FORMAT, Copy, encode, refuse_newer
+from mi_observer.observer_core.library.records import FORMAT, Copy, encode
 from mi_observer.observer_core.library.session import SUFFIX as SESSION_SUFFIX
+from mi_observer.observer_core.library.session import Session, opened_with
 from mi_observer.observer_core.library.vault import id_of
 from mi_observer.observer_core.progress import Progress, no_progress
-from mi_observer.observer_core.writing import CannotWrite, check_output, replacing
+from mi_observer.observer_core.writing import CannotWrite, check_output, replacing, write
 
 SUFFIX = ".mibackup"
 _MANIFEST = "backup.json"
@@ -48,9 +49,7 @@ class BackupFile:
     """One that exists, read so that damage to one part costs no other."""
 
     def __init__(self, path: Path) -> None:
-        self._not_a_backup = Damaged(
-            f"{path.name} is not a backup, or is damaged or cut off. Copy it again or try another."
-        )
+        not_a_backup = Damaged(f"{path.name} is not a backup, or is damaged or cut off. Copy it again or try another.")
         try:
             path.open("rb").close()
         except OSError as error:
@@ -58,17 +57,16 @@ class BackupFile:
         try:
             self._archive = zipfile.ZipFile(path)
         except Exception as error:  # a damaged zip gives errors of half a dozen unrelated types
-            raise self._not_a_backup from error
+            raise not_a_backup from error
         self.manifest: Manifest | None = None
         with suppress(DecodeError):
             self.manifest = json.decode(self.read(_MANIFEST), type=Manifest)
         if not (self.manifest or self.read(settings.FILE)):
             self.close()
-            raise self._not_a_backup
-        self._name = path.name
-
-    def refuse_newer(self) -> None:
-        refuse_newer(self.manifest.format if self.manifest else FORMAT, self._name)
+            raise not_a_backup
+        if self.manifest and self.manifest.format > FORMAT:
+            self.close()
+            raise MadeByNewer(path.name)
 
     def close(self) -> None:
         self._archive.close()
@@ -127,6 +125,16 @@ def note_backup(library: Library, path: Path, ids: tuple[str, ...]) -> None:
         library.configure(backups=(*others, settings.Backup(Copy("backup", where), frozenset(ids))))
 
 
+def checked_copy(draft: Path, content: bytes, library_keys: Sequence[bytes], holder: str = "") -> Session | None:
+    """A session out of a backup, at `draft`. None if any page of it is damaged."""
+    write(draft, content)
+    with suppress(Damaged, MadeByNewer):
+        database = opened_with(draft, library_keys)
+        database.check_every_page()
+        return Session(database, holder)
+    return None
+
+
 def _sound_sessions(
     library: Library, earlier: BackupFile | None, done: BackedUp, progress: Progress
 ) -> Iterator[tuple[str, bytes]]:
@@ -140,9 +148,10 @@ def _sound_sessions(
             continue
         except (Damaged, MadeByNewer):
             done.damaged.append(session_id)
-            if earlier and (content := earlier.session(session_id)):
-                yield session_id, content
-                done.carried_over += [session_id]
+            with library.drafting(session_id) as draft:
+                if earlier and checked_copy(draft, content := earlier.session(session_id), library.all_keys):
+                    yield session_id, content
+                    done.carried_over.append(session_id)
 
 
 def _is_backup_of(library: Library, path: Path) -> bool:

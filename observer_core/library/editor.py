@@ -87,7 +87,8 @@ class Editor:
         if row + 1 >= len(self.session.reviewed.lines):
             raise ObserverError("This is the last line, so there is nothing to merge it with.")
         first, second = self._said(row), self._said(row + 1)
-        where = {"start": first.start, "end": max(first.end, second.end), "speaker": first.speaker}
+        speaker = second.speaker if is_typed(first.speaker) else first.speaker
+        where = {"start": first.start, "end": max(first.end, second.end), "speaker": speaker}
         voices = "" if first.speaker == second.speaker else "every voice"
         self._do([self._entry("shape", choice=voices, **where), self._entry("role", choice=first.role, **where)])
 

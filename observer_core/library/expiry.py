@@ -42,7 +42,7 @@ def expire(library: Library, today: date | None = None) -> list[str]:
             if audio or words:
                 with library.claim(card.facts.id):
                     _expire(library, card.facts.id, min(today, trusted))
-            elif trusted <= today < card.facts.kept_since and not card.problem:  # made with a fast clock
+            elif trusted == today < (card.facts.arrived or today) and not card.problem:  # made with a fast clock
                 library.open(card.facts.id).change(arrived=today)
         except SessionBusy:
             continue
@@ -64,7 +64,10 @@ def date_in_doubt(library: Library) -> bool:
 
 def confirm_date(library: Library, today: date | None = None) -> None:
     """A person has said that the computer's date is right."""
-    library.configure(last_date=today or date.today(), trusted_date=today or date.today())
+    library.configure(last_date=(today := today or date.today()), trusted_date=today)
+    for card in library.cards():
+        if today < card.facts.kept_since and not card.problem:  # it would otherwise be kept too long
+            library.open(card.facts.id).change(arrived=today)
 
 
 def _trusted_date(library: Library, today: date) -> date:

@@ -98,7 +98,7 @@ class Library(KeyHolder):
     def create(self, facts: Facts, fill: Callable[[Session], object] = lambda _: None) -> Session:
         """The session appears in the library only once `fill` has finished with it."""
         key, holder, erasures = self.key, self.me.id, self.settings.erasures.get(facts.id, ())
-        if facts.kept_since != self.today:
+        if {facts.kept_since, self.settings.trusted_date} != {self.today}:
             facts = structs.replace(facts, arrived=self.today)
         with self.drafting(facts.id) as draft:
             session = Session.new(draft, key, facts, holder)
@@ -210,8 +210,8 @@ class Library(KeyHolder):
                 self.configure(erasures=self.settings.erasures | {session_id: (*held, *new)})
             return new
 
-    def _before_erasing(self, session_id: str, erasures: Sequence[Entry]) -> None:
-        with suppress(Locked):  # the next opening notes them
+    def _note_erasures(self, session_id: str, erasures: Sequence[Entry]) -> None:
+        with suppress(Locked, CannotWrite, SessionBusy):  # the next opening remembers them
             for each in self.remember_erasures(session_id, erasures):
                 self.note("erased a passage of", session_id, "" if each.author == self.me else each.author.name)
 
@@ -258,7 +258,7 @@ class Library(KeyHolder):
 
     def _remember(self, session: Session) -> Session:
         session.database.on_write = partial(self._written.add, session.id)
-        session.before_erasing = partial(self._before_erasing, session.id)
+        session.on_erased = partial(self._note_erasures, session.id)
         self._open[session.id] = session
         return session
 

@@ -50,7 +50,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     details: SessionDetails
     source: str = ""  # a digest of what was imported, by which a repeat is known
     source_words: str = ""  # and of its transcript's words alone, by which someone's table of codes for it is known
-    arrived: dt.date | None = None  # in this library, if that was not the day of `created` or the clock was wrong
+    arrived: dt.date | None = None  # in this library, if that was not the day of `created` or the date was in doubt
     analysis_id: str = ""  # the current one
     from_transcript: bool = False
     own_voice: bool = False  # the clinician is the library's owner, so an enrolled voice applies

@@ -3,19 +3,18 @@
 from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
 from mi_observer.observer_core.library import history, keys, settings
-from mi_observer.observer_core.library.backup import BackupFile, note_backup
+from mi_observer.observer_core.library.backup import BackupFile, checked_copy, note_backup
 from mi_observer.observer_core.library.errors import Damaged, MadeByNewer, NeedsRecoveryKey, NoSuchSession, SessionBusy
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.salvage import salvage, take_work
-from mi_observer.observer_core.library.session import Session, opened_with
 from mi_observer.observer_core.library.settings import Settings
 from mi_observer.observer_core.library.vault import id_of
 from mi_observer.observer_core.progress import Progress, no_progress
-from mi_observer.observer_core.writing import write
 
 Outcome = Literal["added", "mended in part", "already here", "damaged"]
 
@@ -38,7 +37,6 @@ def restore(
     """Brings back sessions that are missing or damaged. A sound one only gains edits and comments that it lacks."""
     given = [keys.from_recovery_key(recovery_key)] if recovery_key else []
     with closing(BackupFile(path)) as backup:
-        backup.refuse_newer()
         key, old = _key_and_settings(backup, [*given, *library.all_keys])
         backup_keys, ids = [key, *reversed(old.earlier_keys if old else ())], backup.session_ids
         notes = _take_settings(library, old, key) if old else ["The settings in the backup are damaged."]
@@ -77,21 +75,16 @@ def _bring_back(library: Library, session_id: str, content: bytes, backup_keys: 
     except (Damaged, NoSuchSession):
         here = None
     with suppress(SessionBusy), library.drafting(session_id) as draft:
-        write(draft, content)
-        try:
-            database = opened_with(draft, backup_keys)
-            database.check_every_page()
-            copy = Session(database, library.me.id)
-        except (Damaged, MadeByNewer):
+        if not (copy := checked_copy(draft, content, backup_keys, library.me.id)):
             return "damaged"
+        copy.add_entries(library.settings.erasures.get(session_id, ()))
         if here:
-            take_work(database, here)
+            take_work(copy.database, here)
             return "already here"
         # A file that was never read whole is listed with made-up facts, and no analysis.
         listed = next((c.facts for c in library.indexed() if c.facts.id == session_id and c.facts.analysis_id), None)
         whole = not path.exists() or salvage(path, library.all_keys, copy, listed)
-        copy.add_entries(library.settings.erasures.get(session_id, ()))
-        database.rekey(library.key)
+        copy.database.rekey(library.key)
         library.install(draft)
         library.note("restored", session_id)
         return "added" if whole else "mended in part"
@@ -121,5 +114,6 @@ def _take_settings(library: Library, old: Settings, key: bytes) -> list[str]:
         return []
     if not is_new:
         return [f"Expiry is off here. The backup had {times}."]
-    library.configure(audio_days=old.audio_days, words_days=old.words_days, last_date=None, trusted_date=None)
+    in_doubt = old.trusted_date and old.trusted_date - timedelta(2)  # as after a break, so nothing more goes today
+    library.configure(audio_days=old.audio_days, words_days=old.words_days, last_date=None, trusted_date=in_doubt)
     return [f"Expiry is on again from tomorrow: {times}."]

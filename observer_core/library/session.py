@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -44,7 +45,7 @@ class Session:
     def __init__(self, database: Database, holder: str = "") -> None:
         """`holder` is the id of the person whose library it is in."""
         self.database, self._holder = database, holder
-        self.before_erasing: Callable[[Sequence[Entry]], None] = lambda _: None
+        self.on_erased: Callable[[Sequence[Entry]], None] = lambda _: None
         self._changing = False
         self._reviewed: Reviewed | None = None
         with database.using():
@@ -124,6 +125,8 @@ class Session:
                 raise
             finally:
                 self._changing, self._reviewed = self._changing and not before, None
+            if before and (erased := [each for each in self.erasures if each.id not in before[-1]]):
+                self.on_erased(erased)
 
     def change(self, **facts: Any) -> None:
         with self.changing() as connection:
@@ -175,10 +178,12 @@ class Session:
             self._set_recodes(connection, ())
 
     def save_recodes(self, lines: Sequence[Utterance]) -> None:
-        """Only those of lines that are on show: their words may have been erased while the model worked."""
+        """Only those of lines that are on show are kept: any other may hold words that have since been erased."""
         with self.changing() as connection:
+            self._reviewed = None
             shown = {(line.said.start, line.said.text) for line in self.reviewed.lines}
-            self._set_recodes(connection, [*self.recodes, *(u for u in lines if (u.start, u.text) in shown)])
+            latest = {(u.start, u.role, u.text): u for u in (*self.recodes, *lines) if (u.start, u.text) in shown}
+            self._set_recodes(connection, [*latest.values()])
 
     def add_entries(self, entries: Iterable[Entry]) -> int:
         """Returns how many were new. An erasure takes effect here, and holds against whatever arrives later."""
@@ -186,7 +191,6 @@ class Session:
             arrived = {e.id: fuller(self.log[e.id], e) if e.id in self.log else e for e in entries}
             new = [entry for entry in arrived.values() if entry.id not in self.log]
             if fresh := [entry for entry in new if entry.kind == "erase"]:
-                self.before_erasing(fresh)
                 arrived = {entry.id: entry for entry in self.noting_quotes((self.log | arrived).values())}
             erasures, expired = self.erasures + fresh, self.facts.words_expired
             for entry in arrived.values():
@@ -207,8 +211,10 @@ class Session:
             self._reviewed = before and before.with_codes(entries)
 
     def noting_quotes(self, entries: Iterable[Entry]) -> list[Entry]:
-        lines = (*self.analysis.utterances, *(line.said for line in self.reviewed.lines))
-        return with_quotes(entries, () if self.facts.words_expired else lines)
+        """From the lines on show, and from each analysis, since any may be what a comment's author was reading."""
+        held = (self.read_analysis(record.id).utterances for record in self.analyses)
+        transcripts = chain([[line.said for line in self.reviewed.lines]], held)
+        return with_quotes(entries, () if self.facts.words_expired else transcripts)
 
     def expire_audio(self) -> None:
         with self.changing() as connection:
@@ -266,7 +272,7 @@ class Session:
             analyses.put(connection, record, left)
         self.analyses = analyses.records(connection)
         self.analysis = analyses.read(connection, self.analysis_id) or _NOTHING_HEARD
-        self._set_recodes(connection, erasing.lines_without(self.recodes, [*map(erasing.reach_of, erasures)]))
+        self.save_recodes(())
         self.sound.silence(connection, [*map(erasing.sound_of, erasures)])
 
     def _put_entry(self, connection: Any, entry: Entry) -> None:

@@ -45,11 +45,16 @@ def after_erasure(analysis: Analysis, erasure: Entry, seen: Sequence[Utterance])
     """
     start, end = reach_of(erasure)
     margin = MARGIN if analysis.timed else 0
-    nearby = (line for line in seen if touches(line, (start - 2 * margin, end + 2 * margin)))
-    stayed = {spelling(word.text) for line in lines_without(nearby, [(start, end)]) for word in words_of(line)}
-    left = analysis_without(analysis, [(start, end)])
-    lines = _sifted(left.utterances, [(start - margin, end + margin)], lambda word: spelling(word.text) in stayed)
-    return replace(left, utterances=lines)
+    near, wide = (start - margin, end + margin), (start - 2 * margin, end + 2 * margin)
+
+    def is_outside(word: Word) -> bool:
+        return not (touches(word, (start, end)) and 2 * start <= word.start + word.end <= 2 * end)
+
+    stayed = {spelling(w.text) for line in seen if touches(line, wide) for w in words_of(line) if is_outside(w)}
+    lines = _sifted(analysis.utterances, [near], lambda word: is_outside(word) and spelling(word.text) in stayed)
+    return replace(
+        analysis, utterances=lines, not_understood=stretches_without(analysis.not_understood, [(start, end)])
+    )
 
 
 def stretches_without(stretches: Iterable[Unheard], spans: Iterable[Span]) -> tuple[Unheard, ...]:

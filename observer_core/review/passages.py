@@ -34,6 +34,9 @@ def erasure_of(reviewed: Reviewed, rows: Sequence[int], *, times_are_guessed: bo
     words = start, max(end, start + 1)
     reach, within = _reach(reviewed, words, others)
     sound = _whole_turns(reviewed.analysis.utterances, reach) if times_are_guessed and reviewed.timed else reach
+    for stretch in reviewed.analysis.not_understood:  # a line that was typed into one may have been said anywhere in it
+        if any(is_typed(line.speaker) and touches(line, (stretch.start, stretch.end)) for line in chosen):
+            sound = min(sound[0], stretch.start), max(sound[1], stretch.end)
     return Erasure(words, reach, sound, tuple(filter(None, (_restated(line, words) for line in within))))
 
 

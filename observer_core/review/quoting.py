@@ -23,11 +23,13 @@ _MOST_PLACES = 20  # said more often, it is no secret of one passage
 WordRun = tuple[str, ...]
 
 
-def with_quotes(entries: Iterable[Entry], lines: Iterable[Utterance]) -> list[Entry]:
+def with_quotes(entries: Iterable[Entry], transcripts: Iterable[Iterable[Utterance]]) -> list[Entry]:
     """What was noted before stays noted: the words that it rested on may be gone."""
     entries = list(entries)
-    places = _places(lines) if any(entry.text and entry.kind in IN_OWN_WORDS for entry in entries) else {}
-    return [_noted(entry, places) if entry.text and entry.kind in IN_OWN_WORDS else entry for entry in entries]
+    if any(map(_may_quote, entries)):
+        for places in map(_places, transcripts):
+            entries = [_noted(entry, places) if _may_quote(entry) else entry for entry in entries]
+    return entries
 
 
 def unquoted(entry: Entry, erased: Sequence[Span]) -> Entry:
@@ -42,6 +44,10 @@ def unquoted(entry: Entry, erased: Sequence[Span]) -> Entry:
         return entry
     numbers = iter(range(len(entry.text)))
     return structs.replace(entry, text=_WORD.sub(lambda word: ERASED if next(numbers) in gone else word[0], entry.text))
+
+
+def _may_quote(entry: Entry) -> bool:
+    return bool(entry.text) and entry.kind in IN_OWN_WORDS
 
 
 def _places(lines: Iterable[Utterance]) -> dict[WordRun, set[Span]]:
@@ -61,11 +67,10 @@ def _places(lines: Iterable[Utterance]) -> dict[WordRun, set[Span]]:
 
 def _noted(entry: Entry, places: dict[WordRun, set[Span]]) -> Entry:
     words = [word.casefold() for word in _WORD.findall(entry.text)]
-    found = {(quote.first, quote.count): set(quote.places) for quote in entry.quotes}
+    quotes = set(entry.quotes)
     for first in range(len(words)):
         for count in (1, _RUN):
             spans = places.get(phrase := tuple(words[first : first + count]), set())
             if len(phrase) == count and 0 < len(spans) <= _MOST_PLACES:
-                found.setdefault((first, count), set()).update(spans)
-    quotes = sorted(Quote(first, count, tuple(sorted(spans))) for (first, count), spans in found.items())
-    return structs.replace(entry, quotes=tuple(quotes))
+                quotes.add(Quote(first, count, tuple(sorted(spans))))
+    return structs.replace(entry, quotes=tuple(sorted(quotes)))

@@ -48,6 +48,7 @@ class Cut:
     def __init__(self, lines: Sequence[Utterance]) -> None:
         self.lines = sorted(lines, key=_start)
         self._longest = max((line.end - line.start for line in lines), default=0)
+        self._merged_away: set[str] = set()  # speakers whose words have joined another's line
 
     def place_of(self, entry: Entry) -> int | None:
         """The line that has most in common with the entry's range, if that is at least half of either."""
@@ -57,8 +58,10 @@ class Cut:
         for index in self._near(entry):
             line = self.lines[index]
             shared, length = min(line.end, entry.end) - max(line.start, entry.start), line.end - line.start
-            same_speaker = line.speaker == entry.speaker or not is_typed(entry.speaker)
-            if same_speaker and 2 * shared >= min(length, entry.end - entry.start):
+            may_be_its = (
+                line.speaker == entry.speaker or not is_typed(entry.speaker) or entry.speaker in self._merged_away
+            )
+            if may_be_its and 2 * shared >= min(length, entry.end - entry.start):
                 likeness[index] = shared / (max(line.end, entry.end) - min(line.start, entry.start))
         return max(likeness, key=likeness.__getitem__, default=None)
 
@@ -81,10 +84,14 @@ class Cut:
         inside = [(i, word) for i in near for word in words_of(self.lines[i]) if _within(word, entry)]
         if not inside:
             return None
+        inside.sort(key=lambda found: found[1].start)
+        speakers = [word.speaker for _, word in inside]
+        heard = [each for each in speakers if not is_typed(each)]
         # A new analysis may name the voices the other way round, so the name counts only if the first word fits.
         named = any(word.speaker == entry.speaker and word.start == entry.start for _, word in inside)
-        speaker = entry.speaker if named else Counter(word.speaker for _, word in inside).most_common(1)[0][0]
+        speaker = entry.speaker if named else Counter(heard or speakers).most_common(1)[0][0]
         taken = [(i, word) for i, word in inside if word.speaker == speaker or entry.choice == "every voice"]
+        self._merged_away |= {word.speaker for _, word in taken if word.speaker != speaker}
         sources, words = sorted({i for i, _ in taken}), [word for _, word in taken]
         if len(sources) == 1 and len(words) == len(words_of(self.lines[sources[0]])):
             return sources[0]

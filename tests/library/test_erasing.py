@@ -5,12 +5,25 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from library.made_up import SECOND, FakeModels, add_text, analysis, codes, everything_inside, finish, send, texts, tone
+from library.made_up import (
+    SECOND,
+    FakeModels,
+    add_text,
+    analysis,
+    codes,
+    everything_inside,
+    finish,
+    no_room,
+    send,
+    texts,
+    tone,
+)
 from live.driving import write_wav
 
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.exporting import for_export
+from mi_observer.observer_core.writing import CannotWrite
 
 CUES = [
     (1, 5, "Therapist", "Hello there, and welcome back to the clinic. Sit."),
@@ -94,3 +107,18 @@ def test_a_result_that_was_on_its_way_does_not_bring_the_words_back(session, edi
     session.save_analysis(shifted(analysis(), -SECOND // 3))
     finish(session, FakeModels())
     assert "barthol" not in everything_inside(session.database) and "My" not in " ".join(texts(session))
+
+
+def test_a_new_analysis_keeps_the_neighbours_words_that_reach_a_little_into_an_erasure(session, editor):
+    editor.erase([1])
+    before = texts(session)
+    for by in (-SECOND // 20, SECOND // 20):
+        session.save_analysis(shifted(analysis(), by))
+        assert texts(session) == before
+
+
+def test_an_erasure_that_a_full_disk_refuses_changes_nothing(library, session, editor):
+    before = texts(session)
+    with no_room(), pytest.raises(CannotWrite):
+        editor.erase([1])
+    assert texts(library.open(session.id)) == before and session.sound.read(2 * SECOND, SECOND).max() > 0.2

@@ -55,10 +55,10 @@ def test_expiry_is_on_time_in_daily_use_and_one_use_late_after_a_break(library):
 def test_a_session_made_under_a_wrong_clock_expires_neither_at_once_nor_never(library, monkeypatch, wrong_by):
     library.configure(words_days=30)
     session = record_on(wrong_by, library, monkeypatch)
-    for number in (0, 1, 29):
-        expire_on(library, number)
+    for number in (0, 1, 28, 29):
+        expire(library, day(number))
     assert not session.facts.words_expired
-    expire_on(library, 30)
+    expire(library, day(30))
     assert session.facts.words_expired
 
 
@@ -131,3 +131,11 @@ def test_lost_settings_come_back_from_their_spare_or_else_are_told_until_expiry_
     assert back_up(library, tmp_path / "b.mibackup").saved
     library.configure(audio_days=0, words_days=30)
     assert library.warning is None
+
+
+def test_a_clock_that_stays_behind_ages_no_session_of_a_library_that_has_no_trusted_date_yet(library):
+    session = record(library, 0.1)
+    library.configure(words_days=30, last_date=None, trusted_date=None)
+    for number in (-400, -399, -398, 0, 1, 2):
+        expire(library, day(number))
+    assert not session.facts.words_expired

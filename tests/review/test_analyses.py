@@ -128,3 +128,10 @@ def test_what_was_not_understood_survives_a_hand_over_an_erasure_and_expiry(libr
     editor.add_line(6 * SECOND, 7 * SECOND, "client", "Yes.")
     session.expire_words()
     assert session.reviewed.not_understood == (replace(STRETCH, start=7 * SECOND),)
+
+
+def test_erasing_an_added_line_silences_all_of_its_stretch(session, editor):
+    session.save_analysis(with_a_hole())
+    editor.erase([editor.add_line(STRETCH.start, None, "client", "Bartholomew.")])
+    assert abs(session.sound.read(8 * SECOND, SECOND)).max() < 1e-3
+    assert len(texts(session)) == 10 and session.reviewed.not_understood == ()
