@@ -5,6 +5,7 @@ import random
 import time
 
 import pytest
+from library import busy, made_up
 from library.busy import spoken, work
 from library.made_up import PASSPHRASE, SECOND, FakeModels, finish, likeness
 
@@ -15,7 +16,8 @@ from mi_observer.observer_core.library.library import Library
 def test_fifty_kills_lose_under_five_seconds_and_no_confirmed_edit(library, session, record_property):
     # A fork of pytest inherits other tests' garbage, and hangs on freeing a decoder whose threads were left behind.
     context, chance, folder = multiprocessing.get_context("forkserver"), random.Random(5), library.folder
-    context.set_forkserver_preload([Library.__module__])
+    needed = (each.__module__ for each in (vars(made_up) | vars(busy)).values() if callable(each))
+    context.set_forkserver_preload(["pytest", *(name for name in needed if name.startswith("mi_observer"))])
     known, worst, edits = {session.id}, 0, set()
     library.close()
     for round_number in range(50):
