@@ -58,10 +58,6 @@ def expire(library: Library, today: date | None = None) -> list[str]:
     return notices
 
 
-def date_in_doubt(library: Library) -> bool:
-    return abs(date.today() - (library.settings.trusted_date or date.min)) > _DAY
-
-
 def confirm_date(library: Library, today: date | None = None) -> None:
     """A person has said that the computer's date is right."""
     library.configure(last_date=(today := today or date.today()), trusted_date=today)

@@ -26,7 +26,7 @@ from mi_observer.observer_core.library.session import SUFFIX, Session, opened_wi
 from mi_observer.observer_core.log import note_failure
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.review.entries import Entry, new_id, now
-from mi_observer.observer_core.writing import CannotWrite
+from mi_observer.observer_core.writing import CannotWrite, move
 
 SESSION_ID = re.compile(r"[0-9a-f]{12}")
 _DRAFT = ".part"
@@ -121,7 +121,7 @@ class Library(KeyHolder):
     def install(self, draft: Path) -> None:
         path = self.path_of(draft.stem)
         destroy(journal_of(path))
-        draft.replace(path)
+        move(draft, path)
         self._written.add(draft.stem)
 
     def start_recording(self, details: SessionDetails, *, own_voice: bool = False) -> Session:

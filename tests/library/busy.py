@@ -2,6 +2,7 @@
 
 import threading
 from itertools import count
+from multiprocessing import parent_process
 
 import numpy as np
 from library.made_up import PASSPHRASE, SECOND, details, tone
@@ -32,7 +33,7 @@ def work(folder, edited_id, round_number, started, captured, confirmed):
 
     threading.Thread(target=edit, daemon=True).start()
     started.value = 1
-    while True:  # far faster than real time, so that most kills land in a write
+    while parent_process().is_alive():  # far faster than real time, so that most kills land in a write
         captured.value += BLOCK
         sound.append(spoken(0.1, sound.length, round_number))
 
