@@ -48,6 +48,7 @@ class RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         shown, colours = self._view.lines.places[index.row()], theme.current()
         painter.save()
+        painter.setFont(self._view.font())  # as measured; some systems give the viewport another
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if isinstance(shown, Unheard):
             painter.fillRect(option.rect, QColor(colours.notice))

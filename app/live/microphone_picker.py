@@ -24,7 +24,7 @@ class MicrophonePicker(QWidget):
         self.choice = MicrophoneChoice()
         self.choices, self.meter = QComboBox(), Meter("Microphone's sound level")
         self.choices.setAccessibleName("Microphone")
-        self.choices.setPlaceholderText("None found")
+        self.choices.setPlaceholderText("Not in use")
         self.choices.setFixedWidth(190)
         self.choices.textActivated.connect(lambda name: self.open(None if name == _LOOK_AGAIN else name))
         self.setLayout(row(label("Microphone"), self.choices, self.meter))
@@ -40,6 +40,7 @@ class MicrophonePicker(QWidget):
         except ObserverError as error:
             self.failed.emit(str(error))
         self.choices.clear()
+        self.choices.setPlaceholderText("Choose one" if self.choice.names else "None found")
         self.choices.addItems([*self.choice.names, _LOOK_AGAIN])
         self.choices.setCurrentIndex(self.choices.findText(self.microphone.name or "") if self.microphone else -1)
         self.changed.emit()

@@ -62,7 +62,7 @@ def position_in(recorded, piece):
 
 def test_speech_into_a_microphone_is_coded_and_none_is_lost(voice_folder, speak, open_window, qtbot, tmp_path):
     speech = demo_samples(0, 32)
-    window = open_window()
+    window = open_window(whisper="base.en")  # so that no second model is loaded for the better pass
     assert not isinstance(window.workspace.engine_status, Ready)
     start_recording(window)
     session = window.live.session
@@ -105,7 +105,7 @@ def test_nothing_is_kept_before_record_or_while_paused(no_engine, speak, open_wi
 
 
 def test_a_played_file_survives_a_killed_engine_and_roles_swap(voice_folder, open_window, qtbot, tmp_path):
-    window = open_window()
+    window = open_window(whisper="base.en")
     window.live.play(write_wav(tmp_path / "séance.wav", demo_samples(0, 32)))
     session = window.live.session
     qtbot.waitUntil(lambda: bool(shown(window)), timeout=PATIENCE)
