@@ -14,6 +14,7 @@ Groups = NDArray[np.intp]  # a number for each point, from 0 up
 _MOST_GROUPS = 6
 _LEAST_FOR_A_THIRD = 5  # points
 _PLAINLY = 1.5  # times the usual distance
+_FEWEST_TURNS, _BEYOND_CHANCE = 4, 2.3  # changes of voice; standard deviations
 BENEFIT_OF_THE_DOUBT = 0.75  # of the usual distance, when there is another reason to think them two
 
 
@@ -105,6 +106,13 @@ def are_people(points: Floats, groups: Groups, standard: float) -> bool:
         and min(apart) > 0.3 * standard * max(apart)
         and all(_distinctness(*pair) > _PLAINLY * standard for pair in combinations(people, 2))
     )
+
+
+def take_turns(groups: Groups) -> bool:
+    """Do two groups, in the order of speaking, hold the floor in runs? One person's halves would mix by chance."""
+    changes, by_chance = int(np.sum(groups[1:] != groups[:-1])), 2 * float(groups.var())
+    spread = np.sqrt(len(groups) * by_chance * (1 - by_chance))
+    return bool(changes >= _FEWEST_TURNS and (len(groups) - 1) * by_chance - changes > _BEYOND_CHANCE * spread)
 
 
 def _few(points: Floats) -> int:

@@ -16,6 +16,7 @@ from mi_observer.observer_core.speakers.clustering import (
     discriminant,
     find_people,
     halves,
+    take_turns,
     whitened_halves,
 )
 from mi_observer.observer_core.speakers.phrases import Phrase
@@ -28,6 +29,7 @@ _FIRST_PHRASES = 12
 _GUESSED_UNTIL = 24  # phrases
 _WORTH_A_GUESS = 1.5  # mean log-odds per phrase, by which one half talks more like a therapist
 _SPEAKS_ITS_ROLE = 0.5  # mean log-odds per phrase
+_TALK_APART = 1.0  # the same, between two groups
 _TYPICAL_EVIDENCE = 8.0  # log-odds that a phrase of ordinary length gives for its own voice against the nearest
 _MOST_FROM_TIMBRE = 3.0  # log-odds for one word
 _WORDS_TO_KNOW_A_TIMBRE = 80
@@ -117,6 +119,9 @@ class Voices:
         if self._enrolled and len(points) < _FIRST_PHRASES and (groups := self._clinician_and_other(points)).any():
             return groups
         groups = halves(points)
+        # Noise and echo can blur two voices past telling by sound alone, though they are still sorted rightly.
+        if take_turns(groups) and min(talk := self._talk_of(groups)) < 0 < max(talk) and np.ptp(talk) > _TALK_APART:
+            return groups
         return groups * (self._talk_like_two(groups) and are_people(points, groups, BENEFIT_OF_THE_DOUBT))
 
     def _early_guess(self) -> Groups:

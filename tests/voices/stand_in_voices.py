@@ -16,12 +16,12 @@ _WORD = SAMPLE_RATE // 3
 
 
 class Room:
-    def __init__(self, *, size=64, shared=0.0, scale=1.0, may_guess=False):
+    def __init__(self, *, size=64, shared=0.0, scale=1.0, apart=0.7, may_guess=False):
         """`shared` is how much all voiceprints have in common, and with `size` and `scale` differs between models."""
         self.speakers, self.truth, self.now = Speakers(standardise=False, may_guess=may_guess), [], 0
         self._rng, self._scale = np.random.default_rng(0), scale
         common = shared * self._rng.normal(size=size)
-        self._voices = {person: common + 0.7 * self._rng.normal(size=size) for person in LINES}
+        self._voices = {person: common + apart * self._rng.normal(size=size) for person in LINES}
 
     def voiceprint(self, person):
         voice = self._voices[person]

@@ -32,6 +32,20 @@ def test_two_voices_are_two_whatever_the_shape_of_the_embedding(model):
     assert room.speakers.doubt() is None
 
 
+def test_voices_that_noise_blurs_are_two_if_they_take_turns_and_talk_as_the_two_roles():
+    room = Room(size=256, apart=0.3)
+    room.talk(*(["therapist"] * 4 + ["client"] * 4) * 8)
+    assert room.speakers.doubt() is None
+    assert sum(ours == true for ours, true in zip(room.roles(), room.truth, strict=True)) > 0.95 * len(room.truth)
+
+
+def test_one_voice_that_reads_both_parts_stays_one():
+    room = Room(size=256)
+    for person in (["therapist"] * 4 + ["client"] * 4) * 8:
+        room.say(person, sounds_like="therapist")
+    assert room.speakers.doubt() == casting.ONE_VOICE
+
+
 def test_the_client_may_speak_first():
     room = Room()
     room.talk("client", "client", *BOTH * 5)
