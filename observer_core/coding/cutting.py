@@ -46,17 +46,17 @@ def cut_utterances(words: Sequence[Word], *, timed: bool) -> list[list[Word]]:
     """Return each utterance's words, in the order in which the utterances began."""
     pieces = [
         piece
-        for volley in _volleys(words)
-        for sentence in _sentences(volley, timed)
+        for run in _speakers_runs(words)
+        for sentence in _sentences(run, timed)
         for piece in _within_length(sentence, timed)
     ]
     order = {id(word): index for index, word in enumerate(words)}
     return sorted(pieces, key=lambda piece: order[id(piece[0])])
 
 
-def _volleys(words: Sequence[Word]) -> list[list[Word]]:
+def _speakers_runs(words: Sequence[Word]) -> list[list[Word]]:
     """Group words by speaker. A sentence carries on across the listener's backchannel."""
-    volleys: list[list[Word]] = []
+    runs: list[list[Word]] = []
     interruptible: list[Word] | None = None
     for speaker, grouped in groupby(words, key=lambda word: word.speaker):
         run = list(grouped)
@@ -65,17 +65,17 @@ def _volleys(words: Sequence[Word]) -> list[list[Word]]:
             interruptible.extend(run)
             run = interruptible
         else:
-            volleys.append(run)
+            runs.append(run)
         if not backchannel:
             interruptible = None if ends_sentence(run[-1].text) else run
         elif interruptible and interruptible[-1].speaker == speaker:
             interruptible = None
-    return volleys
+    return runs
 
 
-def _sentences(volley: list[Word], timed: bool) -> Iterator[list[Word]]:
+def _sentences(run: list[Word], timed: bool) -> Iterator[list[Word]]:
     sentence: list[Word] = []
-    for word, following in zip(volley, [*volley[1:], None], strict=True):
+    for word, following in zip(run, [*run[1:], None], strict=True):
         sentence.append(word)
         if (
             following is None
