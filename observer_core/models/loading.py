@@ -44,7 +44,9 @@ class Models:
         if self.whispers is None:
             return self
         first, *smaller = self.whispers.ladder(live=live)
-        return replace(self, speech=first, smaller_speech=tuple(smaller))
+        return replace(
+            self, speech=first, smaller_speech=tuple(smaller), multilingual=self.whispers.multilingual(live=live)
+        )
 
     @property
     def names(self) -> dict[str, str]:
@@ -85,7 +87,9 @@ def _load_on(device: str, options: ModelOptions, progress: Progress, live: bool,
     coder.code([("therapist", "Hello.")])
     progress("Loading the voice models", None)
     voices = load_voices(device, progress)
-    return Models(speech, *voices, coder, device, why_not_gpu, tuple(smaller), whispers.multilingual(), whispers)
+    return Models(
+        speech, *voices, coder, device, why_not_gpu, tuple(smaller), whispers.multilingual(live=live), whispers
+    )
 
 
 def load_voices(device: str, progress: Progress) -> tuple[VoiceModel, Segmentation | None]:

@@ -36,8 +36,8 @@ class Whispers:
         ladder = [*larger, self._load(usual), *self._available(LANGUAGE_MODEL)]
         return ladder[-1:] if seconds > _SLOW else ladder
 
-    def multilingual(self) -> Whisper | None:
-        return next(iter(self._available(LANGUAGE_MODEL)), None)
+    def multilingual(self, *, live: bool) -> Whisper | None:
+        return next(iter(self._available(LANGUAGE_MODEL, live=live)), None)
 
     def _available(self, name: str, *, live: bool = True) -> list[Whisper]:
         with suppress(DownloadError):
@@ -45,7 +45,7 @@ class Whispers:
         return []
 
     def _load(self, name: str, *, live: bool = True) -> Whisper:
-        """Live, all cores work on one pass. For a file, a pass on each core is a third quicker than that."""
+        """Live, all cores work on one pass. For a file, each core has a pass of its own, and none waits for another."""
         workers = 1 if live or self._device == "cuda" else min(_cores(), _MOST_WORKERS)
         if (name, workers) not in self._loaded:
             folder = fetch_whisper(name, self._progress)

@@ -1,6 +1,8 @@
 """Ways to describe a voice as a vector, and to find where the voice changes."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
@@ -30,6 +32,19 @@ def _waveform(samples: Samples) -> "torch.Tensor":
     return torch.from_numpy(np.resize(samples, max(len(samples), _SHORTEST)))[None]
 
 
+@contextmanager
+def _on_one_thread() -> Iterator[None]:
+    """torch's threads spin while they wait for each other, on cores that Whisper is using."""
+    import torch
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
 class PyannoteVoices:
     needs_standardising = False
 
@@ -45,7 +60,8 @@ class PyannoteVoices:
             self.name += " on the CPU"
 
     def voiceprint(self, samples: Samples) -> Voiceprint:
-        return np.asarray(self._embed(_waveform(samples)[None])[0], np.float32)
+        with _on_one_thread():
+            return np.asarray(self._embed(_waveform(samples)[None])[0], np.float32)
 
 
 class BasicVoices:
@@ -80,7 +96,7 @@ class Segmentation:
         import torch
 
         padded = np.pad(samples, (0, max(2 * SAMPLE_RATE - len(samples), 0)))
-        with torch.inference_mode():
+        with torch.inference_mode(), _on_one_thread():
             scores = self._model(torch.from_numpy(padded)[None, None].to(self._device))
             activity = np.asarray(self._powerset.to_multilabel(scores, soft=True)[0].cpu(), np.float32)
         return activity[: max(len(activity) * len(samples) // len(padded), 1)]
