@@ -1,6 +1,5 @@
 """The public Python interface. docs/api.md is its manual; names that are not in `__all__` may change."""
 
-import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -20,6 +19,9 @@ from mi_observer.observer_core.formats.preparing import Choices, prepare
 from mi_observer.observer_core.formats.transcript import Transcript
 from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
+from mi_observer.observer_core.public.calls import File
+from mi_observer.observer_core.public.library import OpenLibrary, open_library
+from mi_observer.observer_core.public.sessions import ListedSession
 from mi_observer.observer_core.schemes.scheme import Rule
 from mi_observer.observer_core.scores import summary
 from mi_observer.observer_core.scores.summary import Score, Summary
@@ -30,9 +32,11 @@ __all__ = [
     "Coded",
     "Details",
     "Evidence",
+    "ListedSession",
     "Note",
     "Observer",
     "ObserverError",
+    "OpenLibrary",
     "Retracted",
     "Score",
     "Summary",
@@ -40,9 +44,9 @@ __all__ = [
     "Utterance",
     "export",
     "export_research",
+    "open_library",
     "summarise",
 ]
-File = str | os.PathLike[str]
 
 
 class Observer:

@@ -81,6 +81,7 @@ def unlocked_workspace(
     options: ModelOptions | None = None,
     *,
     create: bool = False,
+    tell_key: bool = True,
 ) -> Iterator[Workspace]:
     """For a program with one thread. Tasks are done when they return, by models in this process."""
 
@@ -92,7 +93,8 @@ def unlocked_workspace(
 
     with closing(Workspace(lambda _: analyser(), Listeners(said=tell), Mailbox(), inline=progress)) as workspace:
         if workspace.access.unlock_by_asking(ask, create=create):
-            tell(f"Made a library. Keep its recovery key somewhere safe: {workspace.preferences.recovery_key}")
+            key = f": {workspace.preferences.recovery_key}" if tell_key else "."
+            tell(f"Made a library. Keep its recovery key somewhere safe{key}")
         workspace.access.note_voice()
         for notice in filter(None, [workspace.access.cloud_warning, *workspace.expire()]):
             tell(notice)

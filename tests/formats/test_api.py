@@ -13,11 +13,13 @@ MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text(encoding="utf
 
 def test_the_manual_names_the_whole_surface():
     documented = set(re.findall(r"`([\w.]+)", " ".join(re.findall(r"(?m)^\| (`[^|]+)", MANUAL))))
-    methods = {f"Observer.{name}" for name in vars(api.Observer) if not name.startswith("_")}
+    kinds = api.Observer, api.OpenLibrary
+    methods = {f"{kind.__name__}.{name}" for kind in kinds for name in dir(kind) if not name.startswith("_")}
     assert documented == {*api.__all__, *methods}
 
 
 def test_the_examples_run_on_the_real_models(typed, tmp_path, monkeypatch):
+    monkeypatch.setenv("OBSERVER_PASSPHRASE", "a made-up passphrase")
     monkeypatch.chdir(tmp_path)
     typed.rename("session.txt")
     with wave.open("session.wav", "wb") as file:
@@ -26,5 +28,5 @@ def test_the_examples_run_on_the_real_models(typed, tmp_path, monkeypatch):
     examples, names = re.findall(r"```python\n(.*?)```", MANUAL, re.DOTALL), {}
     for example in examples:
         exec(example, names)
-    assert len(examples) == 5
+    assert len(examples) >= 6
     assert all(line.code for line in names["heard"].utterances)

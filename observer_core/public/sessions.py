@@ -1,0 +1,43 @@
+"""List the library's sessions, and read one."""
+
+import datetime
+from dataclasses import dataclass
+
+from mi_observer.observer_core.dialogue import Analysis
+from mi_observer.observer_core.formats.details import Details
+from mi_observer.observer_core.library.exporting import for_export
+from mi_observer.observer_core.public.calls import LibraryCalls
+
+
+@dataclass(frozen=True)
+class ListedSession:
+    id: str
+    date: datetime.date
+    client: str
+    clinician: str
+    kind: str
+    state: str  # as the list of sessions words it
+
+
+class SessionCalls(LibraryCalls):
+    @property
+    def recovery_key(self) -> str:
+        return self._workspace.preferences.recovery_key
+
+    def sessions(self, search: str = "", *, clinician: str | None = None) -> list[ListedSession]:
+        """Newest first."""
+        listing, state_words = self._workspace.listing, self._workspace.sessions.state_words
+        listing.catch_up()
+        cards = sorted(listing.matching(search, clinician), key=lambda card: card.facts.when, reverse=True)
+        return [
+            ListedSession(card.facts.id, about.date, about.client, about.clinician, about.kind, state_words(card))
+            for card in cards
+            for about in [card.facts.details]
+        ]
+
+    def read(self, session_id: str) -> tuple[Analysis, Details]:
+        """With people's corrections, as `export` and `export_research` take it."""
+        session = self._workspace.sessions.open(session_id)
+        self._workspace.sessions.code_every_line(session).raise_failure()
+        self._workspace.library.note("opened", session_id)
+        return for_export(session)
