@@ -1,0 +1,1 @@
+"""How far coders agree, on lines and on whole sessions. docs/agreement.md is the manual."""
