@@ -51,6 +51,9 @@ class Utterance:
     follows: float | None = None  # 0 to 1: taken as a reflection, how well it follows from what the client said
     # For each global rating, what this line suggests, and the usual error of a whole session's estimate.
     impressions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    chosen: Mapping[str, str] = field(default_factory=dict)  # the key that a person gave it in another scheme
+    narrowed_to: tuple[str, ...] = ()  # the MISC keys that go with that choice
+    takes_floor: bool | None = None  # whether a short sound ends the other's volley, if a person said
 
 
 @dataclass(frozen=True, slots=True)

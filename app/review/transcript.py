@@ -11,8 +11,7 @@ from mi_observer.app.wording import ROLE_NAMES
 from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.recut import role_named
-from mi_observer.observer_core.review.reviewed import Line, Reviewed, code_in, with_code_of
-from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.review.reviewed import Line, Reviewed, choice_name, with_code_of
 
 
 class TranscriptList(DialogueList):
@@ -70,7 +69,7 @@ class TranscriptList(DialogueList):
 def rival_words(rival: Entry) -> str:
     if rival.kind == "text":
         return f"{rival.author.name} wrote: {rival.text}"
-    chosen = MISC.names[code_in(rival)] if rival.kind == "code" else ROLE_NAMES[role_named(rival.choice)]
+    chosen = ROLE_NAMES[role_named(rival.choice)] if rival.kind == "role" else choice_name(rival)
     return f"{rival.author.name} chose {chosen}"
 
 

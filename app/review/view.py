@@ -37,7 +37,7 @@ class ReviewView(QWidget):
         self._link, self._workspace, self.notice = link, link.workspace, Notice()
         self.review = review = Review(link.workspace, session_id, self.notice.say)
         self.session, self.editor = review.session, review.editor
-        self.editor.blind = blind
+        self.editor.blind |= blind
         self.transcript, self.transport = TranscriptList(), Transport(review)
         self.tools = LineTools(review, self.transcript, self.transport, self.notice)
         self.practice = PracticeTools(review, self.transcript, self.transport, self.notice)

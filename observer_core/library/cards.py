@@ -23,7 +23,8 @@ def card_of(session: Session) -> Card:
         has_audio=session.sound.length > 0,
         # The coder's precision, in brackets, follows the device and is no change of model.
         models=f"{analysis.models.get('coder', '').partition(' (')[0]}; {analysis.models.get('speech', '')}",
-        figures=figures(reviewed),
+        figures={} if session.blind else figures(reviewed),
+        blind=session.blind,
         reviewed_share=reviewed.reviewed_share,
         goal=reviewed.goal,
         misfits=len(reviewed.misfits),

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from msgspec import structs
 
@@ -11,22 +11,58 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.errors import WordsExpired
 from mi_observer.observer_core.library.session import Session
-from mi_observer.observer_core.review.entries import Entry, EntryKind, Person, Span, unreplaced
+from mi_observer.observer_core.review.coders import CONSENSUS, Capacity
+from mi_observer.observer_core.review.entries import CODE_KINDS, ON_A_LINE, Entry, EntryKind, Person, Span, unreplaced
+from mi_observer.observer_core.review.lines import choice_name, role_for
 from mi_observer.observer_core.review.passages import Erasure, erasure_of, place_for_line
 from mi_observer.observer_core.review.recut import is_typed, words_of
 from mi_observer.observer_core.review.reviewed import Misfit
 from mi_observer.observer_core.roles.swapping import OPPOSITE
+from mi_observer.observer_core.schemes import MISC, MITI
 from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET
+from mi_observer.observer_core.schemes.scheme import Scheme
 
 SAMPLE_LENGTH = 20 * 60 * SAMPLE_RATE
 
 
 class Editor:
-    def __init__(self, session: Session, author: Person) -> None:
+    def __init__(self, session: Session, author: Person, *, for_consensus: bool = False) -> None:
+        """`for_consensus`: the codes and ratings are what the coders agreed on, and `author` only records them."""
         self.session, self.author = session, author
-        self.blind = False
+        self._for_consensus = for_consensus
         self._done: list[list[Entry]] = []
         self._undone: list[list[Entry]] = []
+
+    @property
+    def blind(self) -> bool:
+        """It is in the log, so it outlasts closing the session."""
+        return self.session.reviewed.is_blind(self.author.id)
+
+    @blind.setter
+    def blind(self, blind: bool) -> None:
+        if blind != self.blind:
+            self.session.add_step([self._entry("blind", number=float(blind))])
+
+    def state_capacity(self, capacity: Capacity | None) -> None:
+        if capacity != self.session.reviewed.coders.stated(self.author):
+            self.session.add_step([self._entry("capacity", choice=capacity or "")])
+
+    def set_key(self, rows: Sequence[int], scheme: Scheme, key: str) -> None:
+        if key not in (MITI.keys if scheme is MITI else scheme.behaviours):
+            raise ObserverError(f"{key} is not a code of {scheme.title}. It has {', '.join(scheme.names)}.")
+        if scheme is not MITI:
+            self.set_code(rows, cast(Code, scheme.behaviours[key].code), scheme.behaviours[key].substantive)
+        elif fitting := [row for row in rows if self._said(row).role == "therapist"]:
+            self._do([self._about(row, "miti", choice=key, blind=self.blind) for row in fitting])
+        else:
+            raise ObserverError("The MITI codes only the clinician. If the clinician said this, change the role first.")
+
+    def overruled(self, rows: Sequence[int]) -> str:
+        """What to tell someone whose code on one of those lines is not the one that counts."""
+        for line in () if self.blind else (self.session.reviewed.lines[row] for row in rows):
+            if any(entry.author.id == self.author.id for entry in line.beside):
+                return f"{line.coder}'s code, {choice_name(line.counting[0])}, counts here. Yours is kept beside it."
+        return ""
 
     def set_code(self, rows: Sequence[int], code: Code, substantive: bool | None = None) -> None:
         fitting = [row for row in rows if code in ROLE_CODES[self._said(row).role]]
@@ -34,7 +70,7 @@ class Editor:
             raise ObserverError("That code does not fit this speaker's role. Change the role first.")
         self._do([self._coding(row, code, substantive) for row in fitting])
 
-    def confirm(self, rows: Sequence[int]) -> None:
+    def confirm(self, rows: Sequence[int], scheme: Scheme = MISC) -> None:
         """Accept lines as they are shown, which also settles a disagreement about them."""
         entries = []
         for row in rows:
@@ -43,7 +79,10 @@ class Editor:
                 entries.append(self._about(row, "role", choice=said.role))
             if "text" in disputed:
                 entries.append(self._about(row, "text", choice=said.role, text=said.text))
-            if said.code:
+            if scheme is MITI and said.role == "therapist":
+                if MITI.can_score([said]):
+                    entries.append(self._about(row, "miti", choice=MITI.key_of(said), blind=self.blind))
+            elif said.code:
                 entries.append(self._coding(row, said.code, said.substantive))
         self._do(entries)
 
@@ -140,7 +179,7 @@ class Editor:
         self._do([self._entry("comment", start=first.start, end=first.end, choice=thread, text=text.strip())])
 
     def rate(self, name: str, rating: int | None) -> None:
-        self._do([self._entry("global", choice=name, number=rating)])
+        self._do([self._entry("global", choice=name, number=rating, blind=self.blind)])
 
     def give_feedback(self, part: str, text: str) -> None:
         self._need_words()
@@ -206,13 +245,14 @@ class Editor:
         if not self.session.reviewed.lines:
             raise ObserverError("There is no line to put it on. Add the line first.")
         entry, said, step = misfit.entry, self._said(row), []
-        if entry.kind == "code" and entry.choice not in ROLE_CODES[said.role]:
+        if entry.kind in CODE_KINDS and role_for(entry) != said.role:
             self._need_words()
-            role = next(role for role, codes in ROLE_CODES.items() if entry.choice in codes)
-            step.append(self._about(row, "role", choice=role))
+            step.append(self._about(row, "role", choice=role_for(entry)))
         if misfit.reason == "no line" or row != misfit.row:
             moved = self._about(row, entry.kind, choice=entry.choice, number=entry.number, blind=entry.blind)
-            step.append(structs.replace(moved, author=entry.author, replaces=(*moved.replaces, entry.id)))
+            given = self.session.log[entry.id]
+            whose = {"author": given.author, "recorded_by": given.recorded_by}
+            step.append(structs.replace(moved, replaces=(*moved.replaces, entry.id), **whose))
         return step
 
     def _coding(self, row: int, code: Code, substantive: bool | None) -> Entry:
@@ -221,8 +261,11 @@ class Editor:
 
     def _about(self, row: int, kind: EntryKind, **fields: Any) -> Entry:
         line = self.session.reviewed.lines[row]
-        hidden = self.blind and kind == "code"  # a blind coder overrules only their own codes
-        seen = [edit for edit in line.edits if edit.kind == kind and (not hidden or edit.author.id == self.author.id)]
+        kinds = CODE_KINDS if kind in CODE_KINDS else (kind,)
+        hidden = self.blind and kind in CODE_KINDS  # a blind coder overrules only their own codes
+        mine = [edit for edit in line.edits if edit.kind == kind and edit.author.id == self.author.id]
+        others = [edit for edit in line.edits if edit.kind in kinds and edit.author.id != self.author.id]
+        seen = mine if hidden else mine + others
         replaces = tuple(edit.id for edit in unreplaced(seen))
         if kind == "role" and fields["choice"] != line.said.role:
             replaces += tuple(edit.id for edit in line.codings)
@@ -232,6 +275,8 @@ class Editor:
     def _entry(self, kind: EntryKind, **fields: Any) -> Entry:
         """The session gives it its order."""
         seen = tuple(erasure.id for erasure in self.session.reviewed.of("erase"))
+        if self._for_consensus and kind in (*ON_A_LINE, "global", "coding", "finished"):
+            return Entry(kind, CONSENSUS, 0, after=seen, recorded_by=self.author, **fields)
         return Entry(kind, self.author, 0, after=seen, **fields)
 
     def _said(self, row: int) -> Utterance:

@@ -33,6 +33,7 @@ def warnings_of(session: Session) -> list[str]:
 
 
 def for_export(session: Session) -> tuple[Analysis, Details]:
+    session.need_sight()
     reviewed, facts, about = session.reviewed, session.facts, session.facts.details
     lines = tuple(
         replace(reviewed.counted.get(row, line.said), id=row, coded_by=line.coder, scored=row in reviewed.counted)

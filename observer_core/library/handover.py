@@ -142,7 +142,7 @@ def _packed(session: Session, expires: date, excerpt: Span | None) -> Package:
 def _goes_with(entry: Entry, excerpt: Span) -> bool:
     """Feedback on the whole session may quote any part of it, and so may text that runs over the excerpt's edge."""
     if entry.kind in (*WHOLE_SESSION, "erase"):
-        return entry.kind in ("undo", "erase")
+        return entry.kind in ("undo", "erase", "capacity")
     return entry.overlaps(*excerpt) and not (entry.text and any(entry.overlaps(*s) for s in erasing.outside(excerpt)))
 
 

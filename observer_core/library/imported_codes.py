@@ -10,7 +10,8 @@ from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.dialogue import Utterance, Word
 from mi_observer.observer_core.formats.matching import matching_runs
 from mi_observer.observer_core.formats.transcript import Label
-from mi_observer.observer_core.review.entries import Entry, Person, plain_name
+from mi_observer.observer_core.review.coders import imported_person
+from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.recut import spelling, words_of
 from mi_observer.observer_core.review.reviewed import Reviewed
 
@@ -36,7 +37,7 @@ def code_entries(
     labels = {(line.start, line.end, line.speaker): coding[row] for row, line in places.items() if row in coding}
     wanted = {where: (code, None if kind is None else float(kind)) for where, (code, kind) in labels.items()}
     for number in count(1):
-        author = _author(name if number == 1 else f"{name} ({number})")
+        author = imported_person(name if number == 1 else f"{name} ({number})")
         held = {(*entry.span, entry.speaker): entry for entry in reviewed.of("code") if entry.author.id == author.id}
         known = {where: (entry.choice, entry.number) for where, entry in held.items()}
         if named or not held or wanted.items() <= known.items():
@@ -51,7 +52,9 @@ def code_entries(
 def left_out_entries(lines: Sequence[Utterance], name: str) -> Iterator[Entry]:
     for scored, run in groupby(lines, key=lambda line: line.scored):
         if not scored and (left_out := list(run)):
-            yield Entry("not_mi", _author(name), 0, left_out[0].start, max(line.end for line in left_out), number=1.0)
+            yield Entry(
+                "not_mi", imported_person(name), 0, left_out[0].start, max(line.end for line in left_out), number=1.0
+            )
 
 
 def as_modelled(line: Utterance) -> Utterance:
@@ -61,10 +64,6 @@ def as_modelled(line: Utterance) -> Utterance:
         return line
     code = max(line.probabilities, key=line.probabilities.__getitem__, default=None)
     return replace(line, code=code, reviewed=False, substantive=line.substantive if code == line.code else None)
-
-
-def _author(name: str) -> Person:
-    return Person(f"imported:{plain_name(name)}", name)
 
 
 def _as_a_line(pairs: Sequence[tuple[Utterance, Word]]) -> Utterance:

@@ -87,6 +87,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     goal: Entry | None = None
     misfits: int = 0  # judgements that await a decision
     unsent: bool = False  # someone else's session, with work on it that has not gone back
+    blind: bool = False  # the library's owner is coding it blind, so it has no figures
     problem: str = ""  # why the file will not open
 
 

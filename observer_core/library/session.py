@@ -85,6 +85,16 @@ class Session:
         return reviewed
 
     @property
+    def blind(self) -> bool:
+        """Whether the library's owner is coding it blind."""
+        return self.reviewed.is_blind(self._holder)
+
+    def need_sight(self) -> None:
+        """Before anything that would show the model's codes or other people's."""
+        if self.blind:
+            raise ObserverError(f"You are coding session {self.id} blind. Finish that first, to see codes and scores.")
+
+    @property
     def erasures(self) -> list[Entry]:
         with self.database.lock:
             return [entry for entry in self.log.values() if entry.kind == "erase"]
@@ -96,7 +106,9 @@ class Session:
             if not (loan := self.facts.loan):
                 return set()
             standing = standing_entries(list(self.log.values()))
-            return {e.id for e in standing if e.author.id == self._holder and e.order >= loan.unsent_from}
+            return {
+                e.id for e in standing if (e.recorded_by or e.author).id == self._holder and e.order >= loan.unsent_from
+            }
 
     def refresh(self) -> bool:
         """Take in what another process has written. Returns whether there was anything."""

@@ -4,10 +4,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from mi_observer.observer_core.codes import Code, Role
+from mi_observer.observer_core.review.coders import MODEL
 from mi_observer.observer_core.review.entries import Person
 from mi_observer.observer_core.review.reviewed import Line, Reviewed, code_in
-
-MODEL = Person("model", "The model")
 
 
 @dataclass(frozen=True)

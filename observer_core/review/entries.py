@@ -1,6 +1,6 @@
 """The log of what people did. It is only ever added to, so two copies of it merge by union."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Literal
 from uuid import uuid4
@@ -9,12 +9,15 @@ from msgspec import Struct, field
 
 # docs/library-format.md says what each kind keeps in `choice`, `text` and `number`.
 EntryKind = Literal[
-    "code", "role", "text", "shape", "off_target", "not_mi", "pin", "comment",
-    "global", "feedback", "goal", "sample", "erase", "undo",
+    "code", "miti", "floor", "role", "text", "shape", "off_target", "not_mi", "pin", "comment",
+    "global", "feedback", "goal", "sample", "coding", "finished", "blind", "capacity", "erase", "undo",
 ]  # fmt: skip
 Span = tuple[int, int]
-WHOLE_SESSION: tuple[EntryKind, ...] = ("global", "feedback", "goal", "sample", "undo")
-IN_OWN_WORDS: tuple[EntryKind, ...] = ("comment", "feedback", "goal")
+CODE_KINDS: tuple[EntryKind, ...] = ("code", "miti")
+ON_A_LINE: tuple[EntryKind, ...] = (*CODE_KINDS, "floor", "off_target")  # each person's own, as are the next
+ONE_EACH: tuple[EntryKind, ...] = ("global", "feedback", "goal", "coding", "finished", "blind", "capacity")
+WHOLE_SESSION: tuple[EntryKind, ...] = (*ONE_EACH, "sample", "undo")
+IN_OWN_WORDS: tuple[EntryKind, ...] = ("comment", "feedback", "goal", "coding")
 
 
 def now() -> datetime:
@@ -60,6 +63,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     quotes: tuple[Quote, ...] = ()
     reach: Span | None = None  # of an erasure: where the transcript's stored words go, if that is beyond its range
     sound: Span | None = None  # of an erasure: what is silenced, if that is beyond its range
+    recorded_by: Person | None = None  # of a consensus
+    seen: tuple[str, ...] | None = None  # of a finished coding: the changes to the transcript that it rests on
 
     @property
     def span(self) -> Span:
@@ -73,7 +78,7 @@ def in_force(entries: Iterable[Entry]) -> list[Entry]:
     """Oldest first, without what was undone. An undo can itself be undone; an erasure cannot."""
     undone: set[str] = set()
     kept = []
-    for entry in sorted(entries, key=lambda entry: (entry.order, entry.at, entry.id), reverse=True):
+    for entry in sorted(entries, key=lambda entry: (entry.order, entry.id), reverse=True):
         if entry.id in undone and entry.kind != "erase":
             continue
         if entry.kind == "undo":
@@ -81,6 +86,17 @@ def in_force(entries: Iterable[Entry]) -> list[Entry]:
         else:
             kept.append(entry)
     return kept[::-1]
+
+
+def without_overwritten(entries: Sequence[Entry]) -> list[Entry]:
+    """Less the ratings, feedback and the like that their own author has since given anew."""
+
+    def slot(entry: Entry) -> tuple[str, ...]:
+        part = entry.choice if entry.kind in ("global", "feedback") else ""
+        return entry.author.id, entry.recorded_by.id if entry.recorded_by else "", entry.kind, part
+
+    latest = {slot(entry): entry for entry in entries if entry.kind in ONE_EACH}
+    return [entry for entry in entries if entry.kind not in ONE_EACH or latest[slot(entry)] is entry]
 
 
 def unreplaced(entries: list[Entry]) -> list[Entry]:

@@ -78,8 +78,8 @@ def entry_without(entry: Entry, erasures: Iterable[Entry]) -> Entry:
 
 
 def wordless_entry(entry: Entry) -> Entry:
-    """The goal is about the trainee, and goes on following her."""
-    return entry if entry.kind == "goal" else structs.replace(entry, text="", quotes=())
+    """The goal is about the trainee, and goes on following her. A coding's target is one of the session's details."""
+    return entry if entry.kind in ("goal", "coding") else structs.replace(entry, text="", quotes=())
 
 
 def wordless_line(line: Utterance) -> Utterance:

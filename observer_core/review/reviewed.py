@@ -2,61 +2,45 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 from typing import Literal
 
-from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
+from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
-from mi_observer.observer_core.review.entries import Entry, EntryKind, Person, Span, in_force, plain_name, unreplaced
+from mi_observer.observer_core.review.coders import Coders
+from mi_observer.observer_core.review.entries import (
+    CODE_KINDS,
+    ON_A_LINE,
+    ONE_EACH,
+    Entry,
+    EntryKind,
+    Person,
+    Span,
+    in_force,
+    unreplaced,
+)
 from mi_observer.observer_core.review.erasing import sound_of, stretches_without
+from mi_observer.observer_core.review.lines import (
+    Line,
+    choice_name,
+    code_in,
+    judged,
+    only,
+    role_for,
+    uncoded,
+    with_code_of,
+)
 from mi_observer.observer_core.review.recut import Cut, is_typed, role_named
-from mi_observer.observer_core.schemes import MISC, MITI
-from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET, ADHERENT, NEUTRAL
+from mi_observer.observer_core.schemes import MITI
+from mi_observer.observer_core.schemes.misc import NEUTRAL
 
+__all__ = ["TRANSCRIPT_KINDS", "Line", "Misfit", "Reviewed", "choice_name", "code_in", "with_code_of"]
 
-@dataclass(slots=True)
-class Line:
-    said: Utterance  # with the code that counts: a person's, or else the model's
-    modelled: Utterance  # the same words and role with the model's code, or with none until it has seen them
-    edits: Sequence[Entry] = ()
-    not_mi: bool = False
-
-    def last(self, kind: EntryKind) -> Entry | None:
-        return next((edit for edit in reversed(self.edits) if edit.kind == kind), None)
-
-    def code_by(self, person_id: str) -> Entry | None:
-        return next((edit for edit in reversed(self.codings) if edit.author.id == person_id), None)
-
-    @property
-    def codings(self) -> list[Entry]:
-        return [edit for edit in self.edits if edit.kind == "code" and edit.choice in ROLE_CODES[self.modelled.role]]
-
-    @property
-    def coder(self) -> str:
-        """The name of the person whose code counts, if it is a person's."""
-        return codings[-1].author.name if (codings := self.codings) else ""
-
-    @property
-    def off_target(self) -> bool:
-        mark = self.last("off_target")
-        return bool(mark and mark.number) and self.said.code in ABOUT_THE_TARGET
-
-    @property
-    def rivals(self) -> list[Entry]:
-        """Changes that lost to another person's, made without seeing them. They stay on show until someone decides."""
-        found: list[Entry] = []
-        for kind in ("code", "role", "text") if len(self.edits) > 1 else ():
-            if standing := unreplaced([edit for edit in self.edits if edit.kind == kind]):
-                last = standing[-1]
-                found += [e for e in standing if e.author.id != last.author.id and _value(e) != _value(last)]
-        if len(self.edits) > 1 and (role := self.last("role")):  # a code for the role that someone else took away
-            codes = (edit for edit in unreplaced(list(self.edits)) if edit.kind == "code" and edit not in found)
-            found += [code for code in codes if code.author.id != role.author.id and code not in self.codings]
-        return found
+TRANSCRIPT_KINDS: tuple[EntryKind, ...] = ("role", "text", "shape", "not_mi")  # shared by all who code the session
 
 
 @dataclass(frozen=True)
@@ -70,7 +54,8 @@ class Misfit:
     @property
     def explanation(self) -> str:
         entry = self.entry
-        what = f"the {entry.choice}'s role" if entry.kind == "role" else MISC.names.get(entry.choice, "another topic")
+        others = {"role": f"the {entry.choice}'s role", "off_target": "another topic"}
+        what = others.get(entry.kind) or choice_name(entry)
         why = "now has another role" if self.reason == "role" else "is not in this analysis"
         return f"{entry.author.name} chose {what} for a line that {why}."
 
@@ -90,9 +75,11 @@ class Reviewed:
         `clinician` has the name under which the session is filed, and the id of its owner.
         """
         self.analysis, self.timed = analysis, analysis.timed
-        self._clinician = clinician or Person("", "")
+        self._made_of = log, recodes, settled, clinician
         self._entries: dict[EntryKind, list[Entry]] = defaultdict(list)
-        entries = [entry for entry in in_force(log) if entry.text or entry.kind != "text"]
+        entries = in_force(log)
+        self.coders = Coders(entries, clinician or Person("", ""))
+        entries = [self.coders.signed(entry) for entry in entries if entry.text or entry.kind != "text"]
         for entry in entries:
             self._entries[entry.kind].append(entry)
         self._cut = cut = Cut(analysis.utterances)
@@ -100,21 +87,40 @@ class Reviewed:
             self._recut(entries)
         edits: dict[int | None, list[Entry]] = defaultdict(list)
         for entry in entries:
-            on_a_line = entry.kind in ("code", "off_target") or (entry.kind in ("role", "text") and not settled)
+            on_a_line = entry.kind in ON_A_LINE or (entry.kind in ("role", "text") and not settled)
             if on_a_line and not self._went_with_its_line(entry):
                 edits[cut.place_of(entry)].append(entry)
-        self._without_a_line = [entry for entry in edits[None] if entry.kind != "text"]
+        self._without_a_line = [entry for entry in edits[None] if entry.kind not in ("text", "floor")]
         known = {(line.start, line.role, line.text): line for line in recodes}
-        self.lines = [_line(line, edits.get(index, ()), known) for index, line in enumerate(cut.lines)]
+        self.lines = [self._line(line, edits.get(index, ()), known) for index, line in enumerate(cut.lines)]
+        self._leave_out(self.lines)
+
+    def _line(self, heard: Utterance, edits: Sequence[Entry], recodes: dict[tuple[int, Role, str], Utterance]) -> Line:
+        if (roles := [edit.choice for edit in edits if edit.kind == "role"]) and roles[-1] != heard.role:
+            heard = uncoded(heard, role_named(roles[-1]))
+        if heard.code is None and (recoded := recodes.get((heard.start, heard.role, heard.text))):
+            heard = replace(recoded, speaker=heard.speaker, end=heard.end, words=heard.words)
+        return judged(heard, self._in_rank(edits))
+
+    def _in_rank(self, edits: Sequence[Entry]) -> Sequence[Entry]:
+        if len(edits) < 2:
+            return edits
+        shared = [edit for edit in edits if edit.kind not in ON_A_LINE]
+        return shared + self.coders.ranked(edit for edit in edits if edit.kind in ON_A_LINE)
+
+    def _leave_out(self, lines: Sequence[Line], *, keep_coded: bool = False) -> None:
+        """Nobody's mark takes out a line that someone above them has coded, or with `keep_coded` anyone else has."""
         for mark in self.of("not_mi"):
-            for line in self.lines:
-                if _inside(line.said, (mark.start, mark.end)):
-                    line.not_mi = bool(mark.number)
+            for line in lines:
+                if _inside(line.said, mark.span):
+                    others = (code for code in line.codings if code.author.id != mark.author.id)
+                    kept = any(keep_coded or self.coders.rank(code) < self.coders.rank(mark) for code in others)
+                    line.not_mi = bool(mark.number) and (line.not_mi or not kept)
 
     def _recut(self, entries: Sequence[Entry]) -> None:
         for entry in self.of("text"):
             self._cut.make_room(entry)
-        for entry in self.of("code") + self.of("role"):
+        for entry in self.of("code") + self.of("miti") + self.of("role"):
             if not self._went_with_its_line(entry):
                 self._cut.claim(entry)
         for entry in entries:  # last, so that a person's split or merge outranks the line someone else coded
@@ -134,28 +140,71 @@ class Reviewed:
 
     def with_codes(self, newest: Sequence[Entry]) -> "Reviewed | None":
         """What a new `Reviewed` would be, without going over every line. None if the entries could recut any."""
-        if any(entry.kind != "code" for entry in newest):
+        if any(e.kind not in CODE_KINDS or e.recorded_by or e.author not in self.coders for e in newest):
             return None
-        entries, uncut = in_force(newest), set(map(id, self.analysis.utterances))
-        after = copy(self)
-        after.lines, after._entries = list(self.lines), copy(self._entries)
-        after._entries["code"] = self.of("code") + entries
-        for derived in ("counted", "misfits"):
-            vars(after).pop(derived, None)
-        for entry in entries:
+        uncut = set(map(id, self.analysis.utterances))
+        after = self._copy()
+        after._made_of = [*self._made_of[0], *newest], *self._made_of[1:]
+        for entry in map(self.coders.signed, in_force(newest)):
             if (row := self._cut.exact(entry)) is None or id(self._cut.lines[row]) not in uncut:
                 return None
-            old = after.lines[row]
-            after.lines[row] = line = replace(old, edits=[*old.edits, entry])
-            if codings := line.codings:
-                line.said = with_code_of(line.modelled, codings[-1])
+            after._entries[entry.kind] = [*after.of(entry.kind), entry]
+            after.lines[row] = judged(after.lines[row].modelled, self._in_rank([*after.lines[row].edits, entry]))
+            after._leave_out([after.lines[row]])
         return after
+
+    def coded_by(self, person: Person, *, alone: bool = False) -> "Reviewed":
+        """The same rows, with that person's codes, ratings and sample over the model's, and nobody else's.
+
+        `alone` is what they may see while coding blind: nothing of the model's, and no comment or pin of another's.
+        """
+        personal = (*ON_A_LINE, *ONE_EACH, *(("comment", "pin") if alone else ()))
+
+        def wanted(entry: Entry) -> bool:
+            return entry.kind not in personal or entry.author.id == person.id
+
+        theirs = self._copy()
+        theirs._entries = defaultdict(list, {kind: [*filter(wanted, held)] for kind, held in self._entries.items()})
+        theirs._without_a_line = [*filter(wanted, self._without_a_line)]
+        theirs.lines = [only(line, wanted, bare=alone) for line in self.lines]
+        theirs._leave_out(theirs.lines, keep_coded=True)
+        theirs.sampling = self.latest_by(person.id, "coding") or self.sampling
+        return theirs
+
+    def within(self, sample: Span | None) -> "Reviewed":
+        """The same judgements, scored on another sample, or with None on the whole session."""
+        moved = self._copy()
+        moved.sample = sample
+        return moved
+
+    def as_seen_at(self, finishing: Entry) -> "Reviewed":
+        """Without the changes that other people made to the transcript, and that coder had not seen."""
+        changes = (entry for kind in TRANSCRIPT_KINDS for entry in self.of(kind))
+        others = {entry.id for entry in changes if entry.author.id != finishing.author.id}
+        if finishing.seen is None or not (unseen := others - set(finishing.seen)):
+            return self
+        log, recodes, settled, clinician = self._made_of
+        kept = [entry for entry in log if entry.id not in unseen]
+        return Reviewed(self.analysis, kept, recodes, settled=settled, clinician=clinician)
+
+    def _copy(self) -> "Reviewed":
+        made = copy(self)
+        made.lines, made._entries = list(self.lines), copy(self._entries)
+        for derived in ("counted", "misfits", "sample"):
+            vars(made).pop(derived, None)
+        return made
 
     def of(self, kind: EntryKind) -> list[Entry]:
         return self._entries[kind]
 
     def latest(self, kind: EntryKind, choice: str | None = None) -> Entry | None:
         return next((entry for entry in reversed(self.of(kind)) if choice in (None, entry.choice)), None)
+
+    def latest_by(self, person_id: str, kind: EntryKind) -> Entry | None:
+        return next((entry for entry in reversed(self.of(kind)) if entry.author.id == person_id), None)
+
+    def is_blind(self, person_id: str) -> bool:
+        return bool((latest := self.latest_by(person_id, "blind")) and latest.number)
 
     def row_at(self, position: int) -> int:
         """The last line to have begun by then."""
@@ -171,9 +220,9 @@ class Reviewed:
         found = [Misfit(entry, "no line", self.row_at(entry.start)) for entry in self._without_a_line]
         for row, line in enumerate(self.lines):
             if line.edits and not line.last("role"):  # where a person chose the role, a code for another is a rival
-                codes = (edit for edit in line.edits if edit.kind == "code")
-                found += [Misfit(code, "role", row) for code in codes if code.choice not in ROLE_CODES[line.said.role]]
-        edits = self.of("code") + self.of("role") + self.of("off_target") if found else []
+                codes = (edit for edit in line.edits if edit.kind in CODE_KINDS)
+                found += [Misfit(code, "role", row) for code in codes if role_for(code) != line.said.role]
+        edits = [entry for kind in (*ON_A_LINE, "role") for entry in self.of(kind)] if found else []
         standing = {entry.id for entry in unreplaced(edits)}
         return sorted((misfit for misfit in found if misfit.entry.id in standing), key=lambda each: each.entry.start)
 
@@ -184,9 +233,16 @@ class Reviewed:
         return stretches_without(self.analysis.not_understood, covered)
 
     @cached_property
+    def sampling(self) -> Entry | None:
+        """What sets the sample: the finished coding that counts, unless another part has been chosen since."""
+        ended = {entry.author.id: entry for entry in self.of("finished")}
+        done = self._foremost(entry for entry in ended.values() if entry.number)
+        coding, chosen = done and self.latest_by(done.author.id, "coding"), self.latest("sample")
+        return coding if done and coding and not (chosen and chosen.order > done.order) else chosen
+
+    @cached_property
     def sample(self) -> Span | None:
-        chosen = self.latest("sample")
-        return (chosen.start, chosen.end) if chosen and chosen.end else None
+        return self.sampling.span if self.sampling and self.sampling.end else None
 
     @cached_property
     def counted(self) -> dict[int, Utterance]:
@@ -210,20 +266,19 @@ class Reviewed:
         return [row for row, line in enumerate(self.lines) if not line.modelled.code and line.said.role != "other"]
 
     def ratings_by(self, person_id: str) -> dict[str, int]:
-        latest = {entry.choice: entry.number for entry in self.of("global") if entry.author.id == person_id}
+        latest = {e.choice: e.number for e in self.coders.ranked(self.of("global")) if e.author.id == person_id}
         return {name: int(rating) for name in MITI.ratings if (rating := latest.get(name))}
 
     @property
     def raters(self) -> dict[Person, dict[str, int]]:
-        """Whoever began rating first comes first."""
-        people = {entry.author.id: entry.author for entry in self.of("global")}
+        """Whoever's count comes first."""
+        people = {entry.author.id: entry.author for entry in reversed(self.coders.ranked(self.of("global")))}
         return {person: ratings for person in people.values() if (ratings := self.ratings_by(person.id))}
 
     @property
     def rater(self) -> Person | None:
         """Whose ratings count: a reviewer's before the clinician's own, and never a mixture."""
-        name, owner = plain_name(self._clinician.name), self._clinician.id
-        return min(self.raters, key=lambda each: (plain_name(each.name) == name, each.id == owner), default=None)
+        return next(iter(self.raters), None)
 
     @property
     def ratings(self) -> dict[str, int]:
@@ -245,8 +300,15 @@ class Reviewed:
 
     @property
     def goal(self) -> Entry | None:
-        goal = self.latest("goal")
-        return goal if goal and (goal.text or goal.choice) else None
+        return self._foremost(self.goals)
+
+    @property
+    def goals(self) -> list[Entry]:
+        """Each person's own latest."""
+        return [goal for goal in {e.author.id: e for e in self.of("goal")}.values() if goal.text or goal.choice]
+
+    def _foremost(self, entries: Iterable[Entry]) -> Entry | None:
+        return min(entries, key=self.coders.rank, default=None)
 
     @property
     def threads(self) -> list[list[Entry]]:
@@ -258,32 +320,5 @@ class Reviewed:
         return sorted(threads.values(), key=lambda thread: thread[0].start)
 
 
-def code_in(entry: Entry) -> Code:
-    return next(code for codes in ROLE_CODES.values() for code in codes if code == entry.choice)
-
-
-def with_code_of(line: Utterance, entry: Entry) -> Utterance:
-    stated = line.substantive if entry.number is None else bool(entry.number)
-    substantive = bool(stated) if entry.choice == ADHERENT else None
-    return replace(line, code=code_in(entry), substantive=substantive, unsure=False, reviewed=True)
-
-
-def _line(heard: Utterance, edits: Sequence[Entry], recodes: dict[tuple[int, Role, str], Utterance]) -> Line:
-    line = Line(heard, heard, edits)
-    if edits and (chosen := line.last("role")) and chosen.choice != heard.role:
-        role = role_named(chosen.choice)
-        heard = Utterance(heard.id, heard.speaker, role, heard.text, heard.start, heard.end, heard.words)
-    if heard.code is None and (recoded := recodes.get((heard.start, heard.role, heard.text))):
-        heard = replace(recoded, speaker=heard.speaker, end=heard.end, words=heard.words)
-    line.said = line.modelled = heard
-    if edits and (codings := line.codings):
-        line.said = with_code_of(heard, codings[-1])
-    return line
-
-
 def _inside(line: Utterance, span: Span) -> bool:
     return 2 * span[0] <= line.start + line.end <= 2 * span[1]
-
-
-def _value(entry: Entry) -> object:
-    return entry.text if entry.kind == "text" else (entry.choice, entry.number)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from mi_observer.observer_core.dialogue import Analysis, Utterance
-from mi_observer.observer_core.review.entries import Entry, in_force
+from mi_observer.observer_core.review.entries import Entry, in_force, without_overwritten
 from mi_observer.observer_core.review.recut import words_of
 from mi_observer.observer_core.review.reviewed import Reviewed
 
@@ -17,10 +17,7 @@ _MASK = "•"
 
 def standing_entries(log: Sequence[Entry]) -> list[Entry]:
     """The undos go too, for whatever the other person was given before it was undone."""
-    standing = in_force(log)
-    latest = {key: entry for entry in standing if (key := _slot(entry))}
-    kept = [entry for entry in standing if not (key := _slot(entry)) or latest[key] is entry]
-    return kept + [entry for entry in log if entry.kind == "undo"]
+    return without_overwritten(in_force(log)) + [entry for entry in log if entry.kind == "undo"]
 
 
 def masked_entries(entries: Iterable[Entry], reviewed: Reviewed) -> list[Entry]:
@@ -50,13 +47,6 @@ def fuller(held: Entry, arrived: Entry) -> Entry:
         letters = (theirs if ours == _MASK else ours for ours, theirs in zip(held.text, arrived.text, strict=True))
         return structs.replace(held, text="".join(letters))
     return held
-
-
-def _slot(entry: Entry) -> tuple[str, ...] | None:
-    """Each person has one of these at a time."""
-    if entry.kind in ("global", "feedback", "goal"):
-        return entry.author.id, entry.kind, "" if entry.kind == "goal" else entry.choice
-    return None
 
 
 def _on_show(reviewed: Reviewed, where: Entry | Utterance) -> set[str]:

@@ -29,6 +29,14 @@ class _Misc(Scheme):
         return misc_key(line.code or NO_CODE, line.substantive)
 
     def chances(self, line: Utterance) -> Mapping[str, float]:
+        chances = self._stated_chances(line)
+        if line.reviewed or not line.narrowed_to:
+            return chances
+        left = {key: chances.get(key, 0.0) if line.probabilities else 0.0 for key in line.narrowed_to}
+        total = sum(left.values())
+        return {key: chance / total if total else 1 / len(left) for key, chance in left.items()}
+
+    def _stated_chances(self, line: Utterance) -> Mapping[str, float]:
         if line.reviewed or not line.code or not any(line.probabilities.values()):
             return {self.key_of(line): 1.0}
         chances: dict[str, float] = {code: chance for code, chance in line.probabilities.items() if code != ADHERENT}

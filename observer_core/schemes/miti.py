@@ -25,6 +25,11 @@ MITI = Refinement(
         "substantive": _SUBSTANTIVE,
         "MIN": _NON_ADHERENT,
     },
+    usual={
+        **{"GI": "GI", "SR": "RES", "CR": "REC", "Q": "QUC", NO_CODE: "procedural"},
+        **dict.fromkeys((*_ADHERENT, "PWP"), "substantive"),
+        **dict.fromkeys(_NON_ADHERENT, "MIN"),
+    },
     behaviours={
         "GI": Behaviour("GI", "Giving information", "Info", "brown"),
         "PERSUADE": Behaviour("PERSUADE", "Persuade", "Persuade", "orange"),

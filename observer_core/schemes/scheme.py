@@ -2,11 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast
 
-from mi_observer.observer_core.codes import Role
+from mi_observer.observer_core.codes import Code, Role
 from mi_observer.observer_core.dialogue import Utterance
 
 Rule = Literal["utterance", "volley"]
@@ -74,6 +74,10 @@ class Scheme(ABC):
     def can_score(self, lines: Iterable[Utterance]) -> bool:
         return True
 
+    def is_persons(self, line: Utterance) -> bool:
+        """Whether a person gave the line its key in this scheme."""
+        return line.reviewed
+
     def behaviour_of(self, line: Utterance) -> Behaviour | None:
         return self.behaviours.get(self.key_of(line))
 
@@ -99,22 +103,43 @@ class Refinement(Scheme):
 
     base: Scheme
     choices: Mapping[str, tuple[str, ...]]  # for a key of the base, the keys that it may be here, the commonest first
+    usual: Mapping[str, str]  # for a key here, the key of the base that it most often is
 
     def key_of(self, line: Utterance) -> str:
         stated = line.by_scheme.get(self.name, {})
-        return max(self._choices(line), key=lambda key: stated.get(key, 0.0))
+        return line.chosen.get(self.name) or max(self._choices(line), key=lambda key: stated.get(key, 0.0))
 
     def chances(self, line: Utterance) -> Mapping[str, float]:
         """A person's code in the base scheme leaves only the choices that go with it."""
-        stated = line.by_scheme.get(self.name, {}) if line.code else {}
+        stated = line.by_scheme.get(self.name, {}) if line.code and not self.is_persons(line) else {}
         if line.reviewed:
             stated = {key: stated.get(key, 0.0) for key in self._choices(line)}
         total = sum(stated.values())
         return {key: chance / total for key, chance in stated.items()} if total else {self.key_of(line): 1.0}
 
     def can_score(self, lines: Iterable[Utterance]) -> bool:
-        """Not if the coder had no head for this scheme."""
-        return any(self.name in line.by_scheme for line in lines)
+        """Not if the coder had no head for this scheme, unless people have coded every line that counts."""
+        lines = list(lines)
+        given = [self.is_persons(line) for line in lines if line.role == "therapist" and line.scored]
+        return any(self.name in line.by_scheme for line in lines) or (any(given) and all(given))
+
+    def is_persons(self, line: Utterance) -> bool:
+        return self.name in line.chosen
+
+    def choices_for(self, base_key: str) -> tuple[str, ...]:
+        return self.choices.get(base_key, (NO_CODE,))
+
+    def with_key(self, line: Utterance, key: str) -> Utterance:
+        """As a person coded it here. Unless a person gave its base code too, that becomes the likeliest that fits."""
+        chosen = {**line.chosen, self.name: key}
+        if line.reviewed:
+            return replace(line, chosen=chosen)
+        offered = {k: each for k, each in self.base.behaviours.items() if each.button and each.role == line.role}
+        fitting = tuple(k for k in offered if key in self.choices_for(k))
+        now, chances = self.base.key_of(line), self.base.chances(line)
+        base = offered[max(fitting, key=lambda k: (k == now, chances.get(k, 0.0), k == self.usual[key]))]
+        code = cast(Code, base.code)
+        return replace(line, code=code, substantive=base.substantive, unsure=False, chosen=chosen, narrowed_to=fitting)
 
     def _choices(self, line: Utterance) -> tuple[str, ...]:
-        return self.choices.get(self.base.key_of(line), (NO_CODE,))
+        return self.choices_for(self.base.key_of(line))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.schemes.misc import KEEP_GOING, QUESTIONS, REFLECTIONS
 
 _YES = re.compile(r"\b(?:yes|yeah|yep)\b", re.IGNORECASE)
@@ -24,6 +25,10 @@ def volleys(lines: Sequence[Utterance]) -> list[list[int]]:
 
 
 def only_listens(line: Utterance) -> bool:
+    if line.takes_floor is not None:
+        return not line.takes_floor
+    if MITI.is_persons(line):
+        return MITI.behaviour_of(line) is None and is_backchannel(line.text)
     return line.code in KEEP_GOING or is_backchannel(line.text)
 
 
@@ -34,7 +39,9 @@ def stand_in_word(line: Utterance) -> str:
 
 def _answers(sound: Utterance, latest: Utterance) -> bool:
     """Any sound answers a question, and a yes answers a reflection, unless the speaker talked on over it."""
-    if sound.role == latest.role or sound.end < latest.end:
+    if sound.role == latest.role or sound.end < latest.end or sound.takes_floor is False:
         return False
-    asked = latest.text.endswith("?") or latest.code in QUESTIONS
-    return asked or (latest.code in REFLECTIONS and _YES.search(sound.text) is not None)
+    # A person's MITI coding owes nothing to the model's MISC code.
+    code = MITI.usual[MITI.key_of(latest)] if MITI.is_persons(latest) else latest.code
+    asked = latest.text.endswith("?") or code in QUESTIONS
+    return asked or (code in REFLECTIONS and _YES.search(sound.text) is not None)
