@@ -16,14 +16,17 @@ from notices import write_notices
 recipe, work = Path(SPECPATH), Path(workpath)
 root = recipe.parents[1]
 
+FONTS = ["manimgx_fonts", "noto_cjk_sans_otc"]
 # Imported by name, where PyInstaller cannot see it.
 HIDDEN = [
     *collect_submodules("mi_observer.app"),
     *collect_submodules("mi_observer.observer_core"),
+    *FONTS,
     *("ctranslate2.models", "matplotlib", "pyannote.audio.models.segmentation"),
     *(f"onnxruntime.transformers.{name}" for name in ("float16", "fusion_utils", "onnx_model")),
 ]
 WITH_DATA = ["mi_observer.assets", "mi_observer.observer_core", "faster_whisper", "fpdf", "py3langid", "pyannote.audio"]
+WITH_DATA += FONTS
 # These compile TorchScript from their own source, or look for files beside it.
 WITH_SOURCE = ["asteroid_filterbanks", "docx", "onnxruntime", "pyannote", "torchaudio"]
 

@@ -1,13 +1,8 @@
 """The report as a PDF. Lengths are millimetres on A4."""
 
-import logging
-from importlib.metadata import distribution
-from pathlib import Path
-
-from fpdf import FPDF
-
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.formats.details import Details
+from mi_observer.observer_core.formats.printing import FAMILY, AnyScriptPdf
 from mi_observer.observer_core.formats.report import content
 from mi_observer.observer_core.formats.report.content import Report, ReportLine
 from mi_observer.observer_core.formats.report.gauges import Gauge
@@ -18,23 +13,15 @@ _LEFT, _WIDTH, _LEADING = 16, 178, 0.48  # leading is millimetres for each point
 
 
 def report_pdf(analysis: Analysis, details: Details) -> bytes:
-    logging.getLogger("fpdf").setLevel(logging.ERROR)  # it would log the characters that the font lacks
     report, pdf = content.report(analysis, details), _Pages()
     pdf.first_page(report)
     pdf.later_pages(report)
     return bytes(pdf.output())
 
 
-class _Pages(FPDF):
+class _Pages(AnyScriptPdf):
     def __init__(self) -> None:
-        super().__init__(format="A4")
-        # DejaVu covers Latin, Greek and Cyrillic, and comes with matplotlib, which is installed in any case.
-        fonts = Path(str(distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf")))
-        self.add_font("sans", "", fonts / "DejaVuSans.ttf")
-        self.add_font("sans", "B", fonts / "DejaVuSans-Bold.ttf")
-        self.alias_nb_pages("")  # or "{nb}" in someone's words would become the number of pages
-        self.set_title(content.TITLE)
-        self.set_lang("en")
+        super().__init__(content.TITLE)
         self.set_margins(_LEFT, 14)
         self.set_auto_page_break(True, 15)
         self.c_margin = 0
@@ -162,7 +149,7 @@ class _Pages(FPDF):
         if text:
             self._font(size, colour, bold)
             self.set_x(_LEFT + indent)
-            self.multi_cell(width, size * _LEADING, self._drawable(text), align="L", new_x="LMARGIN", new_y="NEXT")
+            self.multi_cell(width, size * _LEADING, text, align="L", new_x="LMARGIN", new_y="NEXT")
 
     def _put(
         self,
@@ -181,13 +168,8 @@ class _Pages(FPDF):
         spare = width - self.get_string_width(text)
         self.text(x + spare * {"L": 0, "C": 0.5, "R": 1}[align], y + size * 0.35, text)
 
-    def _drawable(self, text: str) -> str:
-        """Show that a character is missing, where the font would leave no trace of it."""
-        known = getattr(self.current_font, "cmap", {})
-        return "".join(c if c == "\n" or ord(c) in known else " " if c.isspace() else "\ufffd" for c in text)
-
     def _font(self, size: float, colour: str, bold: bool = False) -> None:
-        self.set_font("sans", "B" * bold, size)
+        self.set_font(FAMILY, "B" * bold, size)
         self.set_text_color(colour)
 
     def _box(self, x: float, y: float, width: float, height: float, colour: str) -> None:

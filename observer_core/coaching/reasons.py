@@ -1,0 +1,112 @@
+"""Why a line has its code: the rule, the client's words that it rests on, and how the nearest other code differs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import dropwhile, takewhile
+from textwrap import shorten
+
+from mi_observer.observer_core.coaching.rules import DIFFERENCES, WORDINGS
+from mi_observer.observer_core.coding.cutting import plain
+from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes.scheme import Scheme
+from mi_observer.observer_core.scores.volleys import only_listens
+
+FOLLOWS_FROM = 0.5  # below this, a reflection more likely than not misses what the client said
+_LONGEST_QUOTE = 200  # characters
+_STEM = 5  # letters
+_CLOSE_CALL = 0.5  # of the chance of the line's own code
+_HOW_IT_RESTS = {
+    **dict.fromkeys(("RES", "SR"), "It gives back the client's words:"),
+    **dict.fromkeys(("REC", "CR"), "It goes beyond the client's words:"),
+    **dict.fromkeys(("MIN", "PERSUADE", "CONFRONT"), "It puts your view, where the client had said:"),
+    "AF": "It finds something to value in the client's words:",
+}
+_LEANS = {"CHANGE": "lean toward {}", "SUSTAIN": "lean away from {}", "FN": "take no side on {}"}
+
+
+@dataclass(frozen=True)
+class Reason:
+    name: str  # of the code
+    rule: str
+    rests_on: str  # quotes the client
+    nearest: str
+    doubt: str
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, [self.rule, self.rests_on, self.nearest, self.doubt]))
+
+
+def rule_of(scheme: Scheme, key: str) -> str:
+    return WORDINGS[key].rule if key in scheme.keys else ""
+
+
+def reason_for(lines: Sequence[Utterance], scheme: Scheme = MISC, target: str = "") -> Reason:
+    """Of the last line's code. A client's line is always read in MISC, as is any that `scheme` cannot code."""
+    line = lines[-1]
+    if not line.code:
+        return Reason("No code", "Only the therapist's and the client's lines are coded.", "", "", "")
+    if line.role != "therapist" or not scheme.can_score([line]):
+        scheme = MISC
+    key, chances = scheme.key_of(line), scheme.chances(line)
+    others = [each for each in chances if _name(scheme, each) != _name(scheme, key)]
+    usual = (other for one, other in DIFFERENCES if one == key and other in scheme.keys)
+    rival = max(others, key=chances.__getitem__, default=next(usual, None))
+    close = rival is not None and chances.get(rival, 0) >= _CLOSE_CALL * chances.get(key, 1)
+    return Reason(
+        _name(scheme, key),
+        rule_of(scheme, key),
+        _client_basis(lines, target) if line.role == "client" else _therapist_basis(lines, key),
+        f"The nearest other code is {_name(scheme, rival)}. It would be that if it "
+        f"{DIFFERENCES.get((key, rival), WORDINGS[rival].would_be)}."
+        if rival
+        else "",
+        "The model is unsure of this one, so trust your own ear." * (not line.reviewed and (line.unsure or close)),
+    )
+
+
+def words_answered(client_turn: Sequence[Utterance], reply: str) -> int:
+    """The place of the line that shares most with the reply, or else of the last that says much."""
+
+    def stems(text: str) -> set[str]:
+        return {word[:_STEM] for word in plain(text).split() if len(word) >= _STEM - 1}
+
+    def bearing(place: int) -> tuple[int, bool, int]:
+        said = stems(client_turn[place].text)
+        return len(said & stems(reply)), len(said) > 1, place
+
+    return max(range(len(client_turn)), key=bearing)
+
+
+def quoted(text: str) -> str:
+    short = shorten(text, _LONGEST_QUOTE, placeholder="…")
+    return f"“{text[:_LONGEST_QUOTE] + '…' if short == '…' else short}”"
+
+
+def _therapist_basis(lines: Sequence[Utterance], key: str) -> str:
+    line = lines[-1]
+    if not (turn := _turn_before(lines, "client")):
+        return ""
+    words = quoted(turn[words_answered(turn, line.text)].text)
+    reflects = key in ("RES", "SR", "REC", "CR")
+    if reflects and not line.reviewed and line.follows is not None and line.follows < FOLLOWS_FROM:
+        return f"It is worded as one, but may not follow from the client's words: {words}"
+    return _HOW_IT_RESTS.get(key, "It comes after the client's words:") + f" {words}"
+
+
+def _client_basis(lines: Sequence[Utterance], target: str) -> str:
+    line = lines[-1]
+    leaning = _LEANS[str(line.code)].format(target or "the change")
+    asked = _turn_before(lines, "therapist") if only_listens(line) else []
+    after = f", in answer to {quoted(asked[-1].text)}," if asked else ""
+    return f"The client's words {quoted(line.text)}{after} {leaning}."
+
+
+def _turn_before(lines: Sequence[Utterance], role: str) -> list[Utterance]:
+    back = (line for line in reversed(lines[:-1]) if line.role != "other" and not only_listens(line))
+    return list(takewhile(lambda line: line.role == role, dropwhile(lambda line: line.role != role, back)))[::-1]
+
+
+def _name(scheme: Scheme, key: str) -> str:
+    return behaviour.name if (behaviour := scheme.behaviours.get(key)) else "Not coded"
