@@ -14,6 +14,7 @@ from mi_observer.observer_core.formats.transcript import Label
 from mi_observer.observer_core.review.agreement import Agreement
 from mi_observer.observer_core.schemes import MISC, SCHEMES
 from mi_observer.observer_core.schemes.scheme import Scheme
+from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
 from mi_observer.observer_core.scores.ratings import estimated_ratings
 from mi_observer.observer_core.scores.summary import summarise
 
@@ -32,8 +33,8 @@ def utterance_line(utterance: Utterance, *, timed: bool = True, live: bool = Fal
     return f"{time}{ROLE_NAMES[utterance.role]:<9}  {code_words(utterance, live=live, scheme=scheme):<27}  {text}"
 
 
-def print_live(utterance: Utterance) -> None:
-    print(utterance_line(utterance, live=True), flush=True)
+def print_live(utterance: Utterance, scheme: str = "") -> None:
+    print(utterance_line(utterance, live=True, scheme=SCHEMES.get(scheme, MISC)), flush=True)
 
 
 def print_dialogue(analysis: Analysis, forecasts: Sequence[Forecast], evidence: Sequence[Sequence[Evidence]]) -> None:
@@ -47,6 +48,8 @@ def print_dialogue(analysis: Analysis, forecasts: Sequence[Forecast], evidence: 
             continue
         row = next(rows)
         print(utterance_line(line, timed=analysis.timed, scheme=SCHEMES[analysis.scheme]))
+        if does_not_follow(line):
+            print(f"{margin}{DOES_NOT_FOLLOW}")
         if evidence and line.code:
             words = ", ".join(_weighed(word, row) for word in telling(evidence[row]))
             print(f"{margin}why: {printable(words) or 'no one word'}")

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes.scheme import Scheme
 
 
 @dataclass(frozen=True)
@@ -32,8 +33,8 @@ def current() -> Theme:
     return DARK if QGuiApplication.palette().window().color() == QColor(DARK.window) else LIGHT
 
 
-def code_colour(line: Utterance | None) -> QColor:
-    behaviour = MISC.behaviour_of(line) if line else None
+def code_colour(line: Utterance | None, scheme: Scheme = MISC) -> QColor:
+    behaviour = scheme.for_role(line.role).behaviour_of(line) if line else None
     ink = INKS[behaviour.hue if behaviour else "grey"]
     return QColor(ink.on_dark if current() is DARK else ink.on_light)
 

@@ -6,24 +6,24 @@ from mi_observer.observer_core.codes import Code, Role
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.formats.not_understood import how_much_not_understood, length_words
 from mi_observer.observer_core.schemes import MISC
-from mi_observer.observer_core.schemes.misc import NON_ADHERENT
 from mi_observer.observer_core.schemes.scheme import Scheme
 from mi_observer.observer_core.scores.summary import Score
 
 ROLE_NAMES: dict[Role, str] = {"therapist": "Therapist", "client": "Client", "other": "Other"}
 
 
-def is_withheld(utterance: Utterance, *, live: bool) -> bool:
+def is_withheld(utterance: Utterance, *, live: bool, scheme: Scheme = MISC) -> bool:
     """Nobody is told in mid-session that they were non-adherent, unless the model is sure."""
-    return live and utterance.code == NON_ADHERENT and utterance.unsure
+    return live and scheme.holds(scheme.non_adherent, utterance) and scheme.is_unsure(utterance)
 
 
 def code_words(utterance: Utterance, *, live: bool = False, scheme: Scheme = MISC) -> str:
+    scheme = scheme.for_role(utterance.role)
     if not (behaviour := scheme.behaviour_of(utterance)):
-        return ""
-    if is_withheld(utterance, live=live):
+        return "Not counted" if utterance.code else ""
+    if is_withheld(utterance, live=live, scheme=scheme):
         return "Unsure"
-    return f"{behaviour.name} (unsure)" if utterance.unsure else behaviour.name
+    return f"{behaviour.name} (unsure)" if scheme.is_unsure(utterance) else behaviour.name
 
 
 def forecast_words(forecast: Mapping[Code, float]) -> str:

@@ -13,6 +13,7 @@ from dataclasses import replace
 from itertools import chain
 
 from mi_observer.observer_core.audio.samples import Samples
+from mi_observer.observer_core.coding.aiming import aimed_at
 from mi_observer.observer_core.coding.ledger import Ledger
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard
 from mi_observer.observer_core.errors import ObserverError
@@ -51,7 +52,8 @@ class Pipeline:
         # One for each channel, so that no word can slip from one person to the other.
         self._channels = [Streaming(self._transcriber) if live else Batches(self._transcriber) for _ in range(2)]
         self._speakers: Speakers | ChannelSpeakers = self._voices_in_a_room()
-        self._ledger = Ledger(models.coder)
+        coder, self._target = aimed_at(models.coder, self._setting.target)
+        self._ledger = Ledger(None if self._setting.words_only else coder)
         self._unheard: dict[tuple[int, int], list[Unheard]] = {}  # by the stretch's start and channel
         self._length = 0
         self._withheld = False
@@ -114,7 +116,8 @@ class Pipeline:
             names["voices"], warnings = channels.NAME, self._models.speech_warnings
         if self._withheld:
             return Analysis((), self._length, names).warned(self._language.warning)
-        analysis = Analysis(tuple(self._ledger.utterances), self._length, names, (), self.not_understood)
+        lines = tuple(self._ledger.utterances)
+        analysis = Analysis(lines, self._length, names, (), self.not_understood, target=self._target)
         doubt = self._speakers.doubt() if analysis.utterances or not analysis.not_understood else None
         return analysis.warned(much_is_missing(analysis), *warnings, doubt, self._language.warning, self._pace.warning)
 

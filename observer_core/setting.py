@@ -1,4 +1,4 @@
-"""What is known of a session's speakers before any of it is heard."""
+"""What is known of a session before any of it is heard."""
 
 from dataclasses import dataclass
 
@@ -9,3 +9,5 @@ from mi_observer.observer_core.audio.samples import Samples
 class Setting:
     enrolled: Samples | None = None  # about ten seconds of the clinician's voice
     own_call: bool = False  # two channels were recorded here, so the first is the clinician's microphone
+    target: str = ""  # the behaviour to change, against which change and sustain talk are judged
+    words_only: bool = False  # the later pass will give the codes

@@ -11,12 +11,13 @@ from mi_observer.app.commands.analyze import add_transcript_flags, transcript_ch
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.app.terminal import printable
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.schemes import SCHEMES
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.application.importing import Import
     from mi_observer.observer_core.application.workspace import Workspace
 
-_DETAILS = ("client", "clinician", "date", "kind", "target")
+_DETAILS = ("client", "clinician", "date", "kind", "target", "scheme")
 
 
 def register(commands: Commands) -> None:
@@ -30,7 +31,14 @@ def register(commands: Commands) -> None:
     about.add_argument("--clinician", metavar="NAME", help="by default, you")
     about.add_argument("--date", metavar="YYYY-MM-DD", type=date.fromisoformat, help="by default, the file's")
     about.add_argument("--kind", choices=["real", "role-play"], help="by default, real")
-    about.add_argument("--target", metavar="BEHAVIOUR", default="", help="the target behaviour")
+    about.add_argument(
+        "--target",
+        metavar="BEHAVIOUR",
+        default="",
+        type=lambda text: " ".join(text.split()),
+        help="the behaviour to change",
+    )
+    about.add_argument("--scheme", choices=SCHEMES, help="the codes and scores to show; by default, as under Settings")
     about.add_argument("--consent", choices=["record", "share"], action="append", default=[], help="what was agreed")
     about.add_argument("--coded-by", metavar="NAME", default="", help="whose codes a table holds")
     add_transcript_flags(parser)

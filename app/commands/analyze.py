@@ -4,6 +4,7 @@ import argparse
 import json
 import re
 import sys
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,7 +12,7 @@ from mi_observer.app import terminal
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import TerminalProgress
-from mi_observer.observer_core.schemes import MISC, SCHEMES
+from mi_observer.observer_core.schemes import SCHEMES
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.application.file_results import FileAnalysis
@@ -33,7 +34,7 @@ def register(commands: Commands) -> None:
     parser.add_argument("--recording", metavar="FILE", type=Path, help="the recording that goes with one transcript")
     parser.add_argument("--forecast", action="store_true", help="after each line, what therapists tend to do next")
     parser.add_argument("--explain", action="store_true", help="the words that each code rests on; this is slow")
-    parser.add_argument("--scheme", choices=SCHEMES, default=MISC.name, help="the codes and scores to show")
+    parser.add_argument("--scheme", choices=SCHEMES, default="", help="the codes and scores to show; misc by default")
     parser.add_argument("--target", metavar="TEXT", default="", help='the behaviour to change, such as "drinking less"')
     add_transcript_flags(parser)
     add_model_flags(parser)
@@ -95,7 +96,9 @@ def analyse_one(item: "Import", analysis: "FileAnalysis", target: str | Path | N
     from mi_observer.observer_core.application.file_results import write_result
 
     wanted = analysis.wanted
-    result = analysis.of(item, terminal.print_live) if target != "-" else analysis.of(item)
+    result = (
+        analysis.of(item, partial(terminal.print_live, scheme=wanted.scheme)) if target != "-" else analysis.of(item)
+    )
     if target == "-":
         print(json.dumps(result.document, indent=1))
     elif target:

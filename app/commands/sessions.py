@@ -53,6 +53,7 @@ def _described(card: "Card", state: str) -> dict[str, Any]:
         "clinician": about.clinician,
         "kind": about.kind,
         "target_behaviour": about.target,
+        "scheme": about.scheme,
         "consent_to_record": bool(about.consent_to_record),
         "consent_to_share": bool(about.consent_to_share),
         "duration": None if card.duration is None else seconds(card.duration),

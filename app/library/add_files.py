@@ -45,7 +45,7 @@ def add_files(parent: QWidget, link: WorkspaceLink, notice: Notice, paths: list[
 
 def _ask_details(parent: QWidget, link: WorkspaceLink, ready: list[Offer]) -> None:
     def queue(details: SessionDetails) -> None:
-        stated = [name for name in ("clinician", "kind") if getattr(details, name) != getattr(start, name)]
+        stated = [name for name in ("clinician", "kind", "scheme") if getattr(details, name) != getattr(start, name)]
         stated += ["date"] * (not own_dates.isChecked() and (len(ready) > 1 or details.date != start.date))
         for offer in [joined] if joined and together.isChecked() else ready:
             offer.add_to(link.workspace, details, stated, coded_by=coded_by.text(), own_voice=mine.isChecked())

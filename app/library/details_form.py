@@ -10,8 +10,10 @@ from mi_observer.app.form import Form
 from mi_observer.app.widgets import choice
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.review.entries import now
+from mi_observer.observer_core.schemes import SCHEMES
 
 KINDS = {"Real session": "real", "Role-play": "role-play"}
+SCHEME_CHOICES = {scheme.title: name for name, scheme in SCHEMES.items()}
 
 
 def date_field(day: date) -> QDateEdit:
@@ -35,7 +37,9 @@ class DetailsForm(Form):
         self.clinician = self.add("Clinician", QLineEdit(details.clinician))
         self.date = self.add("Date", date_field(details.date))
         self.kind = self.add("Kind", choice("Kind", KINDS, details.kind))
+        self.scheme = self.add("Score in", choice("Score in", SCHEME_CHOICES, details.scheme))
         self.target = self.add("Target behaviour", QLineEdit(details.target, placeholderText="Such as drinking less"))
+        self.target.setToolTip("Change talk and sustain talk are judged against it. Left empty, one is proposed.")
         self.to_record = self.add("", QCheckBox("The client agreed to be &recorded"))
         self.to_share = self.add("", QCheckBox("The client agreed to it being &shared for supervision"))
         for box, noted in ((self.to_record, details.consent_to_record), (self.to_share, details.consent_to_share)):
@@ -49,7 +53,8 @@ class DetailsForm(Form):
             self.clinician.text().strip(),
             date_in(self.date),
             self.kind.currentData(),
-            self.target.text().strip(),
+            " ".join(self.target.text().split()),
             (self._before.consent_to_record or now()) if self.to_record.isChecked() else None,
             (self._before.consent_to_share or now()) if self.to_share.isChecked() else None,
+            self.scheme.currentData(),
         )

@@ -1,10 +1,11 @@
-"""The settings of a live session: what is on the screen, and who else may see it."""
+"""The settings of a new session: its scheme, what is on the screen, and who else may see it."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QWidget
 
 from mi_observer.app.desktop import sharing, shortcuts
 from mi_observer.app.form import add_field
+from mi_observer.app.library.details_form import SCHEME_CHOICES
 from mi_observer.app.live.surroundings import KEYS, NO_KEYS
 from mi_observer.app.live.view_switch import VIEWS
 from mi_observer.app.widgets import Notice, choice, column, fill, label
@@ -20,7 +21,10 @@ class LiveSettings(QWidget):
         self.unshared = QCheckBox("Stay out of screen sharing during a session")
         self.unshared.setChecked(preferences.settings.out_of_screen_sharing)
         self.unshared.toggled.connect(lambda wanted: self._save(out_of_screen_sharing=wanted))
+        self.scheme = choice("Score new sessions in", SCHEME_CHOICES, preferences.settings.scheme)
+        self.scheme.activated.connect(lambda: self._save(scheme=self.scheme.currentData()))
         fields = QFormLayout()
+        add_field(fields, "Score new sessions in", self.scheme)
         add_field(fields, "Real sessions start in", self.view)
         advice = label(sharing.SHARING_ADVICE, "muted", wrap=True)
         keys = label(KEYS if shortcuts.system_allows() else NO_KEYS, "muted", wrap=True)

@@ -1,4 +1,4 @@
-"""Live sessions, your voice, your name, the people you have paired with, locking, expiry, backups and this computer."""
+"""New sessions, your voice, your name, the people you have paired with, locking, expiry, backups and this computer."""
 
 from datetime import date
 from pathlib import Path
@@ -27,7 +27,7 @@ class SettingsView(QWidget):
         self._renewing: Task | None = None
         self.notice = Notice()
         self.live, self.enrolment = LiveSettings(self._preferences, self.notice), Enrolment(link)
-        live = card(column(label("Live sessions", "title"), self.live))
+        live = card(column(label("New sessions", "title"), self.live))
         self.computer = ComputerSettings(self._preferences, self.notice)
         voice = card(column(label("Your voice", "title"), self.enrolment))
         left = column(voice, self._pairing(), card(column(label("This computer", "title"), self.computer)), None)

@@ -16,6 +16,8 @@ from mi_observer.app.widgets import AnyIndex, paint_empty_state
 from mi_observer.app.wording import ROLE_NAMES, code_words, unheard_words
 from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes.scheme import Scheme
 
 
 class DialogueModel(QAbstractListModel):
@@ -57,6 +59,7 @@ class DialogueList(QListView):
         super().__init__()
         self.lines, self.painter = DialogueModel(self._describe), RowPainter(self)
         self.live, self.timed = True, True
+        self.scheme = MISC
         self.provisional = False  # the roles are an early guess
         self.notes: dict[int, str] = {}  # by row: shown under the words
         self.playing: int | Unheard | None = None
@@ -90,6 +93,11 @@ class DialogueList(QListView):
             self.playing, self.why_not_play = playing, why_not_play
             self.viewport().update()
 
+    def show_scheme(self, scheme: Scheme) -> None:
+        if scheme is not self.scheme:
+            self.scheme = scheme
+            self.doItemsLayout()  # its codes' names need another width
+
     def say_when_empty(self, text: str) -> None:
         if text != self.empty_text:
             self.empty_text = text
@@ -119,7 +127,6 @@ class DialogueList(QListView):
         if isinstance(shown, Unheard):
             return f"{clock(shown.start)}. {unheard_words(shown)}. {self.why_not_play or 'Space plays it'}."
         line = self.lines.utterances[shown]
-        words = (
-            f"{'Perhaps ' * self.provisional}{ROLE_NAMES[line.role]}: {line.text} {code_words(line, live=self.live)}"
-        )
+        code = code_words(line, live=self.live, scheme=self.scheme)
+        words = f"{'Perhaps ' * self.provisional}{ROLE_NAMES[line.role]}: {line.text} {code}"
         return " ".join(filter(None, [words, "(reviewed)" * line.reviewed, self.notes.get(shown)]))

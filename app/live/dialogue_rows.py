@@ -1,5 +1,6 @@
 """How the dialogue's places are measured and drawn."""
 
+from functools import cache
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
@@ -11,6 +12,7 @@ from mi_observer.app.widgets import AnyIndex
 from mi_observer.app.wording import ROLE_NAMES, code_words, is_withheld, unheard_words
 from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.schemes.scheme import Scheme
 
 if TYPE_CHECKING:
     from mi_observer.app.live.dialogue_list import DialogueList
@@ -20,12 +22,17 @@ PAD = 8
 _PLAY, _STOP, _ADD = "► Play", "■ Stop", "Add the words…"
 
 
+@cache
+def _longest_name(scheme: Scheme) -> str:
+    return max((each.name for each in scheme.behaviours.values()), key=len)
+
+
 class RowPainter(QStyledItemDelegate):
     def __init__(self, view: "DialogueList") -> None:
         super().__init__(view)
         self._view = view
         self._heights: dict[str, int] = {}  # Qt asks for every row's height whenever one is added
-        self._width = 0
+        self._measured_for = 0, ""  # a width, and the longest name of a code
 
     def buttons(self, place: QRect) -> list[QRect]:
         """Of a stretch that was not understood: to play it, and where words can be added, to add them."""
@@ -35,15 +42,16 @@ class RowPainter(QStyledItemDelegate):
         return [play, add] if self._view.takes_words else [play]
 
     def sizeHint(self, option: QStyleOptionViewItem, index: AnyIndex) -> QSize:
-        if self._width != self._view.viewport().width():
-            self._width, self._heights = self._view.viewport().width(), {}
+        width = self._view.viewport().width()
+        if self._measured_for != (width, longest := _longest_name(self._view.scheme)):
+            self._measured_for, self._heights = (width, longest), {}
         shown = self._view.lines.places[index.row()]
         text = unheard_words(shown) if isinstance(shown, Unheard) else self._view.lines.utterances[shown].text
         if text not in self._heights:
-            space = self._columns(QRect(0, 0, self._width, 10_000))[2]
+            space = self._columns(QRect(0, 0, width, 10_000))[2]
             self._heights[text] = self._view.fontMetrics().boundingRect(space, _WRAPPED, text).height()
         note = self._view.fontMetrics().height() if shown in self._view.notes else 0
-        return QSize(self._width, self._heights[text] + note + 2 * PAD)
+        return QSize(width, self._heights[text] + note + 2 * PAD)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         shown, colours = self._view.lines.places[index.row()], theme.current()
@@ -69,7 +77,8 @@ class RowPainter(QStyledItemDelegate):
         """Time, role, words and code."""
         measure = self._view.fontMetrics().horizontalAdvance
         time, role, code = (
-            measure(widest) + 3 * PAD for widest in ("0:00:00", "Therapist?", "Complex reflection (unsure)")
+            measure(widest) + 3 * PAD
+            for widest in ("0:00:00", "Therapist?", f"{_longest_name(self._view.scheme)} (unsure)")
         )
         inner, columns = place.adjusted(PAD, PAD, -PAD, -PAD), []
         for width in (time, role, inner.width() - time - role - code - PAD, code + PAD):
@@ -115,12 +124,13 @@ class RowPainter(QStyledItemDelegate):
     def _paint_code(self, painter: QPainter, space: QRect, line: Utterance) -> None:
         if line.code is None:
             return
-        colour = theme.code_colour(None if is_withheld(line, live=self._view.live) else line)
-        text = "✓ " * line.reviewed + code_words(line, live=self._view.live)
+        scheme, live = self._view.scheme.for_role(line.role), self._view.live
+        colour = theme.code_colour(None if is_withheld(line, live=live, scheme=scheme) else line, scheme)
+        text, unsure = "✓ " * line.reviewed + code_words(line, live=live, scheme=scheme), scheme.is_unsure(line)
         metrics = self._view.fontMetrics()
         pill = QRectF(space.left(), space.top() - 2, metrics.horizontalAdvance(text) + 2 * PAD, metrics.height() + 4)
-        painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine) if line.unsure else QPen(Qt.PenStyle.NoPen))
-        painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 0 if line.unsure else 34))
+        painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine) if unsure else QPen(Qt.PenStyle.NoPen))
+        painter.setBrush(QColor(colour.red(), colour.green(), colour.blue(), 0 if unsure else 34))
         painter.drawRoundedRect(pill, 9, 9)
         painter.setPen(colour)
         painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, text)

@@ -31,7 +31,8 @@ class StartForm(DetailsForm):
     def __init__(self, parent: QWidget, link: WorkspaceLink, on_call: bool, start: Callable[[Start], object]) -> None:
         self._workspace, self._start = link.workspace, start
         settings = link.workspace.preferences.settings
-        super().__init__(parent, "New session", "Start recording", SessionDetails(clinician=settings.name), self._begin)
+        usual = SessionDetails(clinician=settings.name, scheme=settings.scheme)
+        super().__init__(parent, "New session", "Start recording", usual, self._begin)
         self._workspace.listing.catch_up()  # so that the goal is the latest
         self.fields.setRowVisible(self.date, False)
         self.place = choice("Where", _PLACES, on_call)

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from mi_observer.observer_core.application.importing import read_dialogue
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.audio.samples import Samples
+from mi_observer.observer_core.coding.aiming import aimed_at
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.later_pass import later_pass
@@ -38,6 +40,13 @@ class Analyser:
     def __init__(self, options: ModelOptions, progress: Progress = no_progress, target: str = "") -> None:
         self._options, self._progress, self._target = options, progress, target
         self._models: dict[bool, Models] = {}
+        self._coders: list[tuple[Forecasts, str]] = []  # at most one, with its device
+
+    def with_target(self, target: str) -> Self:
+        """It shares this one's models."""
+        aimed = copy(self)
+        aimed._target = " ".join(target.split())
+        return aimed
 
     def pipeline(self, *, live: bool, setting: Setting | None = None) -> "Pipeline":
         from mi_observer.observer_core.models.loading import load_models
@@ -49,10 +58,14 @@ class Analyser:
                 self._models[live] = (
                     other.suited(live=live) if other else load_models(self._options, self._progress, live=live)
                 )
-        return Pipeline(self._models[live], live=live, setting=setting)
+        return Pipeline(self._models[live], live=live, setting=setting or Setting(target=self._target))
 
     def audio(self, file: AudioFile) -> Analysis:
-        return self._heard(file, file.path.name, file.expected_length).warned(file.warning)
+        return later_pass(self.words(file), self._coder[0], self._target, self._progress)
+
+    def words(self, file: AudioFile) -> Analysis:
+        """With roles, and no codes."""
+        return self._heard(file, file.path.name, file.expected_length, Setting(words_only=True)).warned(file.warning)
 
     def hear(self, recording: Recording, setting: Setting | None = None, original: Path | None = None) -> Analysis:
         """The original is not compressed again, so its result is the same as `audio` gives."""
@@ -66,15 +79,25 @@ class Analyser:
         self._progress(f"Playing {file.path.name} through the live path", None)
         return run_paced(file, pipeline, show)
 
-    def code(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis:
+    def code(self, utterances: Sequence[Utterance], duration: int | None, target: str = "") -> Analysis:
         """Code utterances that already have their words and roles."""
-        return Analysis(tuple(code_utterances(utterances, self._coder[0])), duration, self._text_models)
+        coder, aim = aimed_at(self._coder[0], target)
+        return Analysis(tuple(code_utterances(utterances, coder)), duration, self._text_models, target=aim)
+
+    def code_session(self, utterances: Sequence[Utterance], duration: int | None, target: str = "") -> Analysis:
+        uncoded = Analysis(tuple(utterances), duration, self._text_models)
+        return later_pass(uncoded, self._coder[0], target, self._progress)
 
     def dialogue(self, dialogue: Dialogue) -> Analysis:
-        if dialogue.saved:
+        """One of our own results keeps its codes, unless they were given for another target than is asked for."""
+        if dialogue.saved and self._target in ("", dialogue.target):
             return dialogue.finished()
-        uncoded = Analysis(dialogue.utterances, dialogue.duration, self._text_models)
-        return dialogue.finished(later_pass(uncoded, self._coder[0], self._target, coded=False))
+        coded = self.code_session(dialogue.utterances, dialogue.duration, self._target or dialogue.given_target)
+        if dialogue.saved:
+            pairs = zip(dialogue.utterances, coded.utterances, strict=True)
+            coded = replace(coded, utterances=tuple(old if old.reviewed else new for old, new in pairs))
+            dialogue = replace(dialogue, models={**dialogue.models, "coder": self.coder_name})
+        return dialogue.finished(coded)
 
     def session(
         self, item: Import, choices: Choices | None = None, columns: str | None = None
@@ -86,19 +109,19 @@ class Analyser:
         files = [AudioFile(path) for path in (item.sounds if dialogue else item.tracks)]
         if not dialogue:
             dialogue = from_tracks(
-                [(file.path, self.audio(file)) for file in files], choices.therapist if choices else None
+                [(file.path, self.words(file)) for file in files], choices.therapist if choices else None
             )
         elif files and dialogue.needs_aligning:
-            dialogue = aligned(dialogue, self.audio(files[0]))
+            dialogue = aligned(dialogue, self.words(files[0]))
         elif files:
             dialogue = on_recording(dialogue, sum(map(len, files[0])))
         return self.dialogue(dialogue).warned(*(file.warning for file in files)), dialogue
 
     def forecasts(self, analysis: Analysis) -> list[Forecast]:
-        return list(forecasts(analysis.utterances, self._coder[0]))
+        return list(forecasts(analysis.utterances, aimed_at(self._coder[0], analysis.target)[0]))
 
     def evidence(self, analysis: Analysis, row: int) -> list[Evidence]:
-        return explain(analysis.utterances, row, self._coder[0])
+        return explain(analysis.utterances, row, aimed_at(self._coder[0], analysis.target)[0])
 
     @property
     def coder_name(self) -> str:
@@ -112,22 +135,23 @@ class Analyser:
             pipeline.feed(block)
             heard += len(block)
             self._progress(f"Listening to {name}", min(heard / (length or heard), 1.0))
-        self._progress(f"Coding {name}", None)
         pipeline.finish()
-        return later_pass(pipeline.analysis(), self._coder[0], self._target, coded=True)
+        return pipeline.analysis()
 
     @property
     def _text_models(self) -> dict[str, str]:
         coder, device = self._coder
         return {"speech": "none", "voices": "none", "coder": coder.name, "device": device}
 
-    @cached_property
+    @property
     def _coder(self) -> tuple[Forecasts, str]:
-        if loaded := next(iter(self._models.values()), None):
-            return loaded.coder, loaded.device
-        with _loading():
-            device = gpu.device_for(self._options.device)
-            return Coder(self._options.coder, device, self._progress), device
+        if not self._coders and (loaded := next(iter(self._models.values()), None)):
+            self._coders.append((loaded.coder, loaded.device))
+        elif not self._coders:
+            with _loading():
+                device = gpu.device_for(self._options.device)
+                self._coders.append((Coder(self._options.coder, device, self._progress), device))
+        return self._coders[0]
 
 
 @contextmanager

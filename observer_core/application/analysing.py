@@ -8,8 +8,10 @@ from mi_observer.observer_core.application.model_runners import ModelRunner
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.encoding import HISTORY
 from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.roles.swapping import role_agreement, swapped
+from mi_observer.observer_core.schemes import scheme_for
 from mi_observer.observer_core.setting import Setting
 
 _CHECK_ROLES = "The new analysis only partly agrees with the roles that a person had worked with. Check them."
@@ -19,22 +21,32 @@ _CLEARLY = 0.75  # of speaking time
 def next_analysis(
     session: Session, models: ModelRunner, enrolled: Samples | None = None, original: Path | None = None
 ) -> Analysis:
-    """A new hearing replaces earlier words only where it covers the same speech."""
-    from mi_observer.observer_core.speech.better_pass import merged
+    """The words heard again, where there is sound to hear, and then the later pass."""
+    facts = session.facts
+    has_words = facts.from_transcript or facts.audio_expired
+    return coded_for(
+        facts.details, session.analysis if has_words else _heard(session, models, enrolled, original), models
+    )
 
-    facts, before = session.facts, session.analysis
-    if facts.from_transcript or facts.audio_expired:
-        coded = models.code(before.utterances, before.duration)
-        hearers = {job: name for job, name in before.models.items() if job in ("speech", "voices")}
-        return replace(before, utterances=coded.utterances, models={**coded.models, **hearers})
-    heard = models.hear(session.sound, Setting(enrolled, session.own_call), original)
-    if facts.swapped_live or session.reviewed.of("code") or session.reviewed.of("role"):
-        heard = _with_roles_of([line.said for line in session.reviewed.lines], heard)
-    if facts.analysed:
-        heard = merged(before, heard)
-    if any(line.code is None and line.role != "other" for line in heard.utterances):
-        heard = replace(heard, utterances=models.code(heard.utterances, heard.duration).utterances)
-    return heard
+
+def coded_for(details: SessionDetails, words: Analysis, models: ModelRunner) -> Analysis:
+    """The same words and roles, judged against the session's target."""
+    coded = models.code_session(words.utterances, words.duration, details.target)
+    hearers = {job: name for job, name in words.models.items() if job in ("speech", "voices")}
+    return replace(
+        words,
+        utterances=coded.utterances,
+        models={**coded.models, **hearers},
+        scheme=scheme_for(details.scheme, coded.utterances).name,
+        target=coded.target,
+        target_proposed=coded.target_proposed,
+    )
+
+
+def is_for_another_target(session: Session) -> bool:
+    """Than the one under its details. Where that is empty, a proposed one will do."""
+    given, analysis = session.facts.details.target, session.analysis
+    return given != analysis.target and bool(given or not analysis.target_proposed)
 
 
 def lines_to_recode(session: Session) -> list[Utterance]:
@@ -47,6 +59,17 @@ def lines_to_recode(session: Session) -> list[Utterance]:
 
 def recoded(asked: Sequence[Utterance], answer: Analysis) -> list[Utterance]:
     return [new for old, new in zip(asked, answer.utterances, strict=True) if old.code is None]
+
+
+def _heard(session: Session, models: ModelRunner, enrolled: Samples | None, original: Path | None) -> Analysis:
+    """A new hearing replaces earlier words only where it covers the same speech."""
+    from mi_observer.observer_core.speech.better_pass import merged
+
+    facts, before = session.facts, session.analysis
+    heard = models.hear(session.sound, Setting(enrolled, session.own_call, words_only=True), original)
+    if facts.swapped_live or session.reviewed.of("code") or session.reviewed.of("role"):
+        heard = _with_roles_of([line.said for line in session.reviewed.lines], heard)
+    return merged(before, heard) if facts.analysed else heard
 
 
 def _with_roles_of(chosen: Sequence[Utterance], heard: Analysis) -> Analysis:

@@ -34,7 +34,7 @@ class Wanted:
     live: bool = False
     forecast: bool = False
     explain: bool = False
-    scheme: str = MISC.name
+    scheme: str = ""  # by default, MISC, or the one that an earlier result was saved in
     target: str = ""
 
 
@@ -53,13 +53,11 @@ class FileAnalysis:
 
         if wanted.forecast and not CoderSettings.load(wanted.options.coder).forecasts:
             raise ObserverError(NO_FORECAST)
-        if wanted.scheme != MISC.name and wanted.scheme not in CoderSettings.load(wanted.options.coder).heads:
+        if wanted.scheme not in ("", MISC.name) and wanted.scheme not in CoderSettings.load(wanted.options.coder).heads:
             title = SCHEMES[wanted.scheme].title
             raise ObserverError(
                 f"This coder was not trained to give {title} codes. Leave out --scheme, or use another."
             )
-        if wanted.target and wanted.live:
-            raise ObserverError("The target is read in the pass after a session, which --live leaves out. Drop one.")
         self.wanted, self._progress = wanted, progress
         self._analyser: Analyser = Analyser(wanted.options, progress, wanted.target)
 
@@ -77,15 +75,18 @@ class FileAnalysis:
     def _live(self, item: Import, show: Callable[[Utterance], None]) -> FileResult:
         """The extras are worked out once the sound has ended, so that they delay no code."""
         from mi_observer.observer_core.audio.files import AudioFile
+        from mi_observer.observer_core.coding.later_pass import TARGET_UNUSED
 
         if item.transcript or not item.recording:
             raise ObserverError(f"--live takes a single recording, which {item.files[0].name} is not. Leave it out.")
         paced = self._analyser.paced(AudioFile(item.recording), show)
-        analysis = self._in_scheme(paced.analysis)
+        analysis = self._in_scheme(paced.analysis).warned(
+            None if paced.analysis.target else self.wanted.target and TARGET_UNUSED
+        )
         return self._with_extras(analysis, saved_document(analysis, paced.document() | {"scheme": analysis.scheme}), {})
 
     def _in_scheme(self, analysis: Analysis) -> Analysis:
-        scheme = SCHEMES[self.wanted.scheme]
+        scheme = SCHEMES[self.wanted.scheme or analysis.scheme]
         if scheme.can_score(analysis.utterances):
             return replace(analysis, scheme=scheme.name)
         return analysis.warned(f"No line has a {scheme.title} code, so {MISC.title} is shown.")

@@ -22,7 +22,8 @@ class Offer:
     dialogue: Dialogue | None
 
     def usual_details(self, workspace: Workspace) -> SessionDetails:
-        return SessionDetails(clinician=workspace.preferences.settings.name, date=file_date(self.item))
+        settings, saved_in = workspace.preferences.settings, self.dialogue and self.dialogue.scheme
+        return SessionDetails(clinician=settings.name, date=file_date(self.item), scheme=saved_in or settings.scheme)
 
     def add_to(
         self,
@@ -36,6 +37,9 @@ class Offer:
     ) -> Task:
         """`stated` names the details that the person gave. Without a date among them, the file's is taken."""
         dated = details if "date" in stated else structs.replace(details, date=file_date(self.item))
+        if self.dialogue:  # one of our own results brings its scheme and target
+            scheme = details.scheme if "scheme" in stated else self.dialogue.scheme or details.scheme
+            dated = structs.replace(dated, scheme=scheme, target=details.target or self.dialogue.given_target)
         addition = Addition(self.item, self.dialogue, dated, coded_by, therapist, own_voice, frozenset(stated))
         return workspace.sessions.add(addition)
 

@@ -1,7 +1,7 @@
 """Every state of a session, and every way from one to another. Only `Sessions` moves a session along them.
 
 A state at rest is read from the session's file. A state under way lasts only as long as the process: after a crash the
-file says `UNANALYSED` or `LIVE_RESULTS`, and the work starts again from there.
+file says which work is due, and that starts again.
 """
 
 from collections.abc import Callable
@@ -21,9 +21,11 @@ class State(Enum):
     ANALYSING = auto()  # for the first time
     IMPROVING = auto()  # the better pass
     REANALYSING = auto()  # because a person asked
+    RECODING = auto()  # the same words, for a new target behaviour
     # At rest
     UNANALYSED = auto()
     LIVE_RESULTS = auto()  # a better pass is due
+    OLD_TARGET = auto()  # its codes are for a target that has since been changed
     READY = auto()
     SCORES_ONLY = auto()  # its words have expired, which the library does to a session at rest
     ELSEWHERE = auto()  # under way in another process, which holds its claim
@@ -41,6 +43,7 @@ class Trigger(Enum):
     ANALYSED = auto()
     INTERRUPTED = auto()  # by a failure or by closing, so the work is still due
     CANCELLED = auto()  # by a person
+    RETARGET = auto()  # if work is under way, this comes when that has ended
     CHOOSE = auto()  # another of the analyses that are kept
     DELETE = auto()
 
@@ -61,10 +64,22 @@ TRANSITIONS: dict[State, dict[Trigger, State]] = {
         _T.CANCELLED: _S.READY,  # the live results stay for good
         _T.HEARD_LIVE: _S.LIVE_RESULTS,
     },
-    _S.READY: {_T.ANALYSE: _S.REANALYSING, _T.CHOOSE: _S.READY, _T.HEARD_LIVE: _S.LIVE_RESULTS},
+    _S.READY: {
+        _T.ANALYSE: _S.REANALYSING,
+        _T.CHOOSE: _S.READY,
+        _T.RETARGET: _S.OLD_TARGET,
+        _T.HEARD_LIVE: _S.LIVE_RESULTS,
+    },
     _S.REANALYSING: {
         _T.ANALYSED: _S.READY,
         _T.INTERRUPTED: _S.READY,
+        _T.CANCELLED: _S.READY,
+        _T.HEARD_LIVE: _S.LIVE_RESULTS,
+    },
+    _S.OLD_TARGET: {_T.ANALYSE: _S.RECODING, _T.CHOOSE: _S.READY, _T.HEARD_LIVE: _S.LIVE_RESULTS},
+    _S.RECODING: {
+        _T.ANALYSED: _S.READY,
+        _T.INTERRUPTED: _S.OLD_TARGET,
         _T.CANCELLED: _S.READY,
         _T.HEARD_LIVE: _S.LIVE_RESULTS,
     },
@@ -80,14 +95,15 @@ LISTENING = frozenset({_S.RECORDING, _S.RECORDING_ONLY})
 ON_PAUSE = frozenset({_S.PAUSED, _S.PAUSED_ONLY})
 CAPTURING = LISTENING | ON_PAUSE
 HEARING = CAPTURING | {_S.FINISHING}
-UNDER_WAY = HEARING | {_S.ANALYSING, _S.IMPROVING, _S.REANALYSING}
-WORK_DUE = frozenset({_S.UNANALYSED, _S.LIVE_RESULTS})
+UNDER_WAY = HEARING | {_S.ANALYSING, _S.IMPROVING, _S.REANALYSING, _S.RECODING}
+WORK_DUE = frozenset({_S.UNANALYSED, _S.LIVE_RESULTS, _S.OLD_TARGET})
 
 _WORDS = {
     **dict.fromkeys(LISTENING, "Recording"),
     **dict.fromkeys(ON_PAUSE, "Paused"),
     **dict.fromkeys([_S.FINISHING, _S.ANALYSING, _S.REANALYSING], "Being analysed"),
     **dict.fromkeys([_S.LIVE_RESULTS, _S.IMPROVING], "Better pass pending"),
+    **dict.fromkeys([_S.OLD_TARGET, _S.RECODING], "New codes pending"),
     _S.UNANALYSED: "Not analysed yet",
     _S.READY: "Ready",
     _S.SCORES_ONLY: "Scores only",
@@ -113,7 +129,9 @@ def at_rest(facts: Facts) -> State:
         return State.SCORES_ONLY
     if not facts.analysed:
         return State.UNANALYSED
-    return State.LIVE_RESULTS if facts.awaits_better_pass else State.READY
+    if facts.awaits_better_pass:
+        return State.LIVE_RESULTS
+    return State.OLD_TARGET if facts.awaits_recoding else State.READY
 
 
 def listed_state(card: Card, is_claimed: Callable[[str], bool]) -> State:

@@ -29,6 +29,8 @@ from mi_observer.observer_core.events import apply_events
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.roles.swapping import swapped
+from mi_observer.observer_core.schemes import MISC, scheme_for
+from mi_observer.observer_core.schemes.scheme import Scheme
 from mi_observer.observer_core.setting import Setting
 
 if TYPE_CHECKING:  # these bring in FFmpeg, which the window can open without
@@ -64,7 +66,8 @@ class LiveSession:
         self._by_id: dict[int, Utterance] = {}
         self._capturing = True
         on_call = isinstance(source, Microphone) and source.call is not None
-        setting = Setting(stage.access.voice_for(self.saved) if self.saved else None, on_call)
+        self.target = self.saved.facts.details.target if self.saved else ""
+        setting = Setting(stage.access.voice_for(self.saved) if self.saved else None, on_call, self.target)
         self.job = AudioJob(self.recording, lambda u: stage.post(partial(self._take, u)), live=True, setting=setting)
         life.moved = self._moved
         stage.engine.submit(self.job)
@@ -166,10 +169,28 @@ class Stage:
         self.access, self.sessions, self.engine = access, sessions, engine
         self.post, self.listeners = mailbox.post, listeners
         self._replay: tuple[Unheard, Player] | None = None
+        self._scheme = ""
 
     @property
     def recording_now(self) -> bool:
         return bool(self.session and self.session.saved and self.session.state in CAPTURING)
+
+    @property
+    def chosen_scheme(self) -> str:
+        """A saved session has its own. Anything else is shown in the last one chosen, or in the library's."""
+        if self.session and self.session.saved:
+            return self.session.saved.facts.details.scheme
+        return self._scheme or (MISC.name if self.access.locked else self.access.library.settings.scheme)
+
+    @property
+    def scheme(self) -> Scheme:
+        return scheme_for(self.chosen_scheme, self.session.utterances if self.session else [])
+
+    def choose_scheme(self, name: str) -> None:
+        if self.session and self.session.saved:
+            self.sessions.choose_scheme(self.session.saved, name)
+        else:
+            self._scheme = name
 
     @property
     def can_replay(self) -> bool:

@@ -39,8 +39,8 @@ class LiveWorkspace(Workspace):
         self._chores_at, self._folder_stamp = -math.inf, 0
         self._unsaved: list[Session] = []  # held, or their sound would go with them
 
-    def questions(self, failed: Callable[[str], object]) -> Questions:
-        return Questions(self.engine, self.mailbox, failed)
+    def questions(self, failed: Callable[[str], object], target: Callable[[], str] = str) -> Questions:
+        return Questions(self.engine, self.mailbox, failed, target)
 
     def unlock_unasked(self, *, create: bool = False) -> None:
         if self.access.unlock_unasked(create=create):

@@ -8,7 +8,7 @@ from typing import Protocol
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.engine.client import Engine
-from mi_observer.observer_core.engine.jobs import AudioJob, Job, TextJob
+from mi_observer.observer_core.engine.jobs import AudioJob, Job, LaterPassJob, TextJob
 from mi_observer.observer_core.engine.messages import Failed, Update
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress
@@ -16,12 +16,16 @@ from mi_observer.observer_core.setting import Setting
 
 
 class ModelRunner(Protocol):
-    """Both calls block."""
+    """Every call blocks."""
 
     def hear(self, recording: Recording, setting: Setting | None = None, original: Path | None = None) -> Analysis:
         """`original` is the file that the recording was just saved from, for a runner that reads files."""
 
-    def code(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis: ...
+    def code(self, utterances: Sequence[Utterance], duration: int | None, target: str = "") -> Analysis:
+        """Each line from those before it, as live."""
+
+    def code_session(self, utterances: Sequence[Utterance], duration: int | None, target: str = "") -> Analysis:
+        """The pass after a session. Given no target, it may propose one."""
 
 
 class EngineRunner:
@@ -33,8 +37,12 @@ class EngineRunner:
         job = AudioJob(recording, self._updates.put, live=False, setting=setting)
         return self._wait(job, lambda: job.cursor / max(recording.length, 1))
 
-    def code(self, utterances: Sequence[Utterance], duration: int | None) -> Analysis:
-        return self._wait(TextJob(utterances, duration, self._updates.put), lambda: None)
+    def code(self, utterances: Sequence[Utterance], duration: int | None, target: str = "") -> Analysis:
+        return self._wait(TextJob(utterances, duration, self._updates.put, target), lambda: None)
+
+    def code_session(self, utterances: Sequence[Utterance], duration: int | None, target: str = "") -> Analysis:
+        job = LaterPassJob(utterances, duration, self._updates.put, target)
+        return self._wait(job, lambda: job.lines_coded / max(len(utterances), 1))
 
     def _wait(self, job: Job, fraction: Callable[[], float | None]) -> Analysis:
         self._engine.submit(job)

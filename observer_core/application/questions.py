@@ -17,8 +17,11 @@ from mi_observer.observer_core.engine.messages import ExplainLast, Failed, Forec
 class Questions:
     """One at a time: a new question withdraws the last, whose answer is never given."""
 
-    def __init__(self, engine: Engine, mailbox: Mailbox, failed: Callable[[str], object]) -> None:
-        self._engine, self._mailbox, self._failed = engine, mailbox, failed
+    def __init__(
+        self, engine: Engine, mailbox: Mailbox, failed: Callable[[str], object], target: Callable[[], str] = str
+    ) -> None:
+        """`target` gives the behaviour that the lines are judged against, at the time of each question."""
+        self._engine, self._mailbox, self._failed, self._target = engine, mailbox, failed, target
         self._job: Job | None = None
 
     @property
@@ -27,13 +30,13 @@ class Questions:
 
     def explain(self, lines: Sequence[Utterance], then: Callable[[Explanation], object]) -> None:
         """The code of the last line."""
-        self._ask(partial(OneRequest, ExplainLast(tuple(lines))), attrgetter("explanation"), then)
+        self._ask(partial(OneRequest, ExplainLast(tuple(lines), self._target())), attrgetter("explanation"), then)
 
     def forecast(self, lines: Sequence[Utterance], then: Callable[[Forecast], object]) -> None:
-        self._ask(partial(OneRequest, ForecastAfter(tuple(lines))), attrgetter("forecast"), then)
+        self._ask(partial(OneRequest, ForecastAfter(tuple(lines), self._target())), attrgetter("forecast"), then)
 
     def code(self, lines: Sequence[Utterance], then: Callable[[Analysis], object]) -> None:
-        self._ask(partial(TextJob, lines, None), attrgetter("result"), then)
+        self._ask(partial(TextJob, lines, None, target=self._target()), attrgetter("result"), then)
 
     def hear(self, recording: Recording, then: Callable[[Analysis], object]) -> None:
         self._ask(partial(AudioJob, recording, live=True), attrgetter("result"), then)

@@ -5,6 +5,7 @@ from functools import partial
 
 from mi_observer.observer_core.application.analysing import lines_to_recode
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
+from mi_observer.observer_core.application.questions import Questions
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
 from mi_observer.observer_core.errors import ObserverError
@@ -13,6 +14,8 @@ from mi_observer.observer_core.library.exporting import warnings_of
 from mi_observer.observer_core.library.records import Facts
 from mi_observer.observer_core.review.player import SPEEDS, Player
 from mi_observer.observer_core.review.reviewed import Reviewed
+from mi_observer.observer_core.schemes import scheme_for
+from mi_observer.observer_core.schemes.scheme import Scheme
 
 _RECODED_AT_ONCE = 60  # lines; more would keep a live session waiting
 
@@ -27,7 +30,7 @@ class Review:
         workspace.listing.catch_up()
         self.earlier_goal = workspace.listing.goal_of(self.facts.details.clinician, self.facts)
         self.note_shown()
-        self._coder, self._failed = workspace.questions(failed), failed
+        self._coder, self._failed = self.questions(failed), failed
 
     @property
     def facts(self) -> Facts:
@@ -38,6 +41,11 @@ class Review:
         return self.session.reviewed
 
     @property
+    def scheme(self) -> Scheme:
+        """The one chosen for the session, if its lines have those codes."""
+        return scheme_for(self.facts.details.scheme, [line.said for line in self.reviewed.lines])
+
+    @property
     def warnings(self) -> list[str]:
         return warnings_of(self.session)
 
@@ -45,6 +53,13 @@ class Review:
     def came_back(self) -> bool:
         """With someone's review, which its owner has not seen yet."""
         return self.facts.in_inbox and not self.facts.loan
+
+    def questions(self, failed: Callable[[str], object]) -> Questions:
+        """They are answered for the target that the session's lines were judged against."""
+        return self.workspace.questions(failed, lambda: self.session.analysis.target)
+
+    def choose_scheme(self, name: str) -> None:
+        self.workspace.sessions.choose_scheme(self.session, name)
 
     def has_changed(self) -> bool:
         """Since `note_shown`, in this process or another."""

@@ -11,8 +11,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from weakref import WeakValueDictionary
 
+from msgspec import structs
+
 from mi_observer.observer_core.application.access import Access
-from mi_observer.observer_core.application.analysing import lines_to_recode, next_analysis, recoded
+from mi_observer.observer_core.application.analysing import (
+    coded_for,
+    is_for_another_target,
+    lines_to_recode,
+    next_analysis,
+    recoded,
+)
 from mi_observer.observer_core.application.life import (
     CAPTURING,
     UNDER_WAY,
@@ -33,11 +41,20 @@ from mi_observer.observer_core.library.locks import Claim
 from mi_observer.observer_core.library.records import Card, Copy, Facts, SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress
+from mi_observer.observer_core.schemes import SCHEMES, scheme_for
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.library.adding import Added, Addition
 
-_ORIGINS: dict[State, Origin] = {State.ANALYSING: "import", State.IMPROVING: "better pass", State.REANALYSING: "again"}
+_ORIGINS: dict[State, Origin] = {
+    State.ANALYSING: "import",
+    State.IMPROVING: "better pass",
+    State.REANALYSING: "again",
+    State.RECODING: "new target",
+}
+_NOTHING_DUE = {"awaits_better_pass": False, "awaits_recoding": False}
+
+_TARGET_UNUSED = "Its change talk was not judged against the target behaviour, so some may be about something else."
 
 
 @dataclass(eq=False)
@@ -83,7 +100,8 @@ class Sessions:
         from mi_observer.observer_core.library.exporting import warnings_of
 
         unheard = how_much_not_understood(replace(session.analysis, not_understood=session.reviewed.not_understood))
-        return [*warnings_of(session), *filter(None, [unheard])]
+        unused = session.facts.details.target and not session.analysis.target and session.analysis.utterances
+        return [*warnings_of(session), *filter(None, [unheard]), *[_TARGET_UNUSED] * bool(unused)]
 
     def move(self, life: Life, trigger: Trigger, store: Callable[[Session], object] | None = None) -> None:
         """The state changes only if the table allows it and `store` succeeds."""
@@ -118,7 +136,11 @@ class Sessions:
                     session.save_analysis(Analysis(tuple(lines), session.sound.length, {}), analysed=False)
 
     def keep_live_results(self, life: Life, analysis: Analysis) -> None:
-        self.move(life, Trigger.HEARD_LIVE, lambda session: session.save_analysis(analysis, origin="live"))
+        def store(session: Session) -> None:
+            scheme = scheme_for(session.facts.details.scheme, analysis.utterances)
+            session.save_analysis(replace(analysis, scheme=scheme.name), origin="live")
+
+        self.move(life, Trigger.HEARD_LIVE, store)
         self._drop_task(life)  # a pass that began before a swap would undo it
         self.resume(life)
 
@@ -144,12 +166,34 @@ class Sessions:
         return self._analyse(self._life_of(session))
 
     def choose_analysis(self, session: Session, analysis_id: str) -> None:
-        self.move(self._life_of(session), Trigger.CHOOSE, lambda session: session.make_current(analysis_id))
+        def store(session: Session) -> None:
+            with session.changing():
+                session.make_current(analysis_id)
+                session.change(**_NOTHING_DUE)
+
+        self.move(self._life_of(session), Trigger.CHOOSE, store)
+
+    def choose_scheme(self, session: Session, name: str) -> None:
+        """It changes no code, so it is open to someone who only has the session on loan."""
+        if name not in SCHEMES:
+            raise ObserverError(f"There is no scheme called {name}. Choose {' or '.join(SCHEMES)}.")
+        with session.changing():
+            session.change(details=structs.replace(session.facts.details, scheme=name))
+        self._changed()
+
+    def can_code_for_its_target(self, session: Session) -> bool:
+        """Whether its codes were given for another, and nothing is about to change that."""
+        return self._life_of(session).state is State.READY and not session.facts.loan and is_for_another_target(session)
+
+    def code_for_its_target(self, session: Session, within: Task | None = None, outcome: str = "Done") -> Task:
+        """The words stay, and so do people's edits. The earlier codes are kept as an analysis."""
+        self.move(life := self._life_of(session), Trigger.RETARGET, lambda each: each.change(awaits_recoding=True))
+        return self._analyse(life, within, outcome)
 
     def code_every_line(self, session: Session) -> Task:
         """Analyse it if it never was, and code what people changed. A better pass can wait."""
         life = self._life_of(session)
-        if life.state is State.UNANALYSED:
+        if life.state in (State.UNANALYSED, State.OLD_TARGET):
             return self._analyse(life)
         self._recode(session, task := self._queue.new(session_name(session.facts)), "Done")
         return task
@@ -170,6 +214,8 @@ class Sessions:
                 original = None if added.session.facts.from_transcript or not added.is_new else addition.item.sounds[0]
                 undo = partial(self.delete, added.session.id) if added.is_new else lambda: None
                 self._analyse(life, task, added.message, original, undo)
+            elif addition.details.target and self.can_code_for_its_target(added.session):
+                self.code_for_its_target(added.session, task, added.message)
             else:
                 self._recode(added.session, task, added.message)
 
@@ -178,9 +224,13 @@ class Sessions:
         self._queue.step(task, lane, save, analyse)
         return task
 
-    def change_details(self, session: Session, details: SessionDetails) -> None:
+    def change_details(self, session: Session, details: SessionDetails) -> Task | None:
+        """Returns the task that codes it again, if a new target calls for that now."""
+        before = session.facts.details.target
         session.change(details=details)
         self._changed()
+        retargeted = details.target != before and self.can_code_for_its_target(session)
+        return self.code_for_its_target(session) if retargeted else None
 
     def before_deleting(self, session_id: str) -> tuple[Card, list[Copy]]:
         """What it is, and where copies will remain."""
@@ -223,11 +273,25 @@ class Sessions:
         task, origin = within or self._queue.new(name), _ORIGINS[life.state]
         life.task = task
 
-        def take(analysis: Analysis) -> None:
+        def work() -> tuple[Analysis, str]:
+            details = session.facts.details
+            if origin == "new target":
+                return coded_for(details, session.analysis, models), details.target
+            return next_analysis(session, models, voice, original), details.target
+
+        def take(answer: tuple[Analysis, str]) -> None:
+            def store(session: Session) -> None:
+                session.save_analysis(analysis, origin=origin)
+                session.change(**_NOTHING_DUE)
+
             if life.task is not task:
                 raise Cancelled
-            self.move(life, Trigger.ANALYSED, lambda session: session.save_analysis(analysis, origin=origin))
-            self._recode(session, task, outcome)
+            analysis, target = answer
+            self.move(life, Trigger.ANALYSED, store)
+            if target != session.facts.details.target and self.can_code_for_its_target(session):
+                self.code_for_its_target(session, task, outcome)
+            else:
+                self._recode(session, task, outcome)
 
         def give_up() -> None:
             if life.task is not task or life.state not in UNDER_WAY:
@@ -235,14 +299,14 @@ class Sessions:
             by_a_person = isinstance(task.error, Cancelled) and not self._queue.closing
             try:
                 if by_a_person:
-                    self.move(life, Trigger.CANCELLED, lambda session: session.change(awaits_better_pass=False))
+                    self.move(life, Trigger.CANCELLED, lambda session: session.change(**_NOTHING_DUE))
                     undo()
             finally:
                 if life.state in UNDER_WAY:
                     self.move(life, Trigger.INTERRUPTED)
 
         task.session_id, task.status, task.fraction = session.id, "Waiting to be analysed", None
-        work = partial(next_analysis, session, self._runner_for(task.report), self._access.voice_for(session), original)
+        models, voice = self._runner_for(task.report), self._access.voice_for(session)
         self._queue.step(task, "models", work, take, give_up)
         return task
 
@@ -252,7 +316,8 @@ class Sessions:
             self._queue.finish(task, outcome)
 
         if lines := lines_to_recode(session):
-            self._queue.step(task, "models", partial(self._runner_for(task.report).code, lines, None), take)
+            work = partial(self._runner_for(task.report).code, lines, None, session.analysis.target)
+            self._queue.step(task, "models", work, take)
         else:
             self._queue.finish(task, outcome)
 

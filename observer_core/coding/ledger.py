@@ -16,7 +16,7 @@ _RECUT = 6  # utterances before a changed word that the change might still join 
 
 
 class Ledger:
-    def __init__(self, coder: CodesUtterances) -> None:
+    def __init__(self, coder: CodesUtterances | None) -> None:
         self.utterances: list[Utterance] = []  # an utterance's id is the index of its first word
         self._coder = coder
         self._words: list[Word] = []
@@ -64,6 +64,7 @@ class Ledger:
                 self.utterances.append(earlier)
                 continue
             self._contexts[utterance.id] = context
-            self.utterances.append(with_coding(utterance, self._coder.code(context) if context else None))
+            coding = self._coder.code(context) if context and self._coder else None
+            self.utterances.append(with_coding(utterance, coding))
             events.append(Coded(self.utterances[-1]))
         return [*map(Retracted, before), *events]

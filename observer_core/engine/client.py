@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 
 from mi_observer.observer_core.downloads.store import forbid_downloads
-from mi_observer.observer_core.engine.jobs import AudioJob, Job
+from mi_observer.observer_core.engine.jobs import Job
 from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, Ready, Request, Status, Update
 from mi_observer.observer_core.log import note_failure, note_trace
 from mi_observer.observer_core.models.options import ModelOptions
@@ -128,7 +128,7 @@ class Engine:
                 pipe.send(Forget(job.number))
                 pipe.recv()
                 return True
-            if held and isinstance(job, AudioJob) and not job.live:
+            if held and job.is_long and not job.live:
                 continue
             if self._advance(job, pipe, ready):
                 return True

@@ -17,6 +17,7 @@ _MOST_AT_ONCE = 20 * SAMPLE_RATE
 
 class Job:
     live = False  # live jobs go first
+    is_long = False  # one of its steps takes seconds
 
     def __init__(self, listener: Listener) -> None:
         self.number = next(_numbers)
@@ -59,12 +60,36 @@ class OneRequest(Job):
 class TextJob(OneRequest):
     """Codes utterances that already have their words and roles."""
 
-    def __init__(self, utterances: Sequence[Utterance], duration: int | None, listener: Listener) -> None:
-        super().__init__(CodeText(tuple(utterances), duration), listener)
+    def __init__(
+        self, utterances: Sequence[Utterance], duration: int | None, listener: Listener, target: str = ""
+    ) -> None:
+        super().__init__(CodeText(tuple(utterances), duration, target), listener)
+
+
+class LaterPassJob(Job):
+    """Asks the same until it has the result, so a restarted engine simply begins again."""
+
+    is_long = True
+
+    def __init__(self, utterances: Sequence[Utterance], duration: int | None, listener: Listener, target: str) -> None:
+        super().__init__(listener)
+        self.lines_coded = 0
+        self._request = CodeText(tuple(utterances), duration, target, self.number)
+
+    def next_request(self) -> Request | None:
+        return self._request
+
+    def answered(self, request: Request, update: Update) -> None:
+        self.lines_coded = update.lines_coded
+        if update.result:
+            self.release()
+            self.listener(update)
 
 
 class AudioJob(Job):
     """Follows a recording to its end. Roles can still be swapped after that, until the job is released."""
+
+    is_long = True
 
     def __init__(self, recording: Recording, listener: Listener, *, live: bool, setting: Setting | None = None) -> None:
         super().__init__(listener)

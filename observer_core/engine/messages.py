@@ -26,16 +26,20 @@ class Feed:
 class CodeText:
     utterances: tuple[Utterance, ...]
     duration: int | None
+    target: str = ""
+    later_pass: int | None = None  # the job whose later pass is to take a step; without one, each line is coded as live
 
 
 @dataclass(frozen=True)
 class ExplainLast:
     utterances: tuple[Utterance, ...]  # a line, last, and its history
+    target: str = ""
 
 
 @dataclass(frozen=True)
 class ForecastAfter:
     utterances: tuple[Utterance, ...]
+    target: str = ""
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class Update:
     not_understood: tuple[Unheard, ...] = ()  # all the speech so far that gave no words
     explanation: Explanation | None = None
     forecast: Forecast | None = None
+    lines_coded: int = 0  # so far, by a later pass
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,12 @@
 
 import signal
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 
+from mi_observer.observer_core.coding.aiming import aimed_at
 from mi_observer.observer_core.coding.coded import code_utterances
+from mi_observer.observer_core.coding.later_pass import LaterPass
 from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.downloads.errors import NotDownloaded
@@ -40,27 +43,34 @@ def serve(pipe: Connection, options: ModelOptions) -> None:
             return
         pipe.send(Ready(models.names, tuple(models.warnings), models.why_not_gpu))
         pipelines: dict[int, Pipeline] = {}
+        passes: dict[int, LaterPass] = {}
         while True:
             request = pipe.recv()
             try:
-                answer: Update | Failed = _answer(request, models, pipelines)
+                answer: Update | Failed = _answer(request, models, pipelines, passes)
             except Exception as error:  # that job fails, and the others go on
                 answer = Failed.of(error)
             pipe.send(answer)
 
 
-def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline]) -> Update:
+def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline], passes: dict[int, LaterPass]) -> Update:
     match request:
         case Forget(job):
             pipelines.pop(job, None)
+            passes.pop(job, None)
             return Update()
-        case CodeText(utterances, duration):
-            names = {**models.names, "speech": "none", "voices": "none"}
-            return Update(result=Analysis(tuple(code_utterances(utterances, models.coder)), duration, names))
-        case ExplainLast(utterances):
-            return Update(explanation=explain_last(utterances, models.coder))
-        case ForecastAfter(utterances):
-            return Update(forecast=forecast_after(utterances, models.coder))
+        case CodeText(utterances, duration, target, number):
+            uncoded = Analysis(utterances, duration, {**models.names, "speech": "none", "voices": "none"})
+            if number is not None:
+                if number not in passes:
+                    passes[number] = LaterPass(uncoded, models.coder, target)
+                return Update(result=passes[number].step(), lines_coded=len(passes[number].coded))
+            coder, aim = aimed_at(models.coder, target)
+            return Update(result=replace(uncoded, utterances=tuple(code_utterances(utterances, coder)), target=aim))
+        case ExplainLast(utterances, target):
+            return Update(explanation=explain_last(utterances, aimed_at(models.coder, target)[0]))
+        case ForecastAfter(utterances, target):
+            return Update(forecast=forecast_after(utterances, aimed_at(models.coder, target)[0]))
         case Feed(job):
             if job not in pipelines:
                 pipelines[job] = Pipeline(

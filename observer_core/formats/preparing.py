@@ -14,6 +14,7 @@ from mi_observer.observer_core.formats.roles import guess_roles, listed, looks_s
 from mi_observer.observer_core.formats.source import check_words
 from mi_observer.observer_core.formats.transcript import Account, Codings, Label, Transcript, some_numbers
 from mi_observer.observer_core.formats.typed_codes import read_code
+from mi_observer.observer_core.schemes import scheme_for
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Dialogue:
     set_aside: Account = field(default_factory=Account)
     target: str = ""  # what the saved codes were given for
     target_proposed: bool = False
+    scheme: str = ""  # the one that it was saved in
+
+    @property
+    def given_target(self) -> str:
+        return "" if self.target_proposed else self.target
 
     def finished(self, coded: Analysis | None = None) -> Analysis:
         """`coded` may be left out if `saved`."""
@@ -49,7 +55,8 @@ class Dialogue:
             self.utterances, self.duration, {}, target=self.target, target_proposed=self.target_proposed
         )
         models = {**coded.models, **self.models}
-        return replace(coded, models=models, not_understood=self.not_understood).warned(*self.warnings)
+        scheme = scheme_for(self.scheme, coded.utterances).name
+        return replace(coded, models=models, not_understood=self.not_understood, scheme=scheme).warned(*self.warnings)
 
 
 def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
@@ -158,6 +165,7 @@ def _restored(transcript: Transcript, saved: Analysis, choices: Choices) -> Dial
         transcript.set_aside,
         saved.target,
         saved.target_proposed,
+        saved.scheme,
     )
 
 

@@ -21,6 +21,7 @@ from mi_observer.observer_core.formats.times import parse_span
 from mi_observer.observer_core.formats.transcript import Account, Table, Transcript, some_numbers
 from mi_observer.observer_core.formats.typed_codes import read_code
 from mi_observer.observer_core.result import FORMAT
+from mi_observer.observer_core.schemes import scheme_for
 from mi_observer.observer_core.schemes.misc import ADHERENT
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, msgspec.MsgspecError)
@@ -44,6 +45,7 @@ def json_transcript(document: Any, name: str) -> Transcript:
         analysis = Analysis(lines, duration, models, tuple(map(str, document["warnings"])), gaps)
         if target := document.get("target"):
             analysis = replace(analysis, target=str(target["text"]), target_proposed=bool(target["proposed"]))
+        analysis = replace(analysis, scheme=scheme_for(str(document.get("scheme")), lines).name)
         codes: dict[str, dict[int, str]] = {}
         for number, entry in enumerate(entries, 1):
             for coder, code in entry.get("person_codes", {"": entry.get("person_code")}).items():

@@ -25,10 +25,11 @@ from mi_observer.observer_core.library.records import SessionDetails, encode
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.review.erasing import sound_of
+from mi_observer.observer_core.setting import Setting
 
 
 class Listens(Protocol):
-    def hear(self, recording: Recording) -> Analysis: ...
+    def hear(self, recording: Recording, setting: Setting | None = None) -> Analysis: ...
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,11 @@ def _fill(session: Session, addition: Addition, files: list[AudioFile], models: 
     """A new session, or what has expired of an old one."""
     needs_words, dialogue = session.facts.words_expired or not session.analyses, addition.dialogue
     if needs_words and addition.needs_hearing and dialogue:
-        dialogue = aligned(dialogue, models.hear(_in_memory(files[0])))
+        dialogue = aligned(dialogue, models.hear(_in_memory(files[0]), Setting(words_only=True)))
     elif needs_words and addition.needs_hearing:
-        tracks = [(path, models.hear(_in_memory(AudioFile(path)))) for path in addition.item.tracks]
+        tracks = [
+            (path, models.hear(_in_memory(AudioFile(path)), Setting(words_only=True))) for path in addition.item.tracks
+        ]
         dialogue = from_tracks(tracks, addition.therapist)
     if files:
         _save_sound(session, files, progress)

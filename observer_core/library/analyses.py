@@ -11,18 +11,21 @@ from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.library.records import encode
 from mi_observer.observer_core.review.entries import new_id, now
 from mi_observer.observer_core.review.recut import spelling
+from mi_observer.observer_core.schemes import MISC
 
 # A draft has no codes yet, and gives way to the first analysis that has. "expiry" holds what the scores need.
-Origin = Literal["draft", "import", "live", "better pass", "again", "hand-over", "expiry"]
+Origin = Literal["draft", "import", "live", "better pass", "again", "new target", "hand-over", "expiry"]
 
 
 class AnalysisRecord(Struct, frozen=True):
     origin: Origin
     id: str = field(default_factory=new_id)
     at: datetime = field(default_factory=now)
-    scheme: str = "misc"  # of the codes that its lines hold
-    language: str = "en"
-    models: dict[str, str] = {}
+    scheme: str = MISC.name  # the one that it was made for; its lines hold every scheme that the coder knows
+    target: str = ""
+    target_proposed: bool = False
+    language: str = "en"  # speech and text in any other are refused
+    models: dict[str, str] = {}  # the coder's name holds its version
     words: int = 0
 
 
@@ -39,7 +42,14 @@ def read(connection: Any, analysis_id: str) -> Analysis | None:
 
 def put(connection: Any, record: AnalysisRecord, analysis: Analysis) -> None:
     words = sum(len(line.text.split()) for line in analysis.utterances)
-    record = structs.replace(record, models=dict(analysis.models), words=words)
+    record = structs.replace(
+        record,
+        scheme=analysis.scheme,
+        target=analysis.target,
+        target_proposed=analysis.target_proposed,
+        models=dict(analysis.models),
+        words=words,
+    )
     connection.execute(
         "INSERT INTO analyses VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET record = ?2, body = ?3",
         [record.id, encode(record), encode(analysis)],

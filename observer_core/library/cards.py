@@ -12,7 +12,7 @@ from mi_observer.observer_core.review.measures import figures
 from mi_observer.observer_core.review.quoting import UNSPACED
 
 _WORD = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
-_SCORING_CODE = ("*.py", "coding/*.py", "library/*.py", "review/*.py", "scores/**/*.py")
+_SCORING_CODE = ("*.py", "coding/*.py", "library/*.py", "review/*.py", "schemes/*.py", "scores/**/*.py")
 
 
 def card_of(session: Session) -> Card:

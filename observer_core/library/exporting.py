@@ -10,6 +10,7 @@ from mi_observer.observer_core.review.erasing import outside
 from mi_observer.observer_core.review.goals import goal_words
 from mi_observer.observer_core.review.moments import Moment, moments
 from mi_observer.observer_core.review.reviewed import Reviewed
+from mi_observer.observer_core.schemes import scheme_for
 
 _EXPIRED = "This session's words have expired. Placeholders stand in for them, and the scores are unchanged."
 _LIVE_RESULTS = "These are the live results. A better pass is pending, which may change them and keeps people's edits."
@@ -41,6 +42,8 @@ def for_export(session: Session) -> tuple[Analysis, Details]:
     )
     warnings = tuple(warnings_of(session))
     analysis = replace(session.analysis, utterances=lines, warnings=warnings, not_understood=reviewed.not_understood)
+    proposed = analysis.target_proposed and analysis.target != about.target
+    analysis = replace(analysis, scheme=scheme_for(about.scheme, lines).name, target_proposed=proposed)
     comments = [Note(entry.start, entry.text, entry.author.name) for thread in reviewed.threads for entry in thread]
     written = [*reviewed.feedback("strengths"), *reviewed.feedback("notes"), *filter(None, [reviewed.goal])]
     reviewers = {person.id: person.name for person in (reviewed.rater, *(e.author for e in written)) if person}

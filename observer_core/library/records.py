@@ -9,6 +9,7 @@ from mi_observer.observer_core.audio.recording import Gap
 from mi_observer.observer_core.library.errors import MadeByNewer
 from mi_observer.observer_core.review.entries import Entry, Span, now
 from mi_observer.observer_core.review.measures import Figure
+from mi_observer.observer_core.schemes import MISC
 
 FORMAT = 2
 SessionKind = Literal["real", "role-play"]
@@ -23,6 +24,7 @@ class SessionDetails(Struct, frozen=True):
     target: str = ""
     consent_to_record: dt.datetime | None = None  # when it was noted
     consent_to_share: dt.datetime | None = None
+    scheme: str = MISC.name  # in which it is shown and exported
 
 
 class Copy(Struct, frozen=True):
@@ -56,6 +58,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     own_voice: bool = False  # the clinician is the library's owner, so an enrolled voice applies
     analysed: bool = False
     awaits_better_pass: bool = False  # its analysis is the one made live
+    awaits_recoding: bool = False  # the target has changed since it was coded
     gaps: tuple[Gap, ...] = ()
     warnings: tuple[str, ...] = ()
     swapped_live: bool = False

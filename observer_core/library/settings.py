@@ -10,6 +10,7 @@ from msgspec import Struct, json
 from mi_observer.observer_core.library import keys
 from mi_observer.observer_core.library.records import Copy, View, encode
 from mi_observer.observer_core.review.entries import Entry
+from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.writing import write
 
 FILE, _SPARE = "settings.sealed", "settings.spare"
@@ -41,6 +42,7 @@ class Settings(Struct, frozen=True):
     words_days: int = 0
     recovery_key_kept: bool = False
     real_session_view: View | None = None  # None until the user has chosen
+    scheme: str = MISC.name  # for new sessions
     out_of_screen_sharing: bool = True
     voice: bytes = b""  # the enrolled voice, as Opus
     hub_token: str = ""  # from Hugging Face, for the one model that needs it

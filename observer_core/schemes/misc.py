@@ -124,4 +124,5 @@ MISC: Scheme = _Misc(
         "Change talk": CHANGE_TALK,
         "Sustain talk": ("SUSTAIN",),
     },
+    non_adherent=(NON_ADHERENT,),
 )

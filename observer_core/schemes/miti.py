@@ -68,6 +68,7 @@ MITI = Refinement(
         ),
     },
     groups={"Reflections": _REFLECTIONS, "Questions": ("Q",), "MI-adherent": _ADHERENT, "Non-adherent": _NON_ADHERENT},
+    non_adherent=_NON_ADHERENT,
     ratings={
         "cultivating": "Cultivating change talk",
         "softening": "Softening sustain talk",

@@ -12,6 +12,7 @@ from mi_observer.observer_core.dialogue import Utterance
 Rule = Literal["utterance", "volley"]
 Hue = Literal["grey", "brown", "green", "teal", "indigo", "blue", "purple", "red", "pink", "orange"]
 NO_CODE = "none"  # the key of a line that a scheme leaves uncoded
+_SURE, _SURE_OF_A_FAULT = 0.5, 0.7  # a false accusation costs more than a miss
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Scheme(ABC):
     slots: tuple[tuple[str, ...], ...]  # a volley counts only the first key of a slot that it holds
     formulas: Mapping[str, Formula]
     groups: Mapping[str, tuple[str, ...]]  # behaviours that are shown together, by title
+    non_adherent: tuple[str, ...] = ()  # keys of what a clinician should not do
     ratings: Mapping[str, str] = field(default_factory=dict)  # titles of the global ratings
     rating_means: Mapping[str, RatingMean] = field(default_factory=dict)
 
@@ -77,6 +79,13 @@ class Scheme(ABC):
     def is_persons(self, line: Utterance) -> bool:
         """Whether a person gave the line its key in this scheme."""
         return line.reviewed
+
+    def is_unsure(self, line: Utterance) -> bool:
+        return line.unsure
+
+    def for_role(self, role: Role) -> "Scheme":
+        """The scheme in which that person's lines are shown."""
+        return self
 
     def behaviour_of(self, line: Utterance) -> Behaviour | None:
         return self.behaviours.get(self.key_of(line))
@@ -140,6 +149,14 @@ class Refinement(Scheme):
         base = offered[max(fitting, key=lambda k: (k == now, chances.get(k, 0.0), k == self.usual[key]))]
         code = cast(Code, base.code)
         return replace(line, code=code, substantive=base.substantive, unsure=False, chosen=chosen, narrowed_to=fitting)
+
+    def is_unsure(self, line: Utterance) -> bool:
+        """Doubt between two of the base's behaviours is none, if they are one behaviour here."""
+        key = self.key_of(line)
+        return self.chances(line).get(key, 0.0) < (_SURE_OF_A_FAULT if key in self.non_adherent else _SURE)
+
+    def for_role(self, role: Role) -> Scheme:
+        return self if any(each.role == role for each in self.behaviours.values()) else self.base
 
     def _choices(self, line: Utterance) -> tuple[str, ...]:
         return self.choices_for(self.base.key_of(line))

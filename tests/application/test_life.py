@@ -54,7 +54,7 @@ def world(monkeypatch):
         if world.failing and isinstance(request, Feed | CodeText):
             return Failed("It failed.")
         if isinstance(request, CodeText):
-            return Update(result=FakeModels().code(request.utterances, request.duration))
+            return Update(result=FakeModels().code(request.utterances, request.duration, request.target))
         if isinstance(request, Feed):
             return Update(tuple(map(Coded, analysis().utterances)), analysis() if request.at_end else None)
         return Update()

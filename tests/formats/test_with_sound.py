@@ -57,7 +57,7 @@ def test_an_untimed_transcript_takes_the_recordings_times(typed, talk, fake_code
     misheard = {
         10 + 8 * n: text.replace("wife", "wi-fi uh").replace("too much", "to") for n, (_, text) in enumerate(talk)
     }
-    monkeypatch.setattr(Analyser, "audio", lambda *_: heard({1: "Is this thing on?"} | misheard))
+    monkeypatch.setattr(Analyser, "words", lambda *_: heard({1: "Is this thing on?"} | misheard))
     analysis = Observer().analyse(typed, recording=silence(tmp_path / "a.wav"), keep_rows=True)
     assert [(line.role, line.text) for line in analysis.utterances] == talk
     assert [line.start / SAMPLE_RATE for line in analysis.utterances] == pytest.approx(list(misheard), abs=0.1)
@@ -72,12 +72,12 @@ def test_speech_is_not_understood_only_where_the_transcript_lacks_it_too(
     typed, talk, fake_coder, monkeypatch, tmp_path
 ):
     said = heard({8 * n: text for n, (_, text) in enumerate(talk) if n != 2})
-    monkeypatch.setattr(Analyser, "audio", lambda *_: replace(said, not_understood=gaps((16, 21), (30, 31))))
+    monkeypatch.setattr(Analyser, "words", lambda *_: replace(said, not_understood=gaps((16, 21), (30, 31))))
     assert Observer().analyse(typed, recording=silence(tmp_path / "a.wav")).not_understood == gaps((30, 31))
 
 
 def test_another_sessions_recording_is_refused(typed, fake_coder, monkeypatch, tmp_path):
-    monkeypatch.setattr(Analyser, "audio", lambda *_: heard({1: "What do you think of the weather in the north?"}))
+    monkeypatch.setattr(Analyser, "words", lambda *_: heard({1: "What do you think of the weather in the north?"}))
     with pytest.raises(ObserverError, match="not those of the recording"):
         Observer().analyse(typed, recording=silence(tmp_path / "a.wav"))
 
@@ -97,7 +97,7 @@ def test_a_file_for_each_person_gives_the_speakers(talk, fake_coder, monkeypatch
         for name, role in [("Abe1", "client"), ("ZoeLee2", "therapist")]
     }
     lost = dict(zip(said, [gaps((40, 45), (50, 51)), gaps((42, 47))], strict=True))
-    monkeypatch.setattr(Analyser, "audio", lambda _, file: replace(said[file.path], not_understood=lost[file.path]))
+    monkeypatch.setattr(Analyser, "words", lambda _, file: replace(said[file.path], not_understood=lost[file.path]))
     analysis = Observer().analyse(tmp_path / "Zoom")
     assert analysis.not_understood == gaps((40, 47), (50, 51))
     assert analysis.models["voices"].startswith("channels")

@@ -64,8 +64,10 @@ class FakeModels:
         heard = [line for line in analysis().utterances if line.end <= recording.length]
         return Analysis(tuple(heard), recording.length, MODELS)
 
-    def code(self, utterances, duration):
-        return Analysis(tuple(map(coded, utterances)), duration, MODELS)
+    def code(self, utterances, duration, target=""):
+        return Analysis(tuple(map(coded, utterances)), duration, MODELS, target=target)
+
+    code_session = code
 
 
 def finish(session, models, *, again=False):

@@ -15,6 +15,7 @@ def observer(monkeypatch, capsys):
     monkeypatch.setenv("OBSERVER_PASSPHRASE", PASSPHRASE)
     monkeypatch.setattr(Analyser, "hear", FakeModels.hear)
     monkeypatch.setattr(Analyser, "code", FakeModels.code)
+    monkeypatch.setattr(Analyser, "code_session", FakeModels.code_session)
 
     def run(*arguments, status=0):
         assert main([str(each) for each in arguments]) == status

@@ -150,7 +150,5 @@ def test_a_target_is_proposed_only_when_the_words_point_to_one(coder):
     proposing.settings = replace(coder.settings, target_words=target_model.train_target_words(sessions))
     assert proposing.propose_target([("client", "Beer, mostly.")]) == "drinking less"
     assert proposing.propose_target([("client", "It rained.")]) == ""
-    analysis = later_pass(
-        Analysis(tuple(uncoded([("other", "Hi."), ("client", "Beer.")])), None, {}), proposing, coded=False
-    )
+    analysis = later_pass(Analysis(tuple(uncoded([("other", "Hi."), ("client", "Beer.")])), None, {}), proposing)
     assert (analysis.target, analysis.target_proposed, analysis.utterances[0].code) == ("drinking less", True, None)

@@ -67,7 +67,7 @@ class EnginePipe:
     def send(self, request):
         self._answer = Update()
         if isinstance(request, CodeText):
-            self._answer = Update(result=FakeModels().code(request.utterances, request.duration))
+            self._answer = Update(result=FakeModels().code(request.utterances, request.duration, request.target))
         elif isinstance(request, Feed):
             if request.job not in self._heard:
                 self._desk.first_feeds.append(request)
