@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 from mi_observer.observer_core.dialogue import Utterance
@@ -27,10 +27,16 @@ class Theme:
 
 LIGHT = Theme("#f3f4f6", "#ffffff", "#d5d9df", "#1c2430", "#586273", "#1d6a8a", "#ffffff", "#fdf3d7", "#b3261e")
 DARK = Theme("#171b21", "#222831", "#3a424e", "#e7eaee", "#a3adba", "#6cb8d8", "#0e1a20", "#43391b", "#ff8a80")
+_ORDINARY_TEXT = 12  # pixels
 
 
 def current() -> Theme:
     return DARK if QGuiApplication.palette().window().color() == QColor(DARK.window) else LIGHT
+
+
+def scaled(pixels: int) -> int:
+    """A size that suits ordinary text, grown as the text has been."""
+    return round(pixels * max(QFontInfo(QGuiApplication.font()).pixelSize() / _ORDINARY_TEXT, 1))
 
 
 def code_colour(line: Utterance | None, scheme: Scheme = MISC) -> QColor:
@@ -74,7 +80,7 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
         QPushButton::menu-indicator {{ width: 0; }}
         QFrame[kind="bar"] {{ background: {theme.surface}; border-bottom: 1px solid {theme.border}; }}
         QComboBox {{ padding: 4px 6px; }}
-        QAbstractSpinBox {{ min-height: 26px; }}
+        QAbstractSpinBox {{ min-height: {scaled(26)}px; }}
         QLineEdit, QPlainTextEdit {{ background: {theme.surface}; border: 1px solid {theme.border}; border-radius: 6px;
                                      padding: 4px 6px; }}
         QLineEdit:focus, QPlainTextEdit:focus {{ border-color: {theme.accent}; }}
@@ -83,7 +89,9 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
         QScrollBar::handle:vertical:hover {{ background: {theme.muted}; }}
         QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
         QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
-        QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {theme.muted};
+        QCheckBox::indicator {{ width: {scaled(14)}px; height: {scaled(14)}px; }}
+        QCheckBox::indicator:unchecked {{ width: {scaled(14) - 2}px; height: {scaled(14) - 2}px; }}
+        QCheckBox::indicator:unchecked {{ border: 1px solid {theme.muted};
                                           border-radius: 2px; background: {theme.surface}; }}
         QTableView[kind="card"], QListView[kind="card"] {{ padding: 3px; }}
         QTabWidget::pane {{ border: none; }}
@@ -94,7 +102,7 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
                                 border-bottom: 1px solid {theme.border}; }}
         QListWidget::item {{ padding: 6px; border-bottom: 1px solid {theme.window}; }}
         QListWidget::item:selected {{ background: {theme.accent}; color: {theme.on_accent}; }}
-        QLabel[kind="heading"] {{ font-size: 14pt; font-weight: 600; }}
+        QLabel[kind="heading"] {{ font-size: {scaled(19)}px; font-weight: 600; }}
         QProgressBar {{ background: {theme.border}; border: none; border-radius: 4px; max-height: 8px; }}
         QProgressBar::chunk {{ background: {theme.accent}; border-radius: 4px; }}
         [kind="card"] {{ background: {theme.surface}; border: 1px solid {theme.border}; border-radius: 8px; }}
@@ -103,7 +111,7 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
                                   padding: 8px; font-weight: 600; }}
         QLabel[kind="muted"] {{ color: {theme.muted}; }}
         QLabel[kind="title"] {{ font-weight: 600; }}
-        QLabel[kind="figure"] {{ font-size: 18pt; font-weight: 600; }}
+        QLabel[kind="figure"] {{ font-size: {scaled(24)}px; font-weight: 600; }}
         QLabel[kind="figure"]:disabled {{ color: {theme.muted}; font-weight: 400; }}
         QLabel[kind="recording"] {{ color: {theme.recording}; font-weight: 600; }}
     """)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QProgressBar,
     QPushButton,
     QScrollArea,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from mi_observer.app import theme
+from mi_observer.app.fitting import WrappingRow
 from mi_observer.observer_core.errors import ObserverError
 
 AnyIndex = QModelIndex | QPersistentModelIndex
@@ -43,6 +45,14 @@ def button(text: str, action: Callable[[], object], kind: str = "", shortcut: st
     if shortcut:
         made.setShortcut(shortcut)
         made.setToolTip(shortcut)
+    return made
+
+
+def menu_button(text: str, menu: QMenu, kind: str = "", *, name: str = "") -> QPushButton:
+    made = QPushButton(f"{text} ▾")
+    made.setProperty("kind", kind)
+    made.setAccessibleName(name or text)
+    made.setMenu(menu)
     return made
 
 
@@ -70,8 +80,8 @@ def fill(box: QComboBox, options: Mapping[str, Any], chosen: object = None) -> N
 
 
 def row(*parts: QWidget | QLayout | None, grow: QWidget | QLayout | None = None) -> QBoxLayout:
-    """None is a gap that stretches."""
-    return _filled(QHBoxLayout(), parts, grow)
+    """None is a gap that stretches. What does not fit goes on a further line."""
+    return _filled(WrappingRow(), parts, grow)
 
 
 def column(*parts: QWidget | QLayout | None, grow: QWidget | QLayout | None = None) -> QBoxLayout:

@@ -1,21 +1,24 @@
 """The main window. It opens before the engine or the library is ready."""
 
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QCloseEvent, QPaintEvent
-from PySide6.QtWidgets import QDialog, QFrame, QMainWindow, QMenu, QStackedWidget, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeySequence, QPaintEvent
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenu, QWidget
 
 from mi_observer.app.first_run.banner import ModelsBanner
 from mi_observer.app.first_run.model_work import ModelWork
+from mi_observer.app.fitting import PageStack, scrolling_pages
 from mi_observer.app.form import ask
 from mi_observer.app.importing.dropping import DropTarget
 from mi_observer.app.library.gate import Gate
 from mi_observer.app.live.small_window import recording_words
 from mi_observer.app.live.view import LiveView
+from mi_observer.app.manual.terms import show_term, words_of
+from mi_observer.app.navigation import NavigationBar
+from mi_observer.app.pages import PAGES
 from mi_observer.app.widgets import Notice, button, column, label, row
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.library.records import View
@@ -24,12 +27,6 @@ from mi_observer.observer_core.models.options import ModelOptions
 if TYPE_CHECKING:
     from mi_observer.app.review.view import ReviewView
 
-# Made when first shown, so that the window appears quickly, and thrown away at a lock, with all that they show.
-_PAGES = {
-    "Sessions": ("library.sessions_view", "SessionsView"),
-    "Trends": ("trends.view", "TrendsView"),
-    "Settings": ("library.settings_view", "SettingsView"),
-}
 _UNSAVED = "The disk is full, and some recorded sound is held only in memory. Free some space, and it will be saved."
 
 
@@ -45,14 +42,13 @@ class MainWindow(QMainWindow):
         self.banner = ModelsBanner(self.model_work, partial(self.open_help, "Models"))
         self.pages: dict[str, Any] = {}
         self.review: ReviewView | None = None
-        self.tabs = {
-            name: button(name, partial(self.go, name), "tab", f"Ctrl+{number}")
-            for number, name in enumerate(["Live", *_PAGES], 1)
-        }
+        self.visit: Any = None  # the page on show, if it is one that lasts only until it is left
         self.lock_button = button("Lock", self.lock, "tab", "Ctrl+L")
         self.recording_sign, self.problem = label(kind="recording"), label(kind="warning", wrap=True)
         self.stop_button = button("Stop recording", self.live.stop_button.click, "link")
         self.help_button = button("Help", lambda: None, "tab")
+        self.bar = NavigationBar(self.go, self.help_button, self.lock_button)
+        self.tabs = self.bar.tabs
         self._options = options
         self._closing = False
         self._unlock_due = not demo
@@ -60,6 +56,8 @@ class MainWindow(QMainWindow):
         self.live.review_wanted.connect(self.open_review)
         self.live.screen_use.view_wanted.connect(self._change_view)
         self.link.review_wanted.connect(self.open_review)
+        self.link.line_wanted.connect(self._open_line)
+        self.link.page_wanted.connect(lambda name, keywords: self.go(name, **keywords))
         self.link.gate_wanted.connect(self._show_gate)
         self.link.unlocked.connect(self._unlocked)
         self.link.locked_out.connect(self.lock)
@@ -74,29 +72,40 @@ class MainWindow(QMainWindow):
         self.workspace.engine.start()
 
     def _lay_out(self) -> None:
-        bar, page, self.stack = QFrame(), QWidget(), QStackedWidget()
-        bar.setProperty("kind", "bar")
-        bar.setLayout(
-            row(*self.tabs.values(), None, self.recording_sign, self.stop_button, self.help_button, self.lock_button)
-        )
+        page, self.stack, self._recording_bar = QWidget(), PageStack(), QWidget()
+        self._recording_bar.setLayout(sign := row(None, self.recording_sign, self.stop_button, None))
+        sign.setContentsMargins(0, 4, 0, 0)
+        sign.setSpacing(12)
         self.help_button.setMenu(menu := QMenu(self))
+        menu.addAction("Manual", self.open_manual)
+        glossary = menu.addAction("Glossary", QKeySequence("F1"), self._explain)
+        glossary.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
+        self.addAction(glossary)
+        menu.addSeparator()
         for name in ("Set-up", "Models", "Check this computer"):
             menu.addAction(name, partial(self.open_help, name))
-        for tab in self.tabs.values():
-            tab.setCheckable(True)
         self.stack.addWidget(self.live)
         self.stack.addWidget(self.gate)
-        whole = column(bar, self.banner, self.problem, self.notice, self.stack, grow=self.stack)
+        self.holder = scrolling_pages(self.stack)
+        signs = self._recording_bar, self.banner, self.problem, self.notice
+        whole = column(self.bar, *signs, self.holder, grow=self.holder)
         whole.setSpacing(0)
         page.setLayout(whole)
         self.setCentralWidget(page)
 
-    def go(self, name: str) -> None:
-        if name == "Live" and not (self.workspace.locked and self.live.session and self.live.session.saved):
-            self.link.next_step = None
-            self._show(self.live, name)
+    def go(self, name: str, **keywords: object) -> None:
+        """The keywords are for the page: see `pages.py`."""
+        live = self.live.session
+        if PAGES[name].needs_library if name != "Live" else self.workspace.locked and live and live.saved:
+            self.link.when_unlocked(partial(self._open_page, name, keywords))
         else:
-            self.link.when_unlocked(lambda: self._show(self.live if name == "Live" else self._page(name), name))
+            self.link.next_step = None
+            self._open_page(name, keywords)
+
+    def open_manual(self) -> None:
+        from mi_observer.app.manual.reader import reader_for
+
+        reader_for(self).show_chapter()
 
     def open_help(self, name: str) -> None:
         """These pages show nothing of any session, so they need no key."""
@@ -135,7 +144,7 @@ class MainWindow(QMainWindow):
                 review = ReviewView(self.link, session_id, blind=blind)
                 review.closed.connect(lambda: self.go("Sessions"))
                 self._show(review, "Sessions")
-                self.review = review
+                self.review = self.visit = review
                 review.transcript.setFocus()
 
         self.link.when_unlocked(show)
@@ -194,7 +203,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self.close)
 
     def _idle(self) -> None:
-        if self.review and self.review.transport.player.playing:
+        if getattr(self.visit, "in_use", False):
             return
         # Someone in a session is not touching the computer, but is still using the live view.
         self.lock(keep_live_view=self.live.recording_now and self.stack.currentWidget() is self.live)
@@ -214,30 +223,52 @@ class MainWindow(QMainWindow):
         self._show(self.gate, "")
         self.gate.prepare()
 
+    def _explain(self) -> None:
+        focused = QApplication.focusWidget() or self
+        show_term(focused, words_of(focused))
+
+    def _open_line(self, session_id: str, row: int | None, position: int | None) -> None:
+        def highlight() -> None:
+            self.open_review(session_id)
+            if self.review and self.review.session.id == session_id:
+                self.review.transcript.go_to(self.review.review.shown_at(position or 0) if row is None else row)
+
+        self.link.when_unlocked(highlight)
+
+    def _open_page(self, name: str, keywords: dict[str, object]) -> None:
+        with self.notice.catching():
+            if name == "Live":
+                self._show(self.live, name)
+            elif tab := PAGES[name].under:
+                self._show(page := PAGES[name].make(self.link, **keywords), tab)
+                self.visit = page
+            else:
+                self._show(self._page(name), name)
+                if keywords:
+                    self.pages[name].arrive(**keywords)
+
     def _page(self, name: str) -> QWidget:
         if name not in self.pages:
-            module, kind = _PAGES[name]
-            self.pages[name] = getattr(import_module(f"mi_observer.app.{module}"), kind)(self.link)
+            self.pages[name] = PAGES[name].make(self.link)
             if name == "Settings":
                 self.pages[name].computer.help_wanted.connect(self.open_help)
         page: QWidget = self.pages[name]
         return page
 
     def _show(self, page: QWidget, tab: str) -> None:
-        self._close_review()
+        self._end_visit()
         if self.stack.indexOf(page) < 0:
             self.stack.addWidget(page)
         self.stack.setCurrentWidget(page)
-        for name, each in self.tabs.items():
-            each.setChecked(name == tab)
+        self.bar.mark(tab)
         self._share_microphone()
         self._show_state()
 
-    def _close_review(self) -> None:
-        review, self.review = self.review, None
-        if review:
-            review.shut_down()
-            self._discard(review)
+    def _end_visit(self) -> None:
+        page, self.visit, self.review = self.visit, None, None
+        if page:
+            page.shut_down()
+            self._discard(page)
 
     def _discard(self, page: QWidget) -> None:
         self.stack.removeWidget(page)
@@ -255,6 +286,5 @@ class MainWindow(QMainWindow):
         self.problem.setText(problem or "")
         self.problem.setVisible(bool(problem))
         self.banner.show_state(wanted=self.stack.currentWidget() is not self.pages.get("Set-up"))
-        self.recording_sign.setVisible(unseen)
-        self.stop_button.setVisible(unseen)
+        self._recording_bar.setVisible(unseen)
         self.lock_button.setVisible(self.workspace.opened and self.stack.currentWidget() is not self.gate)

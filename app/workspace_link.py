@@ -16,6 +16,8 @@ class WorkspaceLink(QObject):
     live_replaced, live_moved, live_heard = Signal(), Signal(), Signal()
     gate_wanted, idle, locked_out = Signal(), Signal(), Signal()
     review_wanted = Signal(str, bool)  # a session's id, and whether to code it blind
+    line_wanted = Signal(str, object, object)  # a session's id, and a row or else a position
+    page_wanted = Signal(str, object)  # its name, and keywords for it
     _woken = Signal()
 
     def __init__(self, parent: QObject, options: ModelOptions) -> None:
@@ -45,6 +47,13 @@ class WorkspaceLink(QObject):
             self.gate_wanted.emit()
         else:
             step()
+
+    def open_page(self, name: str, **keywords: object) -> None:
+        self.page_wanted.emit(name, keywords)
+
+    def open_review(self, session_id: str, *, row: int | None = None, position: int | None = None) -> None:
+        """With that line highlighted."""
+        self.line_wanted.emit(session_id, row, position)
 
     def close(self) -> None:
         self._clock.stop()

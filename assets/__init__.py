@@ -4,4 +4,5 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parent
 DEMO = FOLDER / "demo" / "session.ogg"
+MANUAL = FOLDER / "manual"
 ICON = FOLDER / "icon.svg"

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
+from mi_observer.app import theme
 from mi_observer.app.widgets import Meter, choice, fill, row
 from mi_observer.observer_core.application.microphones import MicrophoneChoice
 
@@ -14,7 +15,7 @@ class CallPicker(QWidget):
         self.wanted, self.meter = QCheckBox("Call"), Meter("Call's sound level")
         self.wanted.setToolTip("For a video or phone call on this computer: record the other person as it plays them")
         self.choices = choice("Output that the call plays through", _USUAL)
-        self.choices.setFixedWidth(210)
+        self.choices.setFixedWidth(theme.scaled(210))
         self._microphones = microphones
         self._listed: dict[str, str] = {}
         self.wanted.toggled.connect(self.listen)

@@ -12,6 +12,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import QListView
 
 from mi_observer.app.live.dialogue_rows import PAD, RowPainter
+from mi_observer.app.manual.terms import meaning
 from mi_observer.app.widgets import AnyIndex, paint_empty_state
 from mi_observer.app.wording import ROLE_NAMES, code_words, unheard_words
 from mi_observer.observer_core.dialogue import Unheard, Utterance
@@ -21,12 +22,12 @@ from mi_observer.observer_core.schemes.scheme import Scheme
 
 
 class DialogueModel(QAbstractListModel):
-    def __init__(self, describe: Callable[[int | Unheard], str]) -> None:
+    def __init__(self, describe: Callable[[int | Unheard], str], explain: Callable[[int], str]) -> None:
         super().__init__()
         self.utterances: Sequence[Utterance] = ()
         self.not_understood: Sequence[Unheard] = ()
         self.places: list[int | Unheard] = []  # a row, or a stretch
-        self._describe = describe
+        self._describe, self._explain = describe, explain
 
     def show(self, utterances: Sequence[Utterance], not_understood: Sequence[Unheard]) -> None:
         def start(shown: int | Unheard) -> int:
@@ -48,6 +49,8 @@ class DialogueModel(QAbstractListModel):
         return len(self.places)
 
     def data(self, index: AnyIndex, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return self._explain(row) if isinstance(row := self.at(index), int) else None
         shown = self.at(index) if role == Qt.ItemDataRole.AccessibleTextRole else None
         return None if shown is None else self._describe(shown)
 
@@ -57,7 +60,7 @@ class DialogueList(QListView):
 
     def __init__(self) -> None:
         super().__init__()
-        self.lines, self.painter = DialogueModel(self._describe), RowPainter(self)
+        self.lines, self.painter = DialogueModel(self._describe, self._explain), RowPainter(self)
         self.live, self.timed = True, True
         self.scheme = MISC
         self.provisional = False  # the roles are an early guess
@@ -122,6 +125,9 @@ class DialogueList(QListView):
             self.play_wanted.emit(self.stretch)
         else:
             super().keyPressEvent(event)
+
+    def _explain(self, row: int) -> str:
+        return meaning(code_words(self.lines.utterances[row], live=self.live))
 
     def _describe(self, shown: int | Unheard) -> str:
         if isinstance(shown, Unheard):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _WRAPPED = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop | Qt.TextFlag.TextWordWrap
 PAD = 8
+_LEAST_FOR_COLUMNS = "n" * 78
 _PLAY, _STOP, _ADD = "► Play", "■ Stop", "Add the words…"
 
 
@@ -33,6 +34,13 @@ class RowPainter(QStyledItemDelegate):
         self._view = view
         self._heights: dict[str, int] = {}  # Qt asks for every row's height whenever one is added
         self._measured_for = 0, ""  # a width, and the longest name of a code
+
+    @property
+    def _heading(self) -> int:
+        """In a list too narrow for four columns, the words go under the rest, which then takes this height."""
+        metrics = self._view.fontMetrics()
+        narrow = self._view.viewport().width() < metrics.horizontalAdvance(_LEAST_FOR_COLUMNS)
+        return metrics.height() + PAD if narrow else 0
 
     def buttons(self, place: QRect) -> list[QRect]:
         """Of a stretch that was not understood: to play it, and where words can be added, to add them."""
@@ -51,7 +59,7 @@ class RowPainter(QStyledItemDelegate):
             space = self._columns(QRect(0, 0, width, 10_000))[2]
             self._heights[text] = self._view.fontMetrics().boundingRect(space, _WRAPPED, text).height()
         note = self._view.fontMetrics().height() if shown in self._view.notes else 0
-        return QSize(width, self._heights[text] + note + 2 * PAD)
+        return QSize(width, self._heights[text] + note + 2 * PAD + self._heading)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
         shown, colours = self._view.lines.places[index.row()], theme.current()
@@ -81,6 +89,15 @@ class RowPainter(QStyledItemDelegate):
             for widest in ("0:00:00", "Therapist?", f"{_longest_name(self._view.scheme)} (unsure)")
         )
         inner, columns = place.adjusted(PAD, PAD, -PAD, -PAD), []
+        if heading := self._heading:
+            time = measure("00:00 ►") + PAD
+            top = QRect(inner.left(), inner.top(), inner.width(), heading - PAD)
+            return [
+                top,
+                top.adjusted(time, 0, 0, 0),
+                inner.adjusted(0, heading, 0, 0),
+                top.adjusted(time + role - PAD, 0, 0, 0),
+            ]
         for width in (time, role, inner.width() - time - role - code - PAD, code + PAD):
             columns.append(QRect(inner.left(), inner.top(), width - PAD, inner.height()))
             inner.setLeft(inner.left() + width)

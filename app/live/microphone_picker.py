@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QWidget
 
+from mi_observer.app import theme
 from mi_observer.app.widgets import Meter, label, row
 from mi_observer.observer_core.application.microphones import MicrophoneChoice
 from mi_observer.observer_core.errors import ObserverError
@@ -25,7 +26,7 @@ class MicrophonePicker(QWidget):
         self.choices, self.meter = QComboBox(), Meter("Microphone's sound level")
         self.choices.setAccessibleName("Microphone")
         self.choices.setPlaceholderText("Not in use")
-        self.choices.setFixedWidth(190)
+        self.choices.setFixedWidth(theme.scaled(190))
         self.choices.textActivated.connect(lambda name: self.open(None if name == _LOOK_AGAIN else name))
         self.setLayout(row(label("Microphone"), self.choices, self.meter))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

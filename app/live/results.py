@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
+from mi_observer.app.fitting import PageStack
 from mi_observer.app.live.dialogue_list import DialogueList
 from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.score_panel import ScorePanel
+from mi_observer.app.marks import Mark, break_marks, marks_by_row, pin_marks
 from mi_observer.app.widgets import button, card, column, label, row
 from mi_observer.app.wording import all_unheard_words
 from mi_observer.observer_core.application.life import HEARING, State
@@ -18,13 +20,15 @@ _INVITATION = (
 )
 
 
-class Results(QStackedWidget):
+class Results(PageStack):
     def __init__(self, uncover: Callable[[], None], forecast: ForecastLine) -> None:
         super().__init__()
         self.dialogue, self.scores, self.forecast = DialogueList(), ScorePanel(), forecast
         self.goal, self.notes = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
+        self.marks = label(kind="muted", wrap=True)
+        self._marked: list[Mark] = []
         self.uncover_button = button("Show the words and scores", uncover)
-        words, shown = column(self.goal, self.dialogue, self.notes, forecast, grow=self.dialogue), QWidget()
+        words, shown = column(self.goal, self.dialogue, self.marks, self.notes, forecast, grow=self.dialogue), QWidget()
         shown.setLayout(row(words, self.scores, grow=words))
         why = label("The words and scores are kept off the screen.", "muted")
         self.addWidget(shown)
@@ -50,6 +54,18 @@ class Results(QStackedWidget):
             text = "Finishing…" if session.state is State.FINISHING else "Listening…"
         self.dialogue.say_when_empty(text)
 
+    def show_marks(self, session: LiveSession | None) -> None:
+        """Cheap while nothing is new."""
+        if _marks_of(session) != self._marked:
+            self._place_marks(session)
+            self.dialogue.show_utterances(self.dialogue.lines.utterances, self.dialogue.lines.not_understood)
+
+    def _place_marks(self, session: LiveSession | None) -> None:
+        self._marked, lines = _marks_of(session), session.utterances if session else []
+        self.dialogue.notes = {at: " · ".join(words) for at, words in marks_by_row(self._marked, lines).items()}
+        self.marks.setText("" if lines else self.dialogue.notes.get(0, ""))
+        self.marks.setVisible(bool(self.marks.text()))
+
     def show_session(self, session: LiveSession | None) -> None:
         utterances = session.utterances if session else []
         provisional = bool(session and session.provisional and utterances)
@@ -58,6 +74,11 @@ class Results(QStackedWidget):
         self.notes.setText("\n".join(filter(None, [_PROVISIONAL * provisional, *notices, all_unheard_words(unheard)])))
         self.notes.setVisible(bool(self.notes.text()))
         self.dialogue.provisional = provisional
+        self._place_marks(session)
         self.dialogue.show_utterances(utterances, unheard)
         self.forecast.follow(utterances, len(utterances) - 1)
         self.scores.show_scores(utterances, provisional=provisional)
+
+
+def _marks_of(session: LiveSession | None) -> list[Mark]:
+    return pin_marks(session.pins) + break_marks(session.recording.gaps) if session else []

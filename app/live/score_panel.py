@@ -2,9 +2,13 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QFrame, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
-from mi_observer.app.widgets import label
+from mi_observer.app import theme
+from mi_observer.app.live.level_bar import LevelBar
+from mi_observer.app.manual.terms import explained
+from mi_observer.app.widgets import column, label, scrolling
 from mi_observer.app.wording import levels_words
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.schemes import MISC
@@ -18,14 +22,21 @@ class ScoreCard(QFrame):
         super().__init__()
         self.setProperty("kind", "card")
         self.setAccessibleName(title)
-        self.figure, self.range, self.detail = label(kind="figure"), label(kind="muted"), label(kind="muted", wrap=True)
+        self.figure, self.range, self.detail = (
+            label(kind="figure"),
+            label(kind="muted"),
+            explained(kind="muted", wrap=True),
+        )
+        self.levels = LevelBar()
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 6, 12, 6)
         grid.setVerticalSpacing(0)
-        grid.addWidget(label(title, "title"), 0, 0)
+        grid.addWidget(explained(title, "title", wrap=True), 0, 0)
         grid.addWidget(self.range, 1, 0)
         grid.addWidget(self.figure, 0, 1, 2, 1)
-        grid.addWidget(self.detail, 2, 0, 1, 2)
+        grid.addWidget(self.levels, 2, 0, 1, 2)
+        grid.addWidget(self.detail, 3, 0, 1, 2)
+        self.levels.hide()
         grid.setColumnStretch(0, 1)
 
     def show_figure(self, figure: str, range_text: str, detail: str) -> None:
@@ -40,14 +51,13 @@ class ScorePanel(QWidget):
         super().__init__()
         self.cards = {name: ScoreCard(MISC.formulas[name].label) for name in _SHOWN}
         self.talk_share = ScoreCard("Therapist's talk share")
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 0)
-        for card in (*self.cards.values(), self.talk_share):
-            column.addWidget(card)
-        column.addWidget(label("A model's estimates, counting every utterance.", "muted", wrap=True))
-        column.addStretch()
-        self.setFixedWidth(self.fontMetrics().averageCharWidth() * 52)
+        basis = explained("A model's estimates, counting every utterance.", "muted", wrap=True)
+        self.setLayout(column(scrolling(column(*self.cards.values(), self.talk_share, basis, None), "Scores")))
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.show_scores(())
+
+    def sizeHint(self) -> QSize:
+        return QSize(120 + theme.scaled(230), theme.scaled(200))
 
     def show_scores(self, utterances: Sequence[Utterance], *, provisional: bool = False) -> None:
         for card in (*self.cards.values(), self.talk_share):
@@ -56,6 +66,7 @@ class ScorePanel(QWidget):
         for name, card in self.cards.items():
             score = summaries["utterance"].scores[name]
             detail = [score.counts_text, _reference(score, summaries["volley"].scores[name])]
+            card.levels.show_score(summaries[score.formula.levels_rule].scores[name])
             card.show_figure(score.value_text, score.range_text, "\n".join(filter(None, detail)))
         share = summaries["utterance"].therapist_talk_share
         self.talk_share.show_figure("–" if share is None else f"{share:.0%}", "of speaking time", "")
@@ -64,6 +75,6 @@ class ScorePanel(QWidget):
 
 def _reference(by_utterance: Score, by_volley: Score) -> str:
     if by_volley.levels is None or by_volley.value is None or by_volley.could_be_anything:
-        return levels_words(by_utterance)
+        return levels_words(by_utterance) or levels_words(by_volley)
     figure = ", ".join(filter(None, [by_volley.value_text, by_volley.range_text]))
     return f"once a volley: {figure}\n{levels_words(by_volley)}"

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
 from mi_observer.app.live.view_switch import ViewSwitch
+from mi_observer.app.marks import PIN
 from mi_observer.app.widgets import Flash, button, card, column, label, row
 from mi_observer.observer_core.application.life import ON_PAUSE
 from mi_observer.observer_core.application.live import LiveSession
@@ -20,7 +21,8 @@ _CAUTIONS_UNTIL = 15 * SAMPLE_RATE  # after that they are among the controls
 
 
 def recording_words(session: LiveSession) -> str:
-    return f"{'Paused' if session.state in ON_PAUSE else '● Recording'} {clock(session.recording.length)}"
+    pins = f"  {PIN} {len(session.pins)}" * bool(session.pins)
+    return f"{'Paused' if session.state in ON_PAUSE else '● Recording'} {clock(session.recording.length)}{pins}"
 
 
 class SmallWindow(QWidget):
@@ -51,7 +53,7 @@ class SmallWindow(QWidget):
         self._whole.setContentsMargins(10, 6, 8, 6)
         self._whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._whole)
-        self._width = self.fontMetrics().horizontalAdvance("● Recording 0:00:00  Pinned") + 90
+        self._width = self.fontMetrics().horizontalAdvance(f"● Recording 0:00:00  {PIN} 00  Pinned") + 70
         corner = self.screen().availableGeometry().topRight()
         self.move(corner.x() - self._width - _MARGIN, corner.y() + _MARGIN)
 

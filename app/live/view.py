@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from mi_observer import assets
 from mi_observer.app.desktop.sharing import STILL_SHARED
+from mi_observer.app.form import ask
 from mi_observer.app.live.call_picker import CallPicker
 from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.microphone_picker import MicrophonePicker
@@ -26,6 +27,11 @@ from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels,
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import View
+
+_DISCARDING = (
+    "Its sound and its words are deleted for good. To keep the session, press Cancel and then Stop. "
+    "Until you choose, nothing changes."
+)
 
 
 class LiveView(QWidget):
@@ -109,9 +115,13 @@ class LiveView(QWidget):
         self._show_state()
 
     def discard(self) -> None:
-        with self.notice.catching():
-            self.stage.discard()
-            self.notice.say("Stopped and discarded. Nothing of that session was kept.")
+        def confirmed() -> None:
+            if self.session is asked_about:
+                self.stage.discard()
+                self.notice.say("Stopped and discarded. Nothing of that session was kept.")
+
+        asked_about = self.session
+        ask(self, "Discard this session?", _DISCARDING, "Stop and discard", confirmed)
 
     def play(self, path: Path) -> None:
         try:
@@ -249,6 +259,10 @@ class LiveView(QWidget):
             widget.setVisible(visible)
         self.swap_button.setEnabled(bool(session and session.can_swap))
         self.picker.choices.setEnabled(not active)
+        playing = self._demo_waiting or bool(session and not saved and (active or not self.picker.microphone))
+        self.picker.setVisible(not playing)  # a file is heard without it
+        self.call.setVisible(not playing)
+        self.results.show_marks(session)
         self.picker.meter.show_level(source.level if source else 0.0)
         self.dialogue.show_playing(self.stage.replaying, "" if self.stage.can_replay else "Pause to play")
         self.call.show_state(recording=active)

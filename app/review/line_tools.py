@@ -1,4 +1,4 @@
-"""Everything that can be done to a line, each with one key. The bar under the transcript shows the keys."""
+"""Everything that can be done to the highlighted line, each with one key. A menu lists them all."""
 
 import re
 from collections.abc import Callable
@@ -6,14 +6,15 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from mi_observer.app.form import Form, ask
+from mi_observer.app.manual.terms import meaning
 from mi_observer.app.review.missed_line import MissedLine
 from mi_observer.app.review.transcript import TranscriptList, rival_words
 from mi_observer.app.review.transport import Transport
-from mi_observer.app.widgets import Notice, button, column, row
+from mi_observer.app.widgets import Notice, button, row
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.codes import Code
 from mi_observer.observer_core.dialogue import Unheard, Utterance
@@ -23,67 +24,65 @@ from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.schemes.scheme import Behaviour
 
 _IN_THE_TRANSCRIPT = Qt.ShortcutContext.WidgetShortcut
-_ON_THE_BAR = ("Confirm", "Edit text", "Split", "Merge with next", "Comment", "Pin", "Add a missed line")
+_FIRST_OF_A_GROUP = ("Play or pause", "Comment", "Therapist said this", "Edit text", "Undo")
 _NO_LINE = "This speech was not understood, so there is no line to change. Press Enter to add its words."
 
 
 class LineTools(QWidget):
+    """As a widget it is the bar of codes, which shows only while someone is checking or coding."""
+
     edited = Signal()
 
     def __init__(self, review: Review, transcript: TranscriptList, transport: Transport, notice: Notice) -> None:
         super().__init__()
         self._review, self._editor, self._notice = review, review.editor, notice
         self._transcript, self._transport = transcript, transport
-        self.code_buttons = [self._key_button("", self._on_a_line(partial(self._code, place))) for place in range(9)]
-        # The keys work only in the transcript, so that they never take a letter from someone who is typing.
-        for place in range(9):
-            press = partial(self._run, self._on_a_line(partial(self._code, place)))
-            shortcut = QShortcut(QKeySequence(str(place + 1)), transcript, context=_IN_THE_TRANSCRIPT)
-            shortcut.activated.connect(press)
-        menu, bar = QMenu(self), []
-        for text, key, work in self._commands():
-            action = menu.addAction(text)
-            action.setShortcuts([QKeySequence(each) for each in key.split()])
-            action.triggered.connect(partial(self._triggered, work))
-            action.setShortcutContext(_IN_THE_TRANSCRIPT)
-            action.setShortcutVisibleInContextMenu(True)
-            transcript.addAction(action)
-            if text in _ON_THE_BAR:
-                bar.append(self._key_button(f"{key.split()[0]}  {text}", work))
-        more = QPushButton("More ▾")
-        more.setProperty("kind", "key")
-        more.setMenu(menu)
-        codes, others = row(*self.code_buttons, None), row(*bar, more, None)
-        for line in (codes, others):
-            line.setSpacing(4)
-        self.setLayout(column(codes, None, others))
-        self.setFixedHeight(self.sizeHint().height())
+        self.line_after: Callable[[int], int | None] = lambda _: None  # if not the next in the transcript
+        self.menu = QMenu(self)
+        coding = [self._on_a_line(partial(self._code, place)) for place in range(9)]
+        self.code_buttons = [self._key_button("", work) for work in coding]
+        self._code_actions = [self._action("", str(place + 1), work) for place, work in enumerate(coding)]
+        self._codes_menu = QMenu("Change the code", self)
+        self.menu.addMenu(self._codes_menu)
+        for text, keys, work in self._commands():
+            if text in _FIRST_OF_A_GROUP:
+                self.menu.addSeparator()
+            self.menu.addAction(self._action(text, keys, work))
+        self.confirm_button = self._key_button("Enter  Confirm", self._enter)
+        self.setLayout(bar := row(self.confirm_button, *self.code_buttons, None))
+        bar.setSpacing(4)
         transcript.words_wanted.connect(lambda stretch: self._run(partial(self._add_line, stretch)))
         transcript.selectionModel().currentChanged.connect(self.show_keys)
+        transcript.customContextMenuRequested.connect(lambda at: self.menu.popup(transcript.viewport().mapToGlobal(at)))
+
+    def _action(self, text: str, keys: str, work: Callable[[], object]) -> QAction:
+        """Its keys work only in the transcript, so that they never take a letter from someone who is typing."""
+        action = QAction(text, self, shortcutVisibleInContextMenu=True)
+        action.setShortcuts([QKeySequence(each) for each in keys.split()])
+        action.setShortcutContext(_IN_THE_TRANSCRIPT)
+        action.triggered.connect(partial(self._triggered, work))
+        self._transcript.addAction(action)
+        return action
 
     def _commands(self) -> list[tuple[str, str, Callable[[], object]]]:
         editor, lines = self._editor, self._transcript
         on_a_line: list[tuple[str, str, Callable[[], object]]] = [
+            ("Comment", "N", self._comment),
+            ("Pin", "P", lambda: editor.toggle_pin(lines.row)),
             ("Therapist said this", "T", lambda: editor.set_role(lines.rows, "therapist")),
             ("Client said this", "C", lambda: editor.set_role(lines.rows, "client")),
             ("Someone else said this", "O", lambda: editor.set_role(lines.rows, "other")),
+            ("Not MI: leave out of the scores", "X", lambda: editor.toggle_not_mi(lines.rows)),
+            ("Change talk about something else", "A", self._off_target),
             ("Edit text", "E", self._edit_text),
             ("Split", "S", self._split),
             ("Merge with next", "M", lambda: editor.merge_with_next(lines.row)),
-            ("Comment", "N", self._comment),
-            ("Pin", "P", lambda: editor.toggle_pin(lines.row)),
-            ("Not MI: leave out of the scores", "X", lambda: editor.toggle_not_mi(lines.rows)),
-            ("Change talk about something else", "A", self._off_target),
             ("Erase, sound and words…", "Del", self._erase),
         ]
         return [
+            ("Confirm the code", "Return Enter", self._enter),
             ("Play or pause", "Space", self._transport.toggle),
             ("Hear this line", "H", self.hear),
-            (
-                "Confirm",
-                "Enter Return",
-                self._enter,
-            ),
             *((text, key, self._on_a_line(work)) for text, key, work in on_a_line),
             ("Add a missed line", "I", self._add_line),
             ("Undo", "Ctrl+Z", editor.undo),
@@ -92,12 +91,16 @@ class LineTools(QWidget):
 
     def show_keys(self) -> None:
         keys = self._keys()
-        for place, each in enumerate(self.code_buttons):
+        self.confirm_button.setVisible(not self._editor.blind)
+        for place, (each, action) in enumerate(zip(self.code_buttons, self._code_actions, strict=True)):
             each.setVisible(place < len(keys))
             if place < len(keys):
                 each.setText(f"{place + 1}  {keys[place].button}")
-                each.setToolTip("Greetings and housekeeping" if keys[place].substantive is False else keys[place].name)
-                each.setAccessibleName(f"{each.toolTip()}, key {place + 1}")
+                each.setToolTip(meaning(keys[place].name))
+                each.setAccessibleName(f"{keys[place].name}, key {place + 1}")
+                action.setText(keys[place].name)
+        self._codes_menu.clear()
+        self._codes_menu.addActions(self._code_actions[: len(keys)])
 
     def hear(self) -> None:
         """A line plays on into the next. A stretch that was not understood is played alone."""
@@ -117,6 +120,7 @@ class LineTools(QWidget):
         self._run(work)
 
     def _run(self, work: Callable[[], object]) -> None:
+        self._transcript.scrollTo(self._transcript.currentIndex())  # nothing is changed out of sight
         with self._notice.catching():
             work()
             self.edited.emit()
@@ -147,15 +151,22 @@ class LineTools(QWidget):
 
     def _code(self, place: int) -> None:
         if place >= len(self._keys()):
-            raise ObserverError("That key has no code for this speaker. The bar under the transcript shows the keys.")
+            raise ObserverError("That key has no code for this speaker. The menu under the transcript lists the keys.")
         chosen = self._keys()[place]
         self._editor.set_code(self._transcript.rows, cast(Code, chosen.code), chosen.substantive)
-        self._transcript.go_to(self._transcript.rows[-1] + 1)
+        self._move_on()
 
     def _confirm(self) -> None:
         self._need_sight()
         self._editor.confirm(self._transcript.rows)
-        self._transcript.go_to(self._transcript.rows[-1] + 1)
+        self._move_on()
+
+    def _move_on(self) -> None:
+        last = self._transcript.rows[-1]
+        following = self.line_after(last)
+        self._transcript.go_to(last + 1 if following is None else following)
+        if following is not None and self._transport.player.playing:
+            self.hear()
 
     def _off_target(self) -> None:
         self._need_sight()

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLineEdit
 
 from mi_observer.app.review.misfits import MisfitsPanel
 from mi_observer.app.review.panel import Panel
-from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.widgets import Notice, button, choice, column, label, row
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.errors import ObserverError
@@ -14,25 +13,35 @@ from mi_observer.observer_core.review.check_first import check_first
 from mi_observer.observer_core.review.moments import MomentKind, moments
 
 _MOST_TO_CHECK = 40
+_HOW_TO_CHECK = (
+    "These are likely to be wrong, and would move the scores most. "
+    "Choose one, and press Enter to confirm its code or a number to change it. The next then follows."
+)
 
 
 class CheckPanel(Panel):
-    def __init__(self, review: Review, notice: Notice, transcript: TranscriptList) -> None:
+    def __init__(self, review: Review, notice: Notice) -> None:
         super().__init__(review, notice)
-        self.misfits = MisfitsPanel(review, notice, transcript)
+        self.misfits = MisfitsPanel(review, notice)
         self.misfits.edited.connect(self.edited)
         self.misfits.line_wanted.connect(self.line_wanted)
         self.lines = self.line_list("Check these first", "Nothing left to check would move the scores.")
-        how = (
-            "Likely to be wrong, and would move the scores most. Press Enter to confirm one, or a number to recode it."
-        )
         title = label("Check these first", "title")
-        self.setLayout(column(self.misfits, title, label(how, "muted", wrap=True), self.lines))
+        self.setLayout(column(self.misfits, title, label(_HOW_TO_CHECK, "muted", wrap=True), self.lines))
 
     def refresh(self) -> None:
         self.misfits.refresh()
         doubts = check_first(self.reviewed)[:_MOST_TO_CHECK]
         self.lines.show_items((d.row, f"{self.where(d.row)}  {d.reason}\n{self.quote(d.row)}") for d in doubts)
+
+    def line_after(self, row: int) -> int | None:
+        """Once that line has been dealt with. None if it was not one of those listed, or was the last."""
+        if not self.isVisible() or row not in self.lines.rows:
+            return None
+        place = self.lines.rows.index(row)
+        self.refresh()
+        left = [each for each in self.lines.rows if each != row]
+        return left[min(place, len(left) - 1)] if left else None
 
 
 class MomentsPanel(Panel):

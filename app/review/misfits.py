@@ -14,9 +14,10 @@ _HOW = "They count for nothing until you decide. To move one, choose it and then
 class MisfitsPanel(Panel):
     """It shows only while there are any."""
 
-    def __init__(self, review: Review, notice: Notice, transcript: TranscriptList) -> None:
+    transcript: TranscriptList  # given by the view
+
+    def __init__(self, review: Review, notice: Notice) -> None:
         super().__init__(review, notice)
-        self._transcript = transcript
         self.title, self.lines = label(kind="title"), self.line_list("Judgements that no longer fit", "")
         self.keep_button = button("Keep on the highlighted line", partial(self._decide, self._keep), "key")
         self.keep_all_button = button("Keep all", partial(self._decide, self.editor.keep_all), "key")
@@ -36,7 +37,7 @@ class MisfitsPanel(Panel):
 
     def _chosen(self, place: int) -> None:
         if place >= 0:
-            self._transcript.go_to(self.lines.rows[place])
+            self.transcript.go_to(self.lines.rows[place])
         self._show_buttons()
 
     def _show_buttons(self) -> None:
@@ -50,7 +51,7 @@ class MisfitsPanel(Panel):
         self.edited.emit()
 
     def _keep(self) -> None:
-        highlighted = self._transcript.row
+        highlighted = self.transcript.row
         self.editor.keep(self.reviewed.misfits[self.lines.currentRow()], highlighted if highlighted >= 0 else None)
 
     def _let_go(self) -> None:

@@ -1,7 +1,6 @@
 """Ways to learn from a line that change nothing: why its code, another try at it, and what tends to follow it."""
 
 from collections.abc import Callable
-from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
@@ -13,7 +12,7 @@ from mi_observer.app.review.say_again import SayAgain
 from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.review.why import Why
-from mi_observer.app.widgets import Notice, button, column, row
+from mi_observer.app.widgets import Notice, button, column
 from mi_observer.observer_core.application.retake import Retake
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.coding.opinions import lines_in_context
@@ -21,29 +20,41 @@ from mi_observer.observer_core.errors import ObserverError
 
 
 class PracticeTools(QWidget):
+    """As a widget it is the forecast. The view places its buttons, and lists its actions in a menu."""
+
     def __init__(self, review: Review, transcript: TranscriptList, transport: Transport, notice: Notice) -> None:
         super().__init__()
         self._review, self._notice = review, notice
         self._transcript, self._transport = transcript, transport
-        self.forecast, keys = ForecastLine(review.workspace), []
-        for text, key, dialog in [("Why this code?", "W", self._why), ("Say it again", "R", self._say_again)]:
+        self.forecast, self.buttons = ForecastLine(review.workspace), []
+        for text, key, work in [("Why this code?", "W", self.why), ("Try it again", "R", self.say_again)]:
             action = QAction(text, self, shortcut=QKeySequence(key), shortcutVisibleInContextMenu=True)
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(partial(self._open, dialog))
+            action.triggered.connect(lambda _=False, work=work: work(transcript.row))
             transcript.addAction(action)
-            keys.append(button(f"{key}  {text}", action.trigger, "key"))
-            keys[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        line = row(*keys, self.forecast.wanted, None)
-        line.setSpacing(4)
-        line.insertSpacing(len(keys), 10)
-        self.setLayout(column(line, self.forecast))
+            self.addAction(action)
+            self.buttons.append(button(text, action.trigger, "key"))
+            self.buttons[-1].setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            self.buttons[-1].setToolTip(f"For the highlighted line. Key: {key}")
+        self.addAction(forecasting := QAction(self.forecast.wanted.text(), self, checkable=True))
+        forecasting.toggled.connect(self.forecast.wanted.setChecked)
+        self.forecast.wanted.hide()
+        self.setLayout(column(self.forecast))
         transcript.selectionModel().currentChanged.connect(self._follow)
         transport.moved.connect(self._follow, Qt.ConnectionType.QueuedConnection)  # after the transcript has moved
 
     def refresh(self) -> None:
         """All three would give the model's view away to someone who is coding blind."""
-        self.setVisible(not (self._review.editor.blind or self._review.session.facts.words_expired))
+        for part in (self, *self.buttons, *self.actions()):
+            part.setVisible(self._offered)
         self._follow()
+
+    def why(self, row: int) -> None:
+        self._open(self._why, row)
+
+    def say_again(self, row: int) -> None:
+        """The therapist's turn that holds the row, or else the next."""
+        self._open(self._say_again, row)
 
     def shut_down(self) -> None:
         for dialog in self.findChildren(Form):
@@ -53,10 +64,15 @@ class PracticeTools(QWidget):
         row = self._transcript.playing if isinstance(self._transcript.playing, int) else self._transcript.row
         self.forecast.follow(self._transcript.lines.utterances, row)
 
-    def _open(self, dialog_for: Callable[[int], Form], _checked: bool = False) -> None:
-        if self.isVisible() and 0 <= self._transcript.row < len(self._transcript.lines.utterances):
+    @property
+    def _offered(self) -> bool:
+        return not (self._review.editor.blind or self._review.session.facts.words_expired)
+
+    def _open(self, dialog_for: Callable[[int], Form], row: int) -> None:
+        if self._offered and 0 <= row < len(self._transcript.lines.utterances):
+            self._transcript.go_to(row)
             with self._notice.catching():
-                dialog_for(self._transcript.row).open()
+                dialog_for(row).open()
 
     def _why(self, chosen: int) -> Form:
         lines = self._transcript.lines.utterances

@@ -7,10 +7,12 @@ from PySide6.QtGui import QBrush, QColor, QHelpEvent, QKeyEvent, QMouseEvent, QP
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from mi_observer.app import theme
+from mi_observer.app.marks import BREAK, PIN
 from mi_observer.app.wording import ROLE_NAMES, code_words, unheard_words
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Unheard, Utterance
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.review.entries import Span
+from mi_observer.observer_core.schemes import MISC
 
 _LANES = {"therapist": 14, "client": 36, "other": 31}
 _HEIGHT, _LEFT, _RIGHT = 18, 78, 8
@@ -24,12 +26,16 @@ class TimelineStrip(QWidget):
         super().__init__()
         self.length, self.position, self.timed = 1, 0, True
         self._lines: Sequence[Utterance] = ()
+        self.breaks: Sequence[int] = ()
         self._pins: Sequence[int] = ()
         self._unscored: Sequence[Span] = ()
         self._unheard: Sequence[Unheard] = ()
         self._picture: QPixmap | None = None
         self._drawn_for: object = None
-        self.setFixedHeight(58)
+        self._zoom = theme.scaled(100) / 100
+        self._left = theme.scaled(_LEFT)
+        self.setFixedHeight(theme.scaled(58))
+        self.setMinimumWidth(theme.scaled(240))
         self.setAccessibleName("Timeline")
         self.setAccessibleDescription("Left and right move five seconds.")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -42,7 +48,7 @@ class TimelineStrip(QWidget):
         self.update()
 
     def x_of(self, position: int) -> float:
-        return _LEFT + (self.width() - _LEFT - _RIGHT) * position / self.length
+        return self._left + (self.width() - self._left - _RIGHT) * position / self.length
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.sought.emit(self._position_at(event.position().x()))
@@ -81,15 +87,18 @@ class TimelineStrip(QWidget):
             painter.setPen(QColor(colours.muted))
             for role in ("therapist", "client"):
                 painter.fillRect(self._bar(0, self.length, _LANES[role], _HEIGHT), QColor(colours.surface))
-                painter.drawText(QRectF(0, _LANES[role], _LEFT, _HEIGHT), Qt.AlignmentFlag.AlignVCenter, role.title())
+                name = QRectF(0, _LANES[role] * self._zoom, self._left, _HEIGHT * self._zoom)
+                painter.drawText(name, Qt.AlignmentFlag.AlignVCenter, role.title())
             painter.setPen(QColor(colours.surface))
             kinds = {(line.code, line.substantive): line for line in self._lines}
+            names = {kind: each.button if (each := MISC.behaviour_of(line)) else "" for kind, line in kinds.items()}
             inks = {kind: theme.code_colour(line) for kind, line in kinds.items()}
             for line in self._lines:
                 bar = self._bar(line.start, line.end, _LANES[line.role], 6 if line.role == "other" else _HEIGHT)
                 painter.fillRect(bar, inks[line.code, line.substantive])
-                if line.code and bar.width() > 16 and bar.width() > self.fontMetrics().horizontalAdvance(line.code):
-                    painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, line.code)
+                name = names[line.code, line.substantive]
+                if bar.width() > 16 and bar.width() > self.fontMetrics().horizontalAdvance(name) + 4:
+                    painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, name)
             for start, end in self._unscored:
                 painter.fillRect(
                     self._bar(start, end, 14, 40), QBrush(QColor(colours.window), Qt.BrushStyle.Dense3Pattern)
@@ -100,12 +109,17 @@ class TimelineStrip(QWidget):
                 painter.drawRect(bar := self._bar(stretch.start, stretch.end, 14, 39))
                 painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, "?" * (bar.width() > 8))
             painter.setPen(QColor(colours.accent))
-            for pin in self._pins:
-                painter.drawText(QRectF(self.x_of(pin) - 8, -2, 16, 16), Qt.AlignmentFlag.AlignCenter, "◆")
+            for sign, positions in ((BREAK, self.breaks), (PIN, self._pins)):
+                for x in map(self.x_of, positions):
+                    place = QRectF(x - 8 * self._zoom, -2, 16 * self._zoom, 16 * self._zoom)
+                    painter.drawText(place, Qt.AlignmentFlag.AlignCenter, sign)
+            for x in map(self.x_of, self.breaks):
+                painter.drawLine(QPointF(x, 14 * self._zoom), QPointF(x, self.height()))
         return picture
 
     def _bar(self, start: int, end: int, top: int, height: int) -> QRectF:
-        return QRectF(self.x_of(start), top, max(self.x_of(end) - self.x_of(start) - 1, 1), height)
+        width = max(self.x_of(end) - self.x_of(start) - 1, 1)
+        return QRectF(self.x_of(start), top * self._zoom, width, height * self._zoom)
 
     def _position_at(self, x: float) -> int:
-        return round(min(max((x - _LEFT) / (self.width() - _LEFT - _RIGHT), 0), 1) * self.length)
+        return round(min(max((x - self._left) / (self.width() - self._left - _RIGHT), 0), 1) * self.length)

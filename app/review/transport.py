@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from mi_observer.app import theme
 from mi_observer.app.review.timeline import TimelineStrip
 from mi_observer.app.widgets import button, choice, column, label, row
 from mi_observer.observer_core.application.reviewing import Review
@@ -13,14 +14,15 @@ from mi_observer.observer_core.review.entries import Span
 class Transport(QWidget):
     moved = Signal()
     failed = Signal(str)
+    resumed = Signal()  # to listen on, and not to one line
 
     def __init__(self, review: Review) -> None:
         super().__init__()
         self._session = review.session
         self._only: Span | None = None
         self.player, self.timeline, self.time = review.player, TimelineStrip(), label(kind="muted")
-        self.play_button = button("Play", self.toggle, "primary")
-        self.play_button.setFixedWidth(76)
+        self.play_button = button("Play", self.toggle)
+        self.play_button.setFixedWidth(theme.scaled(76))
         self.speed = choice("Speed", {f"{speed:g}×": speed for speed in Review.SPEEDS}, 1.0)
         self.speed.currentIndexChanged.connect(lambda: self.player.set_speed(self.speed.currentData()))
         self.time.setContentsMargins(2, 0, 0, 0)
@@ -36,6 +38,7 @@ class Transport(QWidget):
             self.player.pause()
         else:
             self.hear(self.player.position if self.player.position < self._session.sound.length else 0)
+            self.resumed.emit()
 
     def hear(self, position: int, until: int | None = None) -> None:
         """With no sound, it only moves there. At `until` it stops, and goes back."""

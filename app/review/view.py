@@ -1,51 +1,61 @@
-"""The review page: the transcript and its tools, the tabs beside it, and the player below."""
+"""The review page: the transcript, the player below it and, beside it, the one next step. The rest is in menus."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
+from mi_observer.app import theme
 from mi_observer.app.library import session_actions
-from mi_observer.app.library.history_form import show_history
-from mi_observer.app.review.agreement_panel import AgreementPanel
-from mi_observer.app.review.analyses_form import AnalysesForm
-from mi_observer.app.review.feedback_panel import FeedbackPanel
+from mi_observer.app.marks import break_marks
+from mi_observer.app.review.extras import ALWAYS_SHOWN, PANELS, session_menu
 from mi_observer.app.review.line_tools import LineTools
-from mi_observer.app.review.list_panels import CheckPanel, CommentsPanel, MomentsPanel
-from mi_observer.app.review.panel import Panel
+from mi_observer.app.review.panel import LineList, Panel
 from mi_observer.app.review.practice_tools import PracticeTools
-from mi_observer.app.review.scores_panel import ScoresPanel
+from mi_observer.app.review.side_tabs import SideTabs
 from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
-from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, row
+from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, menu_button, row
 from mi_observer.app.wording import all_unheard_words
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.formats.times import clock
 
-_SIDE = 430
+if TYPE_CHECKING:
+    from mi_observer.app.review.agreement_panel import AgreementPanel
+    from mi_observer.app.review.feedback_panel import FeedbackPanel
+    from mi_observer.app.review.list_panels import CheckPanel
+    from mi_observer.app.review.scores_panel import ScoresPanel
+
+_SIDE = 440
 _BLIND = "The model's codes, other people's, the comments and the scores are hidden. Code each line with a number key."
 
 
 class ReviewView(QWidget):
     closed = Signal()
 
+    # Those of `PANELS` that the view itself turns to.
+    scores: "ScoresPanel"
+    check: "CheckPanel"
+    feedback: "FeedbackPanel"
+    agreement: "AgreementPanel"
+
     def __init__(self, link: WorkspaceLink, session_id: str, *, blind: bool = False) -> None:
         super().__init__()
-        self._link, self._workspace, self.notice = link, link.workspace, Notice()
+        self.link, self._workspace, self.notice = link, link.workspace, Notice()
         self.review = review = Review(link.workspace, session_id, self.notice.say)
         self.session, self.editor = review.session, review.editor
         self.editor.blind |= blind
         self.transcript, self.transport = TranscriptList(), Transport(review)
         self.tools = LineTools(review, self.transcript, self.transport, self.notice)
         self.practice = PracticeTools(review, self.transcript, self.transport, self.notice)
-        self.scores = ScoresPanel(review, self.notice)
-        self.check = CheckPanel(review, self.notice, self.transcript)
-        self.moments = MomentsPanel(review, self.notice)
-        self.comments, self.feedback = CommentsPanel(review, self.notice), FeedbackPanel(review, self.notice)
-        self.agreement = AgreementPanel(review, self.notice)
+        self.tabs = SideTabs()
+        for name, (title, make) in PANELS.items():
+            setattr(self, name, panel := make(review, self.notice))
+            self._add_panel(panel, title, always=name in ALWAYS_SHOWN)
         self._rest = QTimer(self, interval=15, singleShot=True)  # so that a correction is drawn before the scores
         self._scored_at: int | Unheard | None = None
         self._warned: list[str] = []
@@ -59,50 +69,56 @@ class ReviewView(QWidget):
         if review.reviewed.misfits:
             self.tabs.setCurrentWidget(self.check)
 
+    @property
+    def in_use(self) -> bool:
+        return self.transport.player.playing
+
+    def _add_panel(self, panel: Panel, title: str, *, always: bool) -> None:
+        panel.setContentsMargins(0, 6, 0, 0)
+        panel.edited.connect(self.refresh)
+        panel.line_wanted.connect(self._hear)
+        panel.retake_wanted.connect(self.practice.say_again)
+        panel.page_wanted.connect(self.link.page_wanted)
+        self.tabs.add(panel, title, always=always)
+
     def _lay_out(self) -> None:
-        self.title, self.tabs, self.blind_progress = label(kind="title"), QTabWidget(), label(kind="title")
+        self.title, self.blind_progress = label(kind="title"), label(kind="title", wrap=True)
         self.unheard = button("", self._next_stretch, "link")
         self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.tabs.setAccessibleName("Review")
-        for name in ("scores", "check", "moments", "comments", "feedback", "agreement"):
-            panel: Panel = getattr(self, name)
-            panel.setContentsMargins(0, 6, 0, 0)
-            panel.edited.connect(self.refresh)
-            panel.line_wanted.connect(self._hear)
-            self.tabs.addTab(panel, name.title())
         self.finish_blind = button("Finish and compare", self._finish_blind, "primary")
         how = label(_BLIND, "muted", wrap=True)
         self._blind_card = card(
             column(label("Coding blind", "heading"), how, self.blind_progress, self.finish_blind, None)
         )
-        self._side = QStackedWidget()
-        self._side.addWidget(self.tabs)
-        self._side.addWidget(self._blind_card)
-        self._side.setFixedWidth(max(_SIDE, self.tabs.tabBar().sizeHint().width() + 4))
-        self.send = button("Send back…" if self.session.facts.loan else "Hand over…", partial(self._do, self._send))
+        self.send = button("Send back…", partial(self._do, self._send))
         self.export = button("Export…", partial(self._do, self._export))
-        more, self.menu = QPushButton("More ▾"), QMenu(self)
-        more.setMenu(self.menu)
-        for text, work in {
-            "Details and consent…": lambda: session_actions.edit_details(self, self._workspace, self.session),
-            "Who has opened or exported it…": lambda: show_history(self, self._workspace, self.session.id),
-            "Code blind": lambda: setattr(self.editor, "blind", True),
-            "Swap therapist and client throughout": self.editor.swap_roles,
-            "Bring back the live text, or an earlier analysis…": lambda: AnalysesForm(
-                self, self.review, self.refresh
-            ).open(),
-            "Analyse again, keeping people's edits": self._analyse_again,
-        }.items():
+        self.menu, lent = QMenu(self), self.session.facts.loan is not None
+        for text, work in (({} if lent else {"Hand over…": self._send}) | session_menu(self)).items():
             self.menu.addAction(text).triggered.connect(lambda _=False, work=work: self._do(work))
-        back = button("‹ Sessions", self.closed.emit, "link")
-        left = column(self.transcript, row(self.unheard, None), self.tools, self.practice, grow=self.transcript)
-        body = row(left, self._side, grow=left)
-        head = row(back, self.title, self.send, self.export, more, grow=self.title)
+        self.tools.menu.addSeparator()
+        self.tools.menu.addActions(self.practice.actions())
+        line_menu = menu_button("This line", self.tools.menu, "key", name="More for the highlighted line")
+        under = row(*self.practice.buttons, line_menu, None, self.unheard)
+        left = column(self.transcript, self.tools, under, self.practice, grow=self.transcript)
+        for side in (self.tabs, self._blind_card):
+            side.setMaximumWidth(theme.scaled(_SIDE))
+        body = row(left, self.tabs, self._blind_card)
+        for place, share in enumerate((6, 5, 5)):
+            body.setStretch(place, share)
+        self.back = button("‹ Sessions", self.closed.emit, "link")
+        head = row(self.back, self.title, self.send, self.export, menu_button("Session", self.menu), grow=self.title)
         lay_out_page(self, column(head, self.notice, body, self.transport, grow=body))
+        self.send.setVisible(lent)
 
     def _connect(self) -> None:
+        self.check.misfits.transcript = self.transcript
+        for listing in self.tabs.findChildren(LineList):
+            if listing is not self.check.misfits.lines:  # a judgement is moved by highlighting another line
+                listing.mirror(self.transcript)
+        self.tools.line_after = self.check.line_after
+        self.transport.resumed.connect(self._carry_highlight)
         self.tools.edited.connect(self.refresh)
-        self._link.sessions_changed.connect(self._follow_library)
+        self.link.sessions_changed.connect(self._follow_library)
         self._rest.timeout.connect(self._refresh_rest)
         self.tabs.currentChanged.connect(self._refresh_tab)
         self.transcript.doubleClicked.connect(lambda: self.tools.hear())
@@ -119,7 +135,9 @@ class ReviewView(QWidget):
         waiting = "This session is saved and is being analysed. Its words will appear here, and you can listen already."
         self.transcript.say_when_empty("No speech was found in this session." if facts.analysed else waiting)
         blind_for = self.editor.author.id if blind else None
-        self.transcript.show_lines(self.session.reviewed, blind_for, wordless=facts.words_expired)
+        self.transcript.show_lines(
+            self.session.reviewed, break_marks(facts.gaps), blind_for, wordless=facts.words_expired
+        )
         unheard = all_unheard_words(self.session.reviewed.not_understood)
         self.unheard.setText(f"{unheard} Go to the next ›")
         self.unheard.setVisible(bool(unheard))
@@ -127,7 +145,9 @@ class ReviewView(QWidget):
         self.tools.show_keys()
         self.practice.refresh()
         self.export.setVisible(not blind)
-        self._side.setCurrentWidget(self._blind_card if blind else self.tabs)
+        self.tabs.setVisible(not blind)
+        self._blind_card.setVisible(blind)
+        self._show_code_bar()
         if (warnings := self.review.warnings) != self._warned:
             self._warned = warnings
             self.notice.say("\n".join(warnings))
@@ -136,13 +156,13 @@ class ReviewView(QWidget):
 
     def shut_down(self) -> None:
         self._rest.stop()
-        self._link.sessions_changed.disconnect(self._follow_library)
+        self.link.sessions_changed.disconnect(self._follow_library)
         self.practice.shut_down()
         self.transport.shut_down()
         self.review.close()
         self.feedback.save()
         if self.feedback.unsaved:
-            self._link.said.emit(f"The last feedback you typed was not saved. {self.notice.message.text()}")
+            self.link.said.emit(f"The last feedback you typed was not saved. {self.notice.message.text()}")
 
     def _follow_library(self) -> None:
         with self.notice.catching():
@@ -155,6 +175,7 @@ class ReviewView(QWidget):
         timeline.length = max(self.session.sound.length, lines[-1].end if lines else 1, 1)
         unscored = [(line.start, line.end) for place, line in enumerate(lines) if place not in reviewed.counted]
         pins = [] if self.editor.blind else [pin.start for pin in reviewed.of("pin")]
+        timeline.breaks = [gap.position for gap in self.session.facts.gaps]
         timeline.show_session(lines, pins, unscored, reviewed.not_understood)
         codable = [line for line in lines if line.role != "other"]
         self.blind_progress.setText(f"You have coded {sum(line.reviewed for line in codable)} of {len(codable)} lines.")
@@ -162,7 +183,11 @@ class ReviewView(QWidget):
         self._refresh_tab()
         self.review.recode(self.refresh)
 
+    def _show_code_bar(self) -> None:
+        self.tools.setVisible(self.editor.blind or self.tabs.currentWidget() is self.check)
+
     def _refresh_tab(self) -> None:
+        self._show_code_bar()
         if isinstance(panel := self.tabs.currentWidget(), Panel) and not self.editor.blind:
             panel.refresh()
 
@@ -189,6 +214,10 @@ class ReviewView(QWidget):
     def _seek(self, position: int) -> None:
         self.transcript.go_to(self.review.shown_at(position))
         self.transport.hear(position)
+        self._carry_highlight()
+
+    def _carry_highlight(self) -> None:
+        self.transcript.carried = True
 
     def _follow(self) -> None:
         player = self.review.player
@@ -218,10 +247,7 @@ class ReviewView(QWidget):
     def _export(self) -> None:
         self.notice.say(session_actions.export(self, self._workspace, self.session))
 
-    def _choose_analysis(self) -> None:
-        AnalysesForm(self, self.review, self.refresh).open()
-
-    def _analyse_again(self) -> None:
+    def analyse_again(self) -> None:
         self.review.analyse_again()
         self.notice.say("It is in the queue, under Sessions. You can go on working meanwhile.")
 

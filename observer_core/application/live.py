@@ -63,6 +63,7 @@ class LiveSession:
         self.provisional = False  # the roles are still an early guess
         self.notices: tuple[str, ...] = ()
         self.not_understood: tuple[Unheard, ...] = ()
+        self.pins: list[int] = []
         self._by_id: dict[int, Utterance] = {}
         self._capturing = True
         on_call = isinstance(source, Microphone) and source.call is not None
@@ -106,7 +107,8 @@ class LiveSession:
     def pin(self) -> bool:
         """Whether there is a saved session to pin this moment in."""
         if self._editor:
-            self._editor.pin_at(self.recording.length)
+            self._editor.pin_at(position := self.recording.length)
+            self.pins.append(position)
         return self._editor is not None
 
     def swap_roles(self) -> None:

@@ -6,6 +6,7 @@ from library.made_up import PASSPHRASE, SCRIPT, SECOND, analysis, codes, details
 from live.driving import start_recording, write_wav
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QAbstractSpinBox,
@@ -66,13 +67,17 @@ def test_the_next_session_starts_while_the_last_is_still_analysed(desk, qtbot):
     assert [card.duration for card in window.workspace.library.cards()] == [7 * SECOND, 5 * SECOND]
 
 
-def test_stop_and_discard_is_one_step(desk, qtbot):
+def test_stop_and_discard_asks_first(desk, qtbot):
     window = desk.open("tess")
     start_recording(window)
     desk.card.speak(5)
     qtbot.waitUntil(lambda: bool(window.live.dialogue.lines.utterances), timeout=PATIENCE)
     desk.card.speak(3)
     window.live.discard_button.click()
+    QTest.keyClick(form(window), Qt.Key.Key_Return)  # the safe answer is the default
+    assert window.live.recording_now
+    window.live.discard_button.click()
+    form(window).confirm.click()
     settle(window)
     assert not list(window.workspace.access.folder.glob("sessions/*")) and not window.live.dialogue.lines.utterances
     assert "discarded" in window.live.notice.message.text()
