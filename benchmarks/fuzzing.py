@@ -1,30 +1,36 @@
 """Coverage-guided fuzzing of the readers. Any input must give a dialogue or a refusal, and quickly.
 
     pip install atheris
-    python benchmarks/fuzzing.py PARSER [--seconds 3600] [--corpus FOLDER]
+    python benchmarks/fuzzing.py [PARSER ...] [--seconds 3600] [--corpus FOLDER]
 
-An input that crashes or hangs is saved in the corpus folder, and the exit status is not 0. The tests run `check` on a
-few seeded mutations, without atheris. The dialogue is made up.
+The parsers, by default all, run side by side. Seconds are of CPU time, a run that was stopped resumes, and with
+`--seconds 0` it only prints the totals. An input that crashes or hangs is saved as FOLDER/PARSER/fault-*, and the exit
+status is not 0. The tests run `check` on a few seeded mutations, without atheris. The dialogue is made up.
 """
 
 import argparse
+import gc
 import json
+import multiprocessing
 import sys
 import tempfile
 import zipfile
-from functools import cache
 from io import BytesIO
 from pathlib import Path
+from unittest.mock import patch
 
-PARSERS = ("typed", "captions", "tables", "recognisers", "own", "web-page", "rtf", "word", "pdf")
+PARSERS = ("typed", "captions", "tables", "recognisers", "own", "web-page", "rtf", "word", "excel", "pdf")
 _SAID = [
     ("Ann Lee", "What would you like to change? (Smiles.)"),
     ("Rob", "I want to stop. [Ann Lee: Mm-hmm.] I drink &amp; I can't sleep."),
     ("Ann Lee", "You are worn out, and you want your nights back."),
     ("Rob", "I do. I'll start at 6:15 on Monday."),
 ]
+_READERS = "mi_observer.observer_core.formats"
+_OFFICE = "http://schemas.openxmlformats.org"
 _CELL = "<w:tc><w:p><w:r><w:t>%s</w:t></w:r></w:p></w:tc>"
 _ROW = f"<w:tr>{_CELL % '{who}'}{_CELL % '{text}'}</w:tr>"
+_SHEET_CELL = '<c t="inlineStr"><is><t>%s</t></is></c>'
 _SHAPES = {
     "typed": [
         ("Week 2\nDate: 3 March\n\n", "{n}. {who}: {text} #00:00:1{n}-4#\nPage {n} of 4\n\f", "END"),
@@ -64,6 +70,13 @@ _SHAPES = {
         ("", "<w:p><w:ins><w:r><w:t>{who}:</w:t><w:tab/><w:t>{text}</w:t></w:r></w:ins></w:p>", ""),
         ("<w:tbl>", _ROW, "</w:tbl>"),
     ],
+    "excel": [
+        (
+            f"<row>{_SHEET_CELL % 'Time'}{_SHEET_CELL % 'Speaker'}{_SHEET_CELL % 'Text'}</row>",
+            f'<row><c t="n"><v>{{n}}.5</v></c>{_SHEET_CELL % "{who}"}{_SHEET_CELL % "{text}"}</row>',
+            "",
+        )
+    ],
     "pdf": [("", "BT /F1 9 Tf 20 {y} Td ({n}) Tj 30 0 Td ({who}) Tj 70 0 Td ({text}) Tj 350 0 Td (OQ) Tj ET\n", "")],
 }
 
@@ -87,45 +100,59 @@ def seeds(parser: str) -> list[bytes]:
     return found
 
 
-def check(parser: str, data: bytes) -> bool:
+def check(parser: str, data: bytes, *, with_roles: bool = True) -> bool:
     """Whether it gave a dialogue. Raises if it gave neither that nor a refusal."""
     from mi_observer.observer_core.errors import ObserverError
     from mi_observer.observer_core.formats.preparing import Choices, prepare
     from mi_observer.observer_core.formats.reading import transcript_of
 
-    content = {"word": _word_file, "pdf": _pdf_file}.get(parser, bytes)(data)
+    content = {"word": _word_file, "excel": _excel_file, "pdf": _pdf_file}.get(parser, bytes)(data)
     try:
         transcript = transcript_of(content, "a.csv" if parser == "tables" else "a.txt")
-        dialogue = prepare(transcript, Choices(first_speaker="client", keep_rows=len(data) % 4 == 0))
+        choices = Choices(first_speaker="client", keep_rows=len(data) % 3 == 0)
+        lines = prepare(transcript, choices).utterances if with_roles else ()
     except ObserverError as error:
         assert "could not be placed" not in str(error), "a rule dropped a word"
         return False
-    assert all(0 <= line.start <= line.end for line in dialogue.utterances)
-    json.dumps([line.text for line in dialogue.utterances], ensure_ascii=False).encode()
+    assert all(0 <= line.start <= line.end for line in lines)
+    said = [each.speaker + each.text for each in transcript.turns] + [e.text for e in transcript.set_aside.passages]
+    json.dumps(said, ensure_ascii=False).encode()
     return True
 
 
 def _word_file(body: bytes) -> bytes:
     """Mutations go into the XML: in the archive they would only break its checksums."""
-    top = b'<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"><w:body>'
+    top = f'<w:document xmlns:w="{_OFFICE}/wordprocessingml/2006/main"><w:body>'.encode()
+    return _archive("wordprocessingml.document", {"word/document.xml": top + body + b"</w:body></w:document>"})
+
+
+def _excel_file(rows: bytes) -> bytes:
+    space = f'xmlns="{_OFFICE}/spreadsheetml/2006/main"'
+    sheet = f'<sheet name="a" sheetId="1" xmlns:r="{_OFFICE}/officeDocument/2006/relationships" r:id="a"/>'
+    parts = {
+        "xl/workbook.xml": f"<workbook {space}><sheets>{sheet}</sheets></workbook>".encode(),
+        "xl/_rels/workbook.xml.rels": _link("worksheet", "sheet.xml"),
+        "xl/sheet.xml": f"<worksheet {space}><sheetData>".encode() + rows + b"</sheetData></worksheet>",
+    }
+    return _archive("spreadsheetml.sheet", parts)
+
+
+def _archive(kind: str, parts: dict[str, bytes]) -> bytes:
+    """The main part comes first."""
+    main, kind = next(iter(parts)), f"application/vnd.openxmlformats-officedocument.{kind}.main+xml"
+    types = f'<Types xmlns="{_OFFICE}/package/2006/content-types"><Override PartName="/{main}" ContentType="{kind}"/>'
+    parts = parts | {"[Content_Types].xml": f"{types}</Types>".encode(), "_rels/.rels": _link("officeDocument", main)}
     with zipfile.ZipFile(content := BytesIO(), "w") as archive:
-        for name, part in _word_parts().items():
+        for name, part in parts.items():
             archive.writestr(name, part)
-        archive.writestr("word/document.xml", top + body + b"</w:body></w:document>")
     return content.getvalue()
 
 
-@cache
-def _word_parts() -> dict[str, str]:
-    formats = "http://schemas.openxmlformats.org"
-    main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
-    return {
-        "[Content_Types].xml": f'<Types xmlns="{formats}/package/2006/content-types">'
-        f'<Override PartName="/word/document.xml" ContentType="{main}"/></Types>',
-        "_rels/.rels": f'<Relationships xmlns="{formats}/package/2006/relationships"><Relationship Id="a" '
-        f'Type="{formats}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/>'
-        "</Relationships>",
-    }
+def _link(kind: str, target: str) -> bytes:
+    return (
+        f'<Relationships xmlns="{_OFFICE}/package/2006/relationships"><Relationship Id="a" '
+        f'Type="{_OFFICE}/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>'
+    ).encode()
 
 
 def _pdf_file(page: bytes) -> bytes:
@@ -139,24 +166,69 @@ def _pdf_file(page: bytes) -> bytes:
     )
 
 
-def main() -> None:
+def fuzz(parsers: list[str], corpus: Path, code: str, seconds: float) -> None:
     import atheris
 
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parser", choices=PARSERS)
-    parser.add_argument("--seconds", type=int, default=3600)
-    parser.add_argument("--corpus", type=Path, default=Path("build/fuzzing"), help="keeps what was learned")
-    flags = parser.parse_args()
-    with atheris.instrument_imports(include=["mi_observer"]):
+    with atheris.instrument_imports(include=[_READERS]):
         import mi_observer.observer_core.formats.preparing
         import mi_observer.observer_core.formats.reading  # noqa: F401
-    (corpus := flags.corpus / flags.parser).mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(seeds(flags.parser)):
-        (corpus / f"seed-{number}").write_bytes(seed)
-    options = [f"-max_total_time={flags.seconds}", "-timeout=10", "-max_len=6000", f"-artifact_prefix={corpus}-"]
-    atheris.Setup([sys.argv[0], str(corpus), *options], lambda data: check(flags.parser, data))
+    # Telling the encoding and the language is libraries' work, and would take most of the time.
+    patch("charset_normalizer.from_bytes", lambda content, **_: [_Decoded(content, "utf-8", "replace")]).start()
+    patch(f"{_READERS}.language._language", lambda _: None).start()
+    for parser in parsers:
+        (corpus / parser / "corpus").mkdir(parents=True, exist_ok=True)
+        for number, seed in enumerate(seeds(parser)):
+            (corpus / parser / "corpus" / f"seed-{number}").write_bytes(seed)
+            check(parser, seed)  # pays for the imports once
+    gc.freeze()
+    context = multiprocessing.get_context("fork")
+    runs = [context.Process(target=_fuzz_one, args=(parser, corpus / parser, code, seconds)) for parser in parsers]
+    for run in runs:
+        run.start()
+    for run in runs:
+        run.join()
+
+
+def _fuzz_one(parser: str, folder: Path, code: str, seconds: float) -> None:
+    import atheris
+    import fuzzer
+
+    # The role model is slow too, and no parser, so it sees one input in eight.
+    run = fuzzer.Run(lambda data: check(parser, data, with_roles=len(data) % 8 == 0), folder, code, seconds)
+    longest = max(map(len, seeds(parser))) + 500
+    options = [f"-max_len={longest}", "-timeout=3600", f"-artifact_prefix={folder}/fault-", "-verbosity=0"]
+    options.append("-report_slow_units=3600")  # it goes by the clock, where `Run` goes by CPU time
+    atheris.Setup([sys.argv[0], str(folder / "corpus"), *options], run, custom_mutator=fuzzer.mutated)
     atheris.Fuzz()
 
 
+class _Decoded(str):
+    encoding = "utf_8"
+
+
+def main() -> int:
+    import fuzzer
+
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parsers", nargs="*", metavar="PARSER", help=", ".join(PARSERS))
+    parser.add_argument("--seconds", type=int, default=3600, help="for each in all, on the code as it is now")
+    parser.add_argument("--corpus", type=Path, default=Path("build/fuzzing"), help="keeps what was learned")
+    flags = parser.parse_args()
+    if unknown := set(flags.parsers) - set(PARSERS):
+        parser.error(f"no such parser: {', '.join(unknown)}")
+    code = fuzzer.digest_of(Path(__file__).parents[1] / "observer_core" / "formats")
+    names, failed = flags.parsers or PARSERS, False
+    if due := [name for name in names if fuzzer.totals(flags.corpus / name, code)["seconds"] < flags.seconds]:
+        fuzz(due, flags.corpus, code, flags.seconds)
+    print(f"{'':<12}{'All runs':>30}{'On this code':>30}  Its faults")
+    for name in names:
+        both = [fuzzer.totals(flags.corpus / name, each) for each in (None, code)]
+        sums = "".join(f"{each['seconds']:9,.0f} s{each['inputs']:12,} inputs" for each in both)
+        native = [path.name for path in (flags.corpus / name).glob("fault-[a-z]*")]  # as libFuzzer names them
+        print(f"{name:<12}{sums}  {', '.join(faults := both[1]['faults'] + native) or 'none'}")
+        failed |= bool(faults)
+    return int(failed)
+
+
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
