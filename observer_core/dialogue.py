@@ -53,7 +53,7 @@ class Utterance:
     impressions: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     chosen: Mapping[str, str] = field(default_factory=dict)  # the key that a person gave it in another scheme
     narrowed_to: tuple[str, ...] = ()  # the MISC keys that go with that choice
-    takes_floor: bool | None = None  # whether a short sound ends the other's volley, if a person said
+    takes_floor: bool | None = None  # if a person said: whether it ends the clinician's volley before it
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,23 +1,23 @@
 """Everything that can be done to the highlighted line, each with one key. A menu lists them all."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
-from mi_observer.app.form import Form, ask
+from mi_observer.app.form import ask
 from mi_observer.app.manual.terms import meaning
+from mi_observer.app.review.line_forms import LineForms
 from mi_observer.app.review.missed_line import MissedLine
-from mi_observer.app.review.transcript import TranscriptList, rival_words
+from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, row
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.codes import Code
-from mi_observer.observer_core.dialogue import Unheard, Utterance
+from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.schemes import MISC
@@ -37,6 +37,7 @@ class LineTools(QWidget):
         super().__init__()
         self._review, self._editor, self._notice = review, review.editor, notice
         self._transcript, self._transport = transcript, transport
+        self._forms = LineForms(self, review, self.edited.emit)
         self.line_after: Callable[[int], int | None] = lambda _: None  # if not the next in the transcript
         self.menu = QMenu(self)
         coding = [self._on_a_line(partial(self._code, place)) for place in range(9)]
@@ -67,15 +68,15 @@ class LineTools(QWidget):
     def _commands(self) -> list[tuple[str, str, Callable[[], object]]]:
         editor, lines = self._editor, self._transcript
         on_a_line: list[tuple[str, str, Callable[[], object]]] = [
-            ("Comment", "N", self._comment),
+            ("Comment", "N", lambda: self._forms.comment(lines.row)),
             ("Pin", "P", lambda: editor.toggle_pin(lines.row)),
             ("Therapist said this", "T", lambda: editor.set_role(lines.rows, "therapist")),
             ("Client said this", "C", lambda: editor.set_role(lines.rows, "client")),
             ("Someone else said this", "O", lambda: editor.set_role(lines.rows, "other")),
             ("Not MI: leave out of the scores", "X", lambda: editor.toggle_not_mi(lines.rows)),
             ("Change talk about something else", "A", self._off_target),
-            ("Edit text", "E", self._edit_text),
-            ("Split", "S", self._split),
+            ("Edit text", "E", lambda: self._forms.edit_text(lines.row)),
+            ("Split", "S", lambda: self._forms.split(lines.row)),
             ("Merge with next", "M", lambda: editor.merge_with_next(lines.row)),
             ("Erase, sound and words…", "Del", self._erase),
         ]
@@ -154,6 +155,8 @@ class LineTools(QWidget):
             raise ObserverError("That key has no code for this speaker. The menu under the transcript lists the keys.")
         chosen = self._keys()[place]
         self._editor.set_code(self._transcript.rows, cast(Code, chosen.code), chosen.substantive)
+        if overruled := self._editor.overruled(self._transcript.rows):
+            self._notice.say(overruled)
         self._move_on()
 
     def _confirm(self) -> None:
@@ -176,57 +179,9 @@ class LineTools(QWidget):
         if self._editor.blind:
             raise ObserverError("You are coding blind, so there is no code to go by. Choose one with the number keys.")
 
-    def _edit_text(self) -> None:
-        form, field = self._form("Edit text", "Save", lambda at, field: self._editor.set_text(at, field.text()))
-        field.setText(self._transcript.lines.utterances[self._transcript.row].text)
-        for rival in self._review.reviewed.lines[self._transcript.row].rivals:
-            if rival.kind == "text":
-                form.explain(rival_words(rival), "muted")
-        form.open()
-
-    def _split(self) -> None:
-        text = self._transcript.lines.utterances[self._transcript.row].text
-        form, field = self._form(
-            "Split", "Split here", lambda at, field: self._editor.split(at, len(text[: field.cursorPosition()].split()))
-        )
-        field.setText(text)
-        field.textEdited.connect(field.undo)
-        form.explain("Put the cursor where the second line begins, and press Enter.", "muted")
-        form.open()
-        breaks = [found.end() for found in re.finditer(r"[.?!,;] ", text)]
-        field.setCursorPosition(breaks[0] if breaks else text.find(" ", len(text) // 2) + 1)
-
-    def _comment(self) -> None:
-        def save(at: int, field: QLineEdit) -> None:
-            if not field.text().strip():
-                raise ObserverError("Write a comment, or press Cancel.")
-            self._editor.comment(at, field.text())
-
-        self._form("Comment", "Save", save)[0].open()
-
-    def _form(self, title: str, verb: str, work: Callable[[int, QLineEdit], None]) -> tuple[Form, QLineEdit]:
-        said, field = self._review.reviewed.lines[self._transcript.row].said, QLineEdit()
-
-        def act() -> None:
-            work(self._row_of(said), field)
-            self.edited.emit()
-
-        form = Form(self, title, verb, act)
-        form.setMinimumWidth(820)
-        field.setAccessibleName(title)
-        form.fields.addRow(field)
-        return form, field
-
-    def _row_of(self, said: Utterance) -> int:
-        """A new analysis may have landed while a dialog stood open."""
-        for place, line in enumerate(self._review.reviewed.lines):
-            if (line.said.start, line.said.end, line.said.speaker) == (said.start, said.end, said.speaker):
-                return place
-        raise ObserverError("The session has just been analysed again. Press Cancel, and choose the line afresh.")
-
     def _erase(self) -> None:
         def erase() -> None:
-            self._review.erase([self._row_of(said) for said in chosen])
+            self._review.erase([self._forms.row_of(said) for said in chosen])
             self.edited.emit()
 
         chosen = [self._review.reviewed.lines[place].said for place in self._transcript.rows]

@@ -2,8 +2,7 @@
 
 from typing import get_args
 
-from PySide6.QtWidgets import QLineEdit
-
+from mi_observer.app.review.line_forms import Paragraphs
 from mi_observer.app.review.misfits import MisfitsPanel
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, button, choice, column, label, row
@@ -70,9 +69,9 @@ class CommentsPanel(Panel):
         self.lines = self.line_list("Comments", "No comments yet. Press N on a line to write one.")
         self.lines.chosen.disconnect()
         self.lines.chosen.connect(self._chosen)
-        self.reply = QLineEdit(placeholderText="Reply to the chosen comment")
-        self.reply.setAccessibleName("Reply")
-        self.reply.returnPressed.connect(self._reply)
+        self.reply = Paragraphs("Reply", "Reply to the chosen comment. Ctrl+Enter saves.")
+        self.reply.setMaximumHeight(5 * self.fontMetrics().height())
+        self.reply.ended.connect(self._reply)
         self.setLayout(column(self.lines, row(self.reply, button("Reply", self._reply))))
 
     def refresh(self) -> None:
@@ -89,8 +88,8 @@ class CommentsPanel(Panel):
 
     def _reply(self) -> None:
         with self.notice.catching():
-            if self.lines.currentRow() < 0 or not self.reply.text().strip():
+            if self.lines.currentRow() < 0 or not self.reply.toPlainText().strip():
                 raise ObserverError("Choose a comment in the list, and write your reply below it.")
-            self.editor.reply(self.reviewed.threads[self.lines.currentRow()][0], self.reply.text())
+            self.editor.reply(self.reviewed.threads[self.lines.currentRow()][0], self.reply.toPlainText())
             self.reply.clear()
             self.edited.emit()

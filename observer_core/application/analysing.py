@@ -67,7 +67,7 @@ def _heard(session: Session, models: ModelRunner, enrolled: Samples | None, orig
 
     facts, before = session.facts, session.analysis
     heard = models.hear(session.sound, Setting(enrolled, session.own_call, words_only=True), original)
-    if facts.swapped_live or session.reviewed.of("code") or session.reviewed.of("role"):
+    if facts.swapped_live or any(map(session.reviewed.of, ("code", "miti", "role"))):
         heard = _with_roles_of([line.said for line in session.reviewed.lines], heard)
     return merged(before, heard) if facts.analysed else heard
 

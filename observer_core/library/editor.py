@@ -1,13 +1,12 @@
 """One person's edits to one session. Each is on disk before its method returns."""
 
-import random
 from collections.abc import Sequence
 from typing import Any, cast
 
 from msgspec import structs
 
 from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
+from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.errors import WordsExpired
 from mi_observer.observer_core.library.session import Session
@@ -16,13 +15,12 @@ from mi_observer.observer_core.review.entries import CODE_KINDS, ON_A_LINE, Entr
 from mi_observer.observer_core.review.lines import choice_name, role_for
 from mi_observer.observer_core.review.passages import Erasure, erasure_of, place_for_line
 from mi_observer.observer_core.review.recut import is_typed, words_of
-from mi_observer.observer_core.review.reviewed import Misfit
+from mi_observer.observer_core.review.reviewed import TRANSCRIPT_KINDS, Misfit
+from mi_observer.observer_core.review.samples import Sample, chosen_sample, random_sample
 from mi_observer.observer_core.roles.swapping import OPPOSITE
 from mi_observer.observer_core.schemes import MISC, MITI
 from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET
-from mi_observer.observer_core.schemes.scheme import Scheme
-
-SAMPLE_LENGTH = 20 * 60 * SAMPLE_RATE
+from mi_observer.observer_core.schemes.scheme import NO_CODE, Scheme
 
 
 class Editor:
@@ -179,6 +177,10 @@ class Editor:
         self._do([self._entry("comment", start=first.start, end=first.end, choice=thread, text=text.strip())])
 
     def rate(self, name: str, rating: int | None) -> None:
+        if name not in MITI.ratings:
+            raise ObserverError(f"{name} is not a global rating. They are {', '.join(MITI.ratings)}.")
+        if rating not in (None, 1, 2, 3, 4, 5):
+            raise ObserverError("A global rating is a whole number from 1 to 5.")
         self._do([self._entry("global", choice=name, number=rating, blind=self.blind)])
 
     def give_feedback(self, part: str, text: str) -> None:
@@ -190,16 +192,39 @@ class Editor:
 
     def take_sample(self, start: int | None = None) -> None:
         """Score the 20 minutes from `start`, or from a random moment."""
-        lines = self.session.reviewed.lines
-        if not (self.session.reviewed.timed and lines and lines[-1].said.end - lines[0].said.start > SAMPLE_LENGTH):
-            raise ObserverError("A sample needs a timed session of more than 20 minutes. The whole session is scored.")
-        latest = lines[-1].said.end - SAMPLE_LENGTH
-        first = random.randint(lines[0].said.start, latest) if start is None else min(start, latest)
-        how = "random" if start is None else "chosen"
-        self._do([self._entry("sample", start=first, end=first + SAMPLE_LENGTH, choice=how)])
+        reviewed = self.session.reviewed
+        self._do(
+            [self._sampling("sample", random_sample(reviewed) if start is None else chosen_sample(reviewed, start))]
+        )
 
     def score_everything(self) -> None:
         self._do([self._entry("sample")])
+
+    def begin_coding(self, sample: Sample, target: str, *, blind: bool, capacity: Capacity | None) -> None:
+        """A formal one, or the same again with another sample or target. The codes given so far stay."""
+        step = [self._sampling("coding", sample, text=" ".join(target.split())), self._entry("finished", number=0.0)]
+        if blind != self.blind:
+            step.append(self._entry("blind", number=float(blind)))
+        if capacity != self.session.reviewed.coders.stated(self.author):
+            step.append(self._entry("capacity", choice=capacity or ""))
+        self.session.add_step(step)
+
+    def finish_coding(self, without_a_code: Sequence[int] = ()) -> None:
+        """Those rows are given no code. What other people change in the transcript afterwards leaves it as it is."""
+        reviewed = self.session.reviewed
+        changes = (entry for kind in TRANSCRIPT_KINDS for entry in reviewed.of(kind))
+        seen = tuple(entry.id for entry in changes if entry.author.id != self.author.id)
+        step = [self._about(row, "miti", choice=NO_CODE, blind=self.blind) for row in without_a_code]
+        step.append(self._entry("finished", number=1.0, seen=seen, blind=self.blind))
+        self.session.add_step(step + [self._entry("blind", number=0.0)] * self.blind)
+        self._done, self._undone = [], []
+
+    def reopen_coding(self) -> None:
+        self.session.add_step([self._entry("finished", number=0.0)])
+
+    def set_floor(self, row: int, takes_it: bool) -> None:
+        """Whether a client's line ends the clinician's volley, or a clinician's line begins a new one."""
+        self._do([self._about(row, "floor", number=float(takes_it))])
 
     def erasure(self, rows: Sequence[int]) -> Erasure:
         """What erasing those lines would take."""
@@ -254,6 +279,10 @@ class Editor:
             whose = {"author": given.author, "recorded_by": given.recorded_by}
             step.append(structs.replace(moved, replaces=(*moved.replaces, entry.id), **whose))
         return step
+
+    def _sampling(self, kind: EntryKind, sample: Sample, **fields: Any) -> Entry:
+        start, end = sample.span or (0, 0)
+        return self._entry(kind, start=start, end=end, choice=sample.how, number=sample.seed, **fields)
 
     def _coding(self, row: int, code: Code, substantive: bool | None) -> Entry:
         number = None if substantive is None else float(substantive)

@@ -110,7 +110,7 @@ def _take_in(library: Library, sender: Contact, package: Package, path: Path) ->
     with session.changing():
         added = session.add_entries(package.log)
         _note_arrival(session, sender, package, path)
-    disputed = sum(bool(line.rivals) for line in session.reviewed.lines)
+    disputed = 0 if session.blind else sum(bool(line.rivals) for line in session.reviewed.lines)
     message = f"The review from {sender.name} has been merged. New edits and comments: {added}."
     message += f" Lines you both changed: {disputed}; see Check." * bool(disputed)
     return Received(session_id, message + " A passage that they erased is now erased here too." * erased)

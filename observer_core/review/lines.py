@@ -83,7 +83,7 @@ def judged(modelled: Utterance, edits: Sequence[Entry], not_mi: bool = False) ->
     if edits:
         for entry in sorted(line.counting, key=lambda entry: CODE_KINDS.index(entry.kind)):
             line.said = with_code_of(line.said, entry)
-        if modelled.role == "client" and (floor := line.last("floor")):
+        if (floor := line.last("floor")) and (floor.number or modelled.role == "client"):
             line.said = replace(line.said, takes_floor=bool(floor.number))
     return line
 

@@ -18,7 +18,7 @@ def volleys(lines: Sequence[Utterance]) -> list[list[int]]:
         latest = lines[found[-1][-1]] if found else None
         if line.role == "other" or (only_listens(line) and not (latest and _answers(line, latest))):
             continue
-        if latest is None or latest.role != line.role:
+        if latest is None or latest.role != line.role or (line.takes_floor and line.role == "therapist"):
             found.append([])
         found[-1].append(place)
     return found

@@ -8,9 +8,10 @@ from library.made_up import SECOND, FakeModels, analysis, coded, codes, details,
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library.editor import SAMPLE_LENGTH, Editor
+from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.library import new_facts
 from mi_observer.observer_core.review.reviewed import Reviewed
+from mi_observer.observer_core.review.samples import SAMPLE_LENGTH
 
 
 def test_a_correction_leaves_the_models_output_alone_and_can_be_undone_and_redone(session, editor):

@@ -9,7 +9,7 @@ import pytest
 from library.made_up import SECOND, FakeModels, coded, tone
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QWidget
 
 from mi_observer.app import theme
 from mi_observer.app.form import Form
@@ -169,7 +169,8 @@ def type_and_enter(field, text):
     field.setFocus()
     field.selectAll()
     QTest.keyClicks(field, text)
-    QTest.keyClick(field, Qt.Key.Key_Return)
+    ends_it = [Qt.KeyboardModifier.ControlModifier] * isinstance(field, QPlainTextEdit)
+    QTest.keyClick(field, Qt.Key.Key_Return, *ends_it)
 
 
 def pick(box, text):
