@@ -20,7 +20,7 @@ from mi_observer.app.commands import (
 )
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
 from mi_observer.observer_core.application.places import log_file
-from mi_observer.observer_core.application.system import why_no_models
+from mi_observer.observer_core.application.system import IS_THE_PROGRAM, why_no_models
 from mi_observer.observer_core.errors import exit_status
 from mi_observer.observer_core.log import start_log
 
@@ -28,6 +28,7 @@ from mi_observer.observer_core.log import start_log
 def main(arguments: Sequence[str] | None = None) -> int:
     multiprocessing.freeze_support()
     if arguments is None:  # this process is the program, and not a caller's
+        IS_THE_PROGRAM.set()
         start_log(log_file(), partial(print, file=sys.stderr))
     parser = argparse.ArgumentParser(
         prog="observer", description="Motivational Interviewing feedback. With no command, opens the app."

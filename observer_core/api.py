@@ -63,7 +63,13 @@ class Observer:
         self._analyser = Analyser(ModelOptions(whisper, device, Path(coder)), progress)
 
     def analyse(
-        self, file: File, *, recording: File | None = None, therapist: str | None = None, keep_rows: bool = False
+        self,
+        file: File,
+        *,
+        recording: File | None = None,
+        therapist: str | None = None,
+        client: str | None = None,
+        keep_rows: bool = False,
     ) -> Analysis:
         """A recording, a transcript with or without its `recording`, or one Zoom meeting's folder."""
         found = find_imports([Path(file)])
@@ -74,15 +80,20 @@ class Observer:
             if not item.transcript:
                 raise ObserverError(f"A recording goes with a transcript, which {file} is not.")
             item = Import(item.name, item.transcript, Path(recording))
-        return self._analyser.session(item, Choices(therapist, keep_rows=keep_rows))[0]
+        return self._analyser.session(item, Choices(therapist, keep_rows=keep_rows, client=client))[0]
 
     def code(
-        self, turns: Iterable[tuple[str, str]], *, therapist: str | None = None, keep_rows: bool = False
+        self,
+        turns: Iterable[tuple[str, str]],
+        *,
+        therapist: str | None = None,
+        client: str | None = None,
+        keep_rows: bool = False,
     ) -> Analysis:
         """Code (speaker, text) pairs. They are cut into utterances, unless `keep_rows`."""
         rows = tuple(Turn(speaker, text, number=number) for number, (speaker, text) in enumerate(turns, 1))
         return self._analyser.dialogue(
-            prepare(Transcript("the dialogue", rows), Choices(therapist, keep_rows=keep_rows))
+            prepare(Transcript("the dialogue", rows), Choices(therapist, keep_rows=keep_rows, client=client))
         )
 
     def forecast(self, analysis: Analysis) -> list[Forecast]:

@@ -6,10 +6,12 @@ A position is a count of 16 kHz samples. In untimed text it is a character offse
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from mi_observer.observer_core.codes import Code, Role
 
 SAMPLE_RATE = 16_000
+Reason = Literal["label", "time", "header", "note", "repeat"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +67,21 @@ class Unheard:
 
 
 @dataclass(frozen=True, slots=True)
+class SetAside:
+    number: int  # its line or row; 0 for what is outside the body, such as a Word document's footer
+    reason: Reason
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """Where a transcript's words went that are in no turn."""
+
+    words: dict[Reason, int] = field(default_factory=dict)
+    passages: tuple[SetAside, ...] = ()  # the headers and notes
+
+
+@dataclass(frozen=True, slots=True)
 class Analysis:
     utterances: tuple[Utterance, ...]
     duration: int | None  # None for untimed text
@@ -74,10 +91,15 @@ class Analysis:
     scheme: str = "misc"  # the one to show
     target: str = ""  # the behaviour that change and sustain talk were judged against
     target_proposed: bool = False  # by the coder, and not given by a person
+    set_aside: Account = field(default_factory=Account)
 
     @property
     def timed(self) -> bool:
         return self.duration is not None
+
+    def without_asides(self) -> "Analysis":
+        """Titles and notes have no place in time, and may name anyone, so they all go whenever any words must."""
+        return replace(self, set_aside=Account(self.set_aside.words))
 
     def warned(self, *warnings: str | None) -> "Analysis":
         return replace(self, warnings=(*self.warnings, *filter(None, warnings)))

@@ -1,44 +1,62 @@
 """Show how a transcript was read, and let the user put its columns and speakers right."""
 
-from collections.abc import Sequence
+import threading
+from concurrent.futures import Future, wait
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QDialog,
-    QGridLayout,
-    QHeaderView,
-    QTableWidget,
-    QTableWidgetItem,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QProgressDialog, QTabWidget, QWidget
 
+from mi_observer.app.importing.lines_table import MOST_LINES, LinesTable
+from mi_observer.app.importing.set_aside import SetAsideView
 from mi_observer.app.widgets import button, choice, column, label, row
 from mi_observer.app.wording import ROLE_NAMES
 from mi_observer.observer_core.application.importing import Dialogue, Preview
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.formats.transcript import Account, Field
+from mi_observer.observer_core.formats.transcript import Field
 
 _FIELDS: dict[Field, str] = {"speaker": "Speaker", "text": "Words", "start": "Start", "end": "End", "code": "Code"}
-_REASONS = {
-    "label": "names and labels",
-    "time": "times",
-    "header": "titles and headers",
-    "note": "notes",
-    "repeat": "repeated captions",
-}
-_MOST_LINES, _MOST_SPEAKERS, _ACROSS = 300, 8, 4
+_MOST_SPEAKERS, _ACROSS = 8, 4
+_UNNOTICED = 0.3  # seconds
 
 
 def confirm_transcript(path: Path, parent: QWidget | None = None) -> Dialogue | None:
     """The dialogue as the user confirmed it, or None if they skipped this file."""
-    dialog = PreviewDialog(Preview(path), parent)
+    if not (preview := _read(path, parent)):
+        return None
+    dialog = PreviewDialog(preview, parent)
     accepted = dialog.exec() == QDialog.DialogCode.Accepted
     dialog.deleteLater()
     return dialog.preview.dialogue if accepted else None
+
+
+def _read(path: Path, parent: QWidget | None) -> Preview | None:
+    """On another thread, so that a slow file does not freeze a live session. None if the user would not wait."""
+    reading: Future[Preview] = Future()
+
+    def read() -> None:
+        try:
+            reading.set_result(Preview(path))
+        except Exception as error:
+            reading.set_exception(error)
+
+    threading.Thread(target=read, name="preview", daemon=True).start()
+    if not wait([reading], _UNNOTICED).done:
+        waiting = QProgressDialog("", "Skip this file", 0, 0, parent)
+        waiting.setWindowTitle("Check the transcript")
+        waiting.setLabel(label(f"Reading {path.name}…"))
+        watch = QTimer(waiting, interval=50)
+        watch.timeout.connect(lambda: reading.done() and waiting.accept())
+        watch.start()
+        waited = waiting.exec() == QDialog.DialogCode.Accepted
+        with suppress(RuntimeError):  # the library locked meanwhile, which took the page and this dialog away
+            watch.stop()
+            waiting.deleteLater()
+        if not waited:
+            return None
+    return reading.result()
 
 
 class PreviewDialog(QDialog):
@@ -53,13 +71,10 @@ class PreviewDialog(QDialog):
         self.first_speaker.currentIndexChanged.connect(self._first_speaker_chosen)
         self.message = label(kind="notice", wrap=True)
         self.message.setMargin(8)
-        self.summary, self.account = label(kind="muted"), label(kind="muted", wrap=True)
-        self.lines, self.aside = _Lines("The transcript as it will be imported"), _Lines("What was set aside")
-        self.account.setMargin(6)
-        self.tabs, aside = QTabWidget(), QWidget()
-        aside.setLayout(column(self.account, self.aside, grow=self.aside))
+        self.summary, self.tabs = label(kind="muted"), QTabWidget()
+        self.lines, self.aside = LinesTable("The transcript as it will be imported"), SetAsideView()
         self.tabs.addTab(self.lines, "Dialogue")
-        self.tabs.addTab(aside, "Set aside")
+        self.tabs.addTab(self.aside, "Set aside")
         self.swap = button("Swap roles", self._swap)
         self.confirm = button("Import", self.accept, "primary")
         self.confirm.setDefault(True)
@@ -129,12 +144,11 @@ class PreviewDialog(QDialog):
         if preview.dialogue:
             self._show_dialogue(preview.dialogue)
         elif transcript.table and not transcript.turns:
-            self.lines.fill(transcript.table.names, transcript.table.cells[:_MOST_LINES])
+            self.lines.fill(transcript.table.names, transcript.table.cells[:MOST_LINES])
         else:
-            self.lines.fill(
-                ["Speaker", "Words"], [(turn.speaker, turn.text) for turn in transcript.turns[:_MOST_LINES]]
-            )
-        self._show_aside(transcript.set_aside, transcript.unit)
+            self.lines.fill(["Speaker", "Words"], [(turn.speaker, turn.text) for turn in transcript.turns[:MOST_LINES]])
+        self.aside.show_account(transcript.set_aside, transcript.unit)
+        self.tabs.setTabText(1, f"Set aside ({len(transcript.set_aside.passages)})")
 
     def _show_dialogue(self, dialogue: Dialogue) -> None:
         codings = dialogue.codings
@@ -147,54 +161,11 @@ class PreviewDialog(QDialog):
                 "" if line.scored else "Left out",
                 line.text,
             )
-            for line in dialogue.utterances[:_MOST_LINES]
+            for line in dialogue.utterances[:MOST_LINES]
         ]
         self.lines.fill(
             ["Time", "Speaker", "Role", *(coder or "Their code" for coder in codings), "Scores", "Words"], rows
         )
         total, coded = len(dialogue.utterances), len({number for coding in codings.values() for number in coding})
-        shown = f" The first {_MOST_LINES} are shown." * (total > _MOST_LINES)
+        shown = f" The first {MOST_LINES} are shown." * (total > MOST_LINES)
         self.summary.setText(f"Lines: {total}." + f" With a person's code: {coded}." * bool(coded) + shown)
-
-    def _show_aside(self, account: Account, unit: str) -> None:
-        passages = account.passages
-        counts = ", ".join(
-            f"{account.words[reason]:,} in {name}" for reason, name in _REASONS.items() if reason in account.words
-        )
-        shown = f" The first {_MOST_LINES} titles and notes are shown." * (len(passages) > _MOST_LINES)
-        self.account.setText(f"Words that are not coded: {counts or 'none'}.{shown}")
-        rows = [(str(each.number or "–"), each.reason.title(), each.text) for each in passages[:_MOST_LINES]]
-        self.aside.fill([unit.title(), "Taken for", "Words"], rows)
-        self.tabs.setTabText(1, f"Set aside ({len(passages)})")
-
-
-class _Lines(QTableWidget):
-    def __init__(self, name: str) -> None:
-        super().__init__()
-        self.setAccessibleName(name)
-        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
-        self.setTabKeyNavigation(False)
-        self.setShowGrid(False)
-        self.setAlternatingRowColors(True)
-        self.verticalHeader().hide()
-        self.horizontalHeader().setStretchLastSection(True)
-        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-
-    def fill(self, headings: list[str], rows: Sequence[Sequence[str]]) -> None:
-        """Columns with nothing in them are hidden."""
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)  # or each cell has all measured again
-        self.setRowCount(0)
-        self.setColumnCount(len(headings))
-        self.setHorizontalHeaderLabels(headings)
-        self.setRowCount(len(rows))
-        for number, texts in enumerate(rows):
-            for place, text in enumerate(texts):
-                self.setItem(number, place, QTableWidgetItem(" ".join(text[:1000].split())))
-        for place, heading in enumerate(headings):
-            longest = max((len(texts[place]) for texts in rows if place < len(texts)), default=0)
-            self.setColumnHidden(place, not longest)
-            self.setColumnWidth(
-                place, (min(max(longest, len(heading)), 30) + 5) * self.fontMetrics().averageCharWidth()
-            )
-        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)

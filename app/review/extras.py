@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from mi_observer.app.importing.set_aside import show_set_aside
 from mi_observer.app.library import session_actions
 from mi_observer.app.library.history_form import show_history
 from mi_observer.app.review.agreement_panel import AgreementPanel
@@ -30,7 +31,7 @@ ALWAYS_SHOWN = ("coaching", "scores", "check")  # the others wait under More
 
 
 def session_menu(view: "ReviewView") -> dict[str, Callable[[], object]]:
-    workspace = view.review.workspace
+    workspace, typed = view.review.workspace, view.session.facts.from_transcript
     return {
         "Details and consent…": lambda: session_actions.edit_details(view, workspace, view.session),
         "Who has opened or exported it…": lambda: show_history(view, workspace, view.session.id),
@@ -40,4 +41,5 @@ def session_menu(view: "ReviewView") -> dict[str, Callable[[], object]]:
             view, view.review, view.refresh
         ).open(),
         "Analyse again, keeping people's edits": view.analyse_again,
+        **({"What was set aside from the transcript…": lambda: show_set_aside(view, view.review)} if typed else {}),
     }

@@ -108,9 +108,8 @@ class Analyser:
             return self.audio(AudioFile(item.sounds[0])), None
         files = [AudioFile(path) for path in (item.sounds if dialogue else item.tracks)]
         if not dialogue:
-            dialogue = from_tracks(
-                [(file.path, self.words(file)) for file in files], choices.therapist if choices else None
-            )
+            choices = choices or Choices()
+            dialogue = from_tracks([(file.path, self.words(file)) for file in files], choices.therapist, choices.client)
         elif files and dialogue.needs_aligning:
             dialogue = aligned(dialogue, self.words(files[0]))
         elif files:

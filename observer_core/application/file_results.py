@@ -13,7 +13,7 @@ from mi_observer.observer_core.formats.export import check_target
 from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.formats.preparing import Choices
 from mi_observer.observer_core.formats.saved import json_bytes, saved_document
-from mi_observer.observer_core.formats.transcript import Account, Codings
+from mi_observer.observer_core.formats.transcript import Codings
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.result import with_opinions
@@ -69,8 +69,8 @@ class FileAnalysis:
         adds = self.wanted.forecast or self.wanted.explain
         if adds and analysis.models.get("coder") != (coder := self._analyser.coder_name):
             analysis = analysis.warned(f"The codes came with the file. What was added is from {coder}.")
-        codings, set_aside = (dialogue.codings, dialogue.set_aside) if dialogue else ({}, Account())
-        return self._with_extras(analysis, saved_document(analysis, None, codings, set_aside), codings)
+        codings = dialogue.codings if dialogue else {}
+        return self._with_extras(analysis, saved_document(analysis, None, codings), codings)
 
     def _live(self, item: Import, show: Callable[[Utterance], None]) -> FileResult:
         """The extras are worked out once the sound has ended, so that they delay no code."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
+from mi_observer.observer_core.application.system import IS_THE_PROGRAM
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.errors import NeedsChoice
@@ -12,6 +13,7 @@ from mi_observer.observer_core.formats.finding import Found, Import, find_import
 from mi_observer.observer_core.formats.names import named_role
 from mi_observer.observer_core.formats.preparing import Choices, Dialogue, prepare
 from mi_observer.observer_core.formats.roles import guess_roles
+from mi_observer.observer_core.formats.source import is_pdf_file
 from mi_observer.observer_core.formats.transcript import Columns, Transcript
 from mi_observer.observer_core.roles.swapping import OPPOSITE
 
@@ -41,9 +43,11 @@ def read_dialogue(item: Import, choices: Choices | None = None, columns: str | N
 
 
 def _read(path: Path, columns: str | None = None) -> Transcript:
-    from mi_observer.observer_core.formats.reading import read_transcript  # its patterns would slow the window's start
+    # Imported here, as the readers' patterns would slow the window's start.
+    from mi_observer.observer_core.application.reading_apart import read_apart
+    from mi_observer.observer_core.formats.reading import read_transcript
 
-    return read_transcript(path, columns)
+    return (read_apart if IS_THE_PROGRAM.is_set() and is_pdf_file(path) else read_transcript)(path, columns)
 
 
 class Preview:

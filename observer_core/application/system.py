@@ -6,6 +6,10 @@ The launcher runs this file before anything is installed, so it imports only the
 import ctypes
 import os
 import sys
+import threading
+
+# Set where the process is ours. In a caller's, starting another would run their script a second time.
+IS_THE_PROGRAM = threading.Event()
 
 # What Qt loads on Linux beyond a minimal system, and Debian's package for each.
 _ALWAYS = {

@@ -7,12 +7,12 @@ from typing import Literal
 
 from mi_observer.observer_core.codes import ROLE_CODES, Role
 from mi_observer.observer_core.coding.coded import utterances_from_turns
-from mi_observer.observer_core.dialogue import Analysis, Turn, Unheard, Utterance, words_by_turn
+from mi_observer.observer_core.dialogue import Account, Analysis, Turn, Unheard, Utterance, words_by_turn
 from mi_observer.observer_core.formats.errors import NeedsChoice, NotATranscript
 from mi_observer.observer_core.formats.language import check_english
 from mi_observer.observer_core.formats.roles import guess_roles, listed, looks_swapped
 from mi_observer.observer_core.formats.source import check_words
-from mi_observer.observer_core.formats.transcript import Account, Codings, Label, Transcript, some_numbers
+from mi_observer.observer_core.formats.transcript import Codings, Label, Transcript, some_numbers
 from mi_observer.observer_core.formats.typed_codes import read_code
 from mi_observer.observer_core.schemes import scheme_for
 
@@ -56,7 +56,8 @@ class Dialogue:
         )
         models = {**coded.models, **self.models}
         scheme = scheme_for(self.scheme, coded.utterances).name
-        return replace(coded, models=models, not_understood=self.not_understood, scheme=scheme).warned(*self.warnings)
+        coded = replace(coded, not_understood=self.not_understood, set_aside=self.set_aside)
+        return replace(coded, models=models, scheme=scheme).warned(*self.warnings)
 
 
 def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:

@@ -10,7 +10,7 @@ from typing import Any, cast
 import msgspec
 
 from mi_observer.observer_core.codes import CODES, ROLE_CODES, Role
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Turn, Unheard, Utterance, Word
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Account, Analysis, Turn, Unheard, Utterance, Word
 from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD
 from mi_observer.observer_core.formats.own import CAPTION_NOTE, is_own_table
@@ -18,7 +18,7 @@ from mi_observer.observer_core.formats.saved import FLAGS, FORMULA, ModelOutput,
 from mi_observer.observer_core.formats.source import check_lines, check_words
 from mi_observer.observer_core.formats.tables import persons_codes
 from mi_observer.observer_core.formats.times import parse_span
-from mi_observer.observer_core.formats.transcript import Account, Table, Transcript, some_numbers
+from mi_observer.observer_core.formats.transcript import Table, Transcript, some_numbers
 from mi_observer.observer_core.formats.typed_codes import read_code
 from mi_observer.observer_core.result import FORMAT
 from mi_observer.observer_core.schemes import scheme_for

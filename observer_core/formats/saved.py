@@ -12,7 +12,7 @@ import msgspec
 from mi_observer.observer_core.codes import CODES
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD, lines_and_gaps
-from mi_observer.observer_core.formats.transcript import Account, Codings
+from mi_observer.observer_core.formats.transcript import Codings
 from mi_observer.observer_core.result import seconds, to_document
 from mi_observer.observer_core.schemes import REFINEMENTS
 
@@ -39,7 +39,6 @@ def saved_document(
     analysis: Analysis,
     document: dict[str, Any] | None = None,
     codings: Codings | None = None,
-    set_aside: Account | None = None,
 ) -> dict[str, Any]:
     """The result's document, with what the scores need to come out the same when it is read back.
 
@@ -63,7 +62,7 @@ def saved_document(
         codes = {coder: coding[line.id][0] for coder, coding in beside.items() if line.id in coding}
         entry |= {"person_code": codes.get(next(iter(beside)))} if beside else {}
         entry |= {"person_codes": codes} if any(beside) else {}
-    return document | ({"set_aside": asdict(set_aside)} if set_aside and set_aside.words else {})
+    return document | ({"set_aside": asdict(analysis.set_aside)} if analysis.set_aside.words else {})
 
 
 def json_bytes(document: Mapping[str, Any]) -> bytes:

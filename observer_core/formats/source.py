@@ -3,7 +3,7 @@
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
 
@@ -31,6 +31,16 @@ def read_bytes(path: Path) -> bytes:
         raise NotATranscript(f"{path} does not exist. Check the name and the folder.") from error
     except OSError as error:
         raise NotATranscript(f"{path.name} cannot be read ({error.strerror}). Choose a file you can open.") from error
+
+
+def is_pdf(content: bytes) -> bool:
+    return b"%PDF-" in content[:20]
+
+
+def is_pdf_file(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return is_pdf(file.read(20))
+    return False
 
 
 def decoded(content: bytes, name: str) -> str:

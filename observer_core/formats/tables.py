@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from mi_observer.observer_core.dialogue import Turn
+from mi_observer.observer_core.dialogue import SetAside, Turn
 from mi_observer.observer_core.formats.columns import cell, code_columns, plain, time_unit
 from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
 from mi_observer.observer_core.formats.names import name_key, names_a_role, one_name_each
@@ -13,12 +13,11 @@ from mi_observer.observer_core.formats.own import NOT_A_PERSONS, is_own_table
 from mi_observer.observer_core.formats.prose import is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import in_true_units, parse_span, parse_time, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
-    Account,
     Block,
     Content,
-    SetAside,
     Table,
     Transcript,
+    account_of,
     has_words,
     some_numbers,
 )
@@ -49,7 +48,7 @@ def table_transcript(table: Table, name: str) -> Transcript:
     if read.speakers and not any(speakers):  # the speakers are in the text
         return read
     warnings = (*content.warnings, *doubts)
-    as_written = replace(read, turns=rows, set_aside=Account.of(content.aside), warnings=warnings, by_the_clock=False)
+    as_written = replace(read, turns=rows, set_aside=account_of(content.aside), warnings=warnings, by_the_clock=False)
     return replace(read, as_written=with_whole_times(as_written))
 
 

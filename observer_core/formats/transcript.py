@@ -7,14 +7,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from mi_observer.observer_core.codes import Code
-from mi_observer.observer_core.dialogue import Analysis, Turn
+from mi_observer.observer_core.dialogue import Account, Analysis, Reason, SetAside, Turn
 
 Field = Literal["speaker", "text", "start", "end", "code", "session"]
 Columns = Mapping[Field, int]  # counted from 0
 Cells = tuple[tuple[str, ...], ...]
 Label = tuple[Code, bool | None]  # a code, and whether it is substantive MIA
 Codings = Mapping[str, Mapping[int, Label]]  # by coder, who is "" if the file does not say, then by utterance id
-Reason = Literal["label", "time", "header", "note", "repeat"]
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 
@@ -34,13 +33,6 @@ class Block:
     cells: tuple[str, ...] = ()  # for a row of a table in a document
 
 
-@dataclass(frozen=True, slots=True)
-class SetAside:
-    number: int  # 0 for what is outside the body, such as a Word document's footer
-    reason: Reason
-    text: str
-
-
 @dataclass(frozen=True)
 class Content:
     """What every kind of file is turned into."""
@@ -50,23 +42,6 @@ class Content:
     unit: str = "line"  # what a number counts
     aside: Sequence[SetAside] = ()
     warnings: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Account:
-    """Where the words went that are in no turn."""
-
-    words: dict[Reason, int] = field(default_factory=dict)
-    passages: tuple[SetAside, ...] = ()  # the headers and notes
-
-    @classmethod
-    def of(cls, aside: Iterable[SetAside]) -> "Account":
-        words, passages = Counter[Reason](), []
-        for each in sorted(aside, key=lambda each: each.number):
-            if count := sum(map(has_words, each.text.split())):
-                words[each.reason] += count
-                passages += [each] * (each.reason in ("header", "note"))
-        return cls(dict(words), tuple(passages))
 
 
 @dataclass(frozen=True)
@@ -114,6 +89,15 @@ class Transcript:
     def warned(self, warning: str) -> "Transcript":
         written = self.as_written and self.as_written.warned(warning)
         return replace(self, warnings=(*self.warnings, warning), as_written=written)
+
+
+def account_of(aside: Iterable[SetAside]) -> Account:
+    words, passages = Counter[Reason](), []
+    for each in sorted(aside, key=lambda each: each.number):
+        if count := sum(map(has_words, each.text.split())):
+            words[each.reason] += count
+            passages += [each] * (each.reason in ("header", "note"))
+    return Account(dict(words), tuple(passages))
 
 
 def words_in(text: str) -> list[str]:

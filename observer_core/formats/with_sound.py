@@ -73,7 +73,9 @@ def aligned(dialogue: Dialogue, heard: Analysis) -> Dialogue:
     )
 
 
-def from_tracks(tracks: Sequence[tuple[Path, Analysis]], therapist: str | None = None) -> Dialogue:
+def from_tracks(
+    tracks: Sequence[tuple[Path, Analysis]], therapist: str | None = None, client: str | None = None
+) -> Dialogue:
     """One recording for each person: the file says who spoke. Someone who rejoined has two."""
     voices: dict[str, list[Word]] = {}
     for path, heard in tracks:
@@ -83,7 +85,7 @@ def from_tracks(tracks: Sequence[tuple[Path, Analysis]], therapist: str | None =
     pieces = [p for words in voices.values() for p in cut_utterances(sorted(words, key=lambda w: w.start), timed=True)]
     pieces.sort(key=lambda words: words[0].start)
     turns = tuple(Turn(words[0].speaker, text_of(words)) for words in pieces)
-    roles, doubts = settle_roles(Transcript("the meeting", turns), Choices(therapist), may_guess=True)
+    roles, doubts = settle_roles(Transcript("the meeting", turns), Choices(therapist, client=client), may_guess=True)
     return Dialogue(
         tuple(utterance_from(words, roles[words[0].speaker], number) for number, words in enumerate(pieces)),
         max(heard.duration or 0 for _, heard in tracks),

@@ -44,6 +44,8 @@ def for_export(session: Session) -> tuple[Analysis, Details]:
     analysis = replace(session.analysis, utterances=lines, warnings=warnings, not_understood=reviewed.not_understood)
     proposed = analysis.target_proposed and analysis.target != about.target
     analysis = replace(analysis, scheme=scheme_for(about.scheme, lines).name, target_proposed=proposed)
+    if reviewed.of("text"):  # a name that was taken out of a line may still stand in a title
+        analysis = analysis.without_asides()
     comments = [Note(entry.start, entry.text, entry.author.name) for thread in reviewed.threads for entry in thread]
     written = [*reviewed.feedback("strengths"), *reviewed.feedback("notes"), *filter(None, [reviewed.goal])]
     reviewers = {person.id: person.name for person in (reviewed.rater, *(e.author for e in written)) if person}

@@ -248,7 +248,7 @@ class Session:
                 lines = tuple(erasing.wordless_line(line.modelled) for line in reviewed.lines)
                 left = replace(self.analysis, utterances=lines, warnings=(), not_understood=reviewed.not_understood)
                 connection.execute("DELETE FROM analyses")
-                analyses.put(connection, record := AnalysisRecord("expiry"), left)
+                analyses.put(connection, record := AnalysisRecord("expiry"), left.without_asides())
                 self.analyses = analyses.records(connection)
                 self.make_current(record.id)
             self.expire_audio()

@@ -35,6 +35,7 @@ def lines_without(lines: Iterable[Utterance], spans: Sequence[Span]) -> tuple[Ut
 
 def analysis_without(analysis: Analysis, spans: Sequence[Span]) -> Analysis:
     stretches = stretches_without(analysis.not_understood, spans)
+    analysis = analysis.without_asides() if spans else analysis
     return replace(analysis, utterances=lines_without(analysis.utterances, spans), not_understood=stretches)
 
 
@@ -52,9 +53,8 @@ def after_erasure(analysis: Analysis, erasure: Entry, seen: Sequence[Utterance])
 
     stayed = {spelling(w.text) for line in seen if touches(line, wide) for w in words_of(line) if is_outside(w)}
     lines = _sifted(analysis.utterances, [near], lambda word: is_outside(word) and spelling(word.text) in stayed)
-    return replace(
-        analysis, utterances=lines, not_understood=stretches_without(analysis.not_understood, [(start, end)])
-    )
+    stretches = stretches_without(analysis.not_understood, [(start, end)])
+    return replace(analysis.without_asides(), utterances=lines, not_understood=stretches)
 
 
 def stretches_without(stretches: Iterable[Unheard], spans: Iterable[Span]) -> tuple[Unheard, ...]:

@@ -36,7 +36,7 @@ def masked_analysis(reviewed: Reviewed) -> Analysis:
         words = tuple(replace(word, text=_masked(word.text, shown)) for word in line.words)
         return replace(line, text=_masked(line.text, shown), words=words)
 
-    return replace(reviewed.analysis, utterances=tuple(map(masked, reviewed.analysis.utterances)))
+    return replace(reviewed.analysis.without_asides(), utterances=tuple(map(masked, reviewed.analysis.utterances)))
 
 
 def fuller(held: Entry, arrived: Entry) -> Entry:

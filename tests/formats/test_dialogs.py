@@ -1,10 +1,12 @@
+import threading
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
+from mi_observer.app.importing import preview as previewing
 from mi_observer.app.importing.dropping import DropTarget
 from mi_observer.app.importing.exporting import export_for_research, export_session
 from mi_observer.app.importing.preview import PreviewDialog
@@ -69,10 +71,21 @@ def test_columns_can_be_chosen(preview, talk, write):
 def test_the_preview_shows_what_was_set_aside(preview, typed, write):
     dialog = preview(write("a.txt", "Week 3\n" + typed.read_text("utf-8").replace("The quiet.", "(Sighs.) The quiet.")))
     assert dialog.tabs.tabText(1) == "Set aside (2)"
-    assert [dialog.aside.item(1, place).text() for place in range(3)] == ["7", "Note", "(Sighs.)"]
+    assert [dialog.aside.passages.item(1, place).text() for place in range(3)] == ["7", "Note", "(Sighs.)"]
     assert (
-        dialog.account.text() == "Words that are not coded: 6 in names and labels, 2 in titles and headers, 1 in notes."
+        dialog.aside.counts.text()
+        == "Words that are not coded: 6 in names and labels, 2 in titles and headers, 1 in notes."
     )
+
+
+@pytest.mark.parametrize("waits", [True, False])
+def test_the_window_goes_on_while_a_slow_file_is_read_and_it_can_be_skipped(waits, typed, qapp, monkeypatch):
+    may_finish = threading.Event()
+    monkeypatch.setattr(previewing, "Preview", lambda path: may_finish.wait() and Preview(path))
+    monkeypatch.setattr(PreviewDialog, "exec", lambda _: PreviewDialog.DialogCode.Accepted)
+    QTimer.singleShot(0, may_finish.set if waits else lambda: qapp.activeModalWidget().reject())
+    assert bool(previewing.confirm_transcript(typed)) == waits
+    may_finish.set()
 
 
 def test_names_that_look_swapped_must_be_settled(preview, talk, write):

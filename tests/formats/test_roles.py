@@ -1,5 +1,6 @@
 import pytest
 
+from mi_observer.observer_core.api import Observer
 from mi_observer.observer_core.dialogue import Turn
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.errors import NeedsChoice, NotEnglish
@@ -137,3 +138,12 @@ def test_roles_are_right_in_annomi_with_names_hidden(first, test_data):
         right += casting.roles["A"] == first and not casting.question
     print(f"{first} first: {right} of {len(sessions)}")
     assert right >= 0.97 * len(sessions) > 0
+
+
+def test_the_api_picks_which_client_is_scored(talk, write, fake_coder):
+    rows = [("Therapist" if role == "therapist" else "Client 1", text) for role, text in talk]
+    rows.append(("Client 2", "I want him to stop."))
+    path = write("a.txt", "".join(f"{who}: {text}\n" for who, text in rows))
+    for client, scored in [(None, "Client 1"), ("client 2", "Client 2")]:
+        for analysis in (Observer().code(rows, client=client), Observer().analyse(path, client=client)):
+            assert {line.speaker for line in analysis.utterances if line.role == "client"} == {scored}

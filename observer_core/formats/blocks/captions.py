@@ -10,10 +10,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.errors import nobodys_speech
 from mi_observer.observer_core.formats.prose import is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import parse_time
-from mi_observer.observer_core.formats.transcript import Block, Content, SetAside, some_numbers
+from mi_observer.observer_core.formats.transcript import Block, Content, some_numbers
 
 _TIME = r"\d{1,3}:[\w:]{1,12}(?:[.,]\w{1,6})?"
 _TIMING = re.compile(

@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from itertools import groupby
 
+from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.columns import cell, table_of
 from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
 from mi_observer.observer_core.formats.source import check_brackets, check_length, check_lines, whole_characters
-from mi_observer.observer_core.formats.transcript import Block, Content, SetAside, Table, words_in
+from mi_observer.observer_core.formats.transcript import Block, Content, Table, words_in
 
 _BREAK = re.compile("[\n\v\x85\u2028\u2029]")
 

@@ -12,7 +12,7 @@ from mi_observer.observer_core.formats.blocks.word import word_content
 from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.own import REPORT_TITLE, is_result
 from mi_observer.observer_core.formats.restoring import captions_transcript, json_transcript
-from mi_observer.observer_core.formats.source import check_length, damaged_office_file, decoded, office_file
+from mi_observer.observer_core.formats.source import check_length, damaged_office_file, decoded, is_pdf, office_file
 from mi_observer.observer_core.formats.transcript import Content, Table, Transcript
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also any Office file with a password
@@ -27,7 +27,7 @@ def content_of(content: bytes, name: str) -> Content | list[Table] | Transcript:
         raise NotATranscript(f"{name} is empty. Export or copy it again.")
     if content.startswith(_OLD_OFFICE):
         raise NotATranscript(f"{name} is an old Word or Excel file, or has a password. Save it as .docx or .xlsx.")
-    if b"%PDF-" in content[:20]:
+    if is_pdf(content):
         return _document(pdf_content(content, name), name)
     if content.startswith(b"PK\3\4"):
         with office_file(content, name) as archive:

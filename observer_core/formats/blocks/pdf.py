@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any
 
+from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.errors import NotATranscript, OverLimit, SpeechWouldBeLost
 from mi_observer.observer_core.formats.source import MOST_MEGABYTES, MOST_PAGES, check_words, whole_characters
 from mi_observer.observer_core.formats.times import STAMP
-from mi_observer.observer_core.formats.transcript import Block, Content, SetAside, some_numbers
+from mi_observer.observer_core.formats.transcript import Block, Content, some_numbers
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in two threads
 _LABEL = re.compile(r"\w+(?: \w+)?(?=:)")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.source import MOST_COLUMNS, check_depth, check_length, check_lines, check_parts
-from mi_observer.observer_core.formats.transcript import Block, Content, SetAside
+from mi_observer.observer_core.formats.transcript import Block, Content
 
 _HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6", "caption"}
 _BLOCKS = {

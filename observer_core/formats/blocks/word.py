@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
+from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.source import MOST_COLUMNS
-from mi_observer.observer_core.formats.transcript import Block, Content, SetAside
+from mi_observer.observer_core.formats.transcript import Block, Content
 
 _W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # a second copy of a text box

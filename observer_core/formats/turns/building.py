@@ -7,16 +7,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby
 
-from mi_observer.observer_core.dialogue import Turn
+from mi_observer.observer_core.dialogue import Account, SetAside, Turn
 from mi_observer.observer_core.formats.errors import SpeechWouldBeLost, nobodys_speech
 from mi_observer.observer_core.formats.names import name_key, one_name_each
 from mi_observer.observer_core.formats.times import from_closing_stamps, parse_span, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
-    Account,
     Block,
     Content,
-    SetAside,
     Transcript,
+    account_of,
     has_words,
     some_numbers,
     words_in,
@@ -53,7 +52,7 @@ def turns_of_content(content: Content, name: str) -> Transcript:
         turns = without_repeats(turns, aside)
     _check_nothing_lost(source, turns, aside, f"{content.unit} {{}} of {name}")
     given = [SetAside(line.number, "label", line.speaker) for line in source if line.speaker]
-    account = Account.of([*content.aside, *aside, *given])
+    account = account_of([*content.aside, *aside, *given])
     warnings = (*content.warnings, *_warnings(account, gathering, content.unit))
     return with_whole_times(
         Transcript(name, tuple(turns), account, warnings, content.unit, is_zoom, gathering.alternates)

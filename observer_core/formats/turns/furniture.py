@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.names import is_tag
 from mi_observer.observer_core.formats.prose import is_personal, is_sentence, is_spoken, is_title
 from mi_observer.observer_core.formats.times import STAMP
-from mi_observer.observer_core.formats.transcript import Block, SetAside
+from mi_observer.observer_core.formats.transcript import Block
 
 _NUMBER = re.compile(r"(\d{1,6})[.)]?(?:\s+|$)")
 _PAGE = re.compile(r"(?i)\b(?:page|pg\.?|p\.) ?\d{1,4}\b|\b\d{1,4} ?(?:of|/) ?\d{1,4}$|\d \| p ?a ?g ?e")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from mi_observer.observer_core.dialogue import Reason, SetAside
 from mi_observer.observer_core.formats.errors import nobodys_speech
 from mi_observer.observer_core.formats.names import name_key, name_words
 from mi_observer.observer_core.formats.prose import (
@@ -16,7 +17,7 @@ from mi_observer.observer_core.formats.prose import (
     is_title,
 )
 from mi_observer.observer_core.formats.times import LONG_STAMP, SPELLED_STAMP, STAMP, parse_span
-from mi_observer.observer_core.formats.transcript import Block, Content, Reason, SetAside, has_words
+from mi_observer.observer_core.formats.transcript import Block, Content, has_words
 from mi_observer.observer_core.formats.turns.furniture import running_titles
 from mi_observer.observer_core.formats.turns.labels import Openings
 from mi_observer.observer_core.formats.turns.notes import DETAIL

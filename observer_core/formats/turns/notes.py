@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from mi_observer.observer_core.coding.cutting import is_backchannel
+from mi_observer.observer_core.dialogue import Reason
 from mi_observer.observer_core.formats.names import is_tag, name_key
 from mi_observer.observer_core.formats.prose import is_finished, is_personal, is_sentence
 from mi_observer.observer_core.formats.times import LONG_STAMP
-from mi_observer.observer_core.formats.transcript import Reason, has_words
+from mi_observer.observer_core.formats.transcript import has_words
 from mi_observer.observer_core.formats.typed_codes import read_code
 
 DETAIL = re.compile(

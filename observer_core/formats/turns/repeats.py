@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import TypeVar
 
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Turn
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, SetAside, Turn
 from mi_observer.observer_core.formats.prose import is_sentence
-from mi_observer.observer_core.formats.transcript import Block, SetAside
+from mi_observer.observer_core.formats.transcript import Block
 
 _LONGEST_REPEAT = 100  # words or lines
 _Part = TypeVar("_Part")
