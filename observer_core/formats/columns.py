@@ -6,10 +6,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice, pairwise
 
+from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.formats.errors import NeedsChoice
 from mi_observer.observer_core.formats.names import is_tag, name_key, named_role
 from mi_observer.observer_core.formats.prose import is_sentence
-from mi_observer.observer_core.formats.times import parse_span, parse_time
+from mi_observer.observer_core.formats.times import STAMP, parse_span, parse_time
 from mi_observer.observer_core.formats.transcript import Cells, Columns, Field, Table, has_words
 from mi_observer.observer_core.formats.typed_codes import looks_like_a_code
 
@@ -18,7 +19,7 @@ _HEADINGS: dict[Field, str] = {
     "speaker": "role speakerrole speaker speakername speakerlabel interlocutor who person participant name speakerid "
     "author spk",
     "text": "text utterance utterancetext utttext transcript transcription content dialogue dialog speech said words "
-    "statement message sentence voltext",
+    "statement message sentence voltext whatwassaid turntext word",
     "start": "start starttime begin begintime timestamp time timecode timespan timecodein in onset from",
     "end": "end endtime stop stoptime timecodeout out offset to",
     "code": "code misc misccode micode behaviourcode behaviorcode codes coding label",
@@ -28,6 +29,8 @@ FIELDS = tuple(_HEADINGS)
 _UNIT = re.compile(
     r"(?:in)?(?:(ms|msec|millis|milliseconds)|(min|mins|minutes)|(frames?)|s|sec|secs|seconds|h*m*s+m*s*f*)"
 )
+_REMARKS = re.compile(r"[a-z]{0,12}(?:comments?|commentary|notes|feedback|remarks|rationale)")
+_STAMP = re.compile(STAMP)
 _TOP, _SAMPLE = 50, 500  # rows in which to look for headings, and by which to judge contents
 
 
@@ -37,6 +40,15 @@ def plain(heading: str) -> str:
 
 def cell(row: Sequence[str], place: int | None) -> str:
     return row[place] if place is not None and place < len(row) else ""
+
+
+def name_and_time(text: str) -> tuple[str, str]:
+    """Some tables keep both in one cell."""
+    if len(text) < 100 and (found := _STAMP.search(text)):
+        name = f"{text[: found.start()]} {text[found.end() :]}".strip(" \n\t:,|-–")
+        if has_words(name) and not name[0].isdigit():
+            return name, found[0]
+    return text, ""
 
 
 def table_of(cells: Cells) -> Table:
@@ -117,6 +129,7 @@ def _guessed_table(cells: Cells) -> Table:
     rows = [cells[index] for index in filled if index > first]
     body = [_values(rows, place) for place in range(max(len(cells[index]) for index in filled))]
     sizes = [sum(len(value.split()) for value in set(column) if not _is_time(value)) for column in body]
+    sizes = [size * (not _REMARKS.fullmatch(plain(cell(cells[first], place)))) for place, size in enumerate(sizes)]
     named = {} if any(map(is_sentence, cells[first])) else _by_heading(cells[first])
     columns, text = dict(named), named.get("text", sizes.index(max(sizes)))
     free = [place for place, column in enumerate(body) if place != text and place not in named.values() and column]
@@ -152,6 +165,8 @@ def _by_heading(row: Sequence[str]) -> dict[Field, int]:
             place for name in names.split() for place in _headed(headings, name, with_unit=field in ("start", "end"))
         ]
         found |= {field: places[0]} if places else {}
+    if "start" not in found and "end" in found and headings[found["end"]].startswith("offset"):  # with no onset
+        found["start"] = found.pop("end")
     return found if found.keys() - {"session", "code"} and not any(map(_is_speech, row)) else {}
 
 
@@ -204,11 +219,13 @@ def _rises(values: Sequence[str]) -> bool:
     """Clocks count as times, and so do numbers with decimals that go up. Whole numbers may only count the rows."""
     times = [parse_time(value) or 0 for value in values]
     rising = len(times) > 2 and sum(a <= b for a, b in pairwise(times)) >= 0.9 * (len(times) - 1)
-    return any(":" in value for value in values) or (rising and any("." in value for value in values))
+    are_milliseconds = rising and 200 < (times[-1] - times[0]) / SAMPLE_RATE / len(times) < 100_000
+    return any(":" in value for value in values) or are_milliseconds or (rising and any("." in v for v in values))
 
 
 def _as_speakers(values: Sequence[str]) -> float:
     """Above 1 if they could be the speakers, and higher the more they look it."""
+    values = [name_and_time(value)[0] for value in values]
     keys = [name_key(value) for value in values]
     names = Counter(keys)
     if len(names) > 0.6 * len(keys) > 2 and all(re.fullmatch(r"[^\W\d]{1,9} ?\d+", key) for key in keys):  # T1, C1, T2

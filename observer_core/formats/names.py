@@ -25,6 +25,7 @@ _TAG = re.compile(
     r"(?:[ _#-]?\d{1,3})?|speaker (?:[a-z]|one|two|three)"
 )
 _QUALIFIED = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
+_NUMBERED = re.compile(r"([a-z]+)[ _-]?0?(\d{1,2})")
 _MOST_COMPARED = 30  # speakers
 
 
@@ -115,10 +116,17 @@ def _stands_for(key: str, full: str, order: list[str], counts: Counter[str]) -> 
         is_rarer = (counts[key], key) < (counts[full], full)
         is_variant = _ROLES.get(key) == _ROLES[full] or (key.isalpha() and OSA.distance(key, full) == 1)
         return (is_variant and is_rarer) or (len(key) <= 5 and full.startswith(key)) or (key, full) == ("pt", "patient")
+    if (short := _NUMBERED.fullmatch(key)) and (long := _NUMBERED.fullmatch(full)):  # "S1" for "Speaker 1"
+        return short[2] == long[2] and long[1].startswith(short[1]) and order.index(full) < order.index(key)
+    is_rare = len(key) > 6 and counts[key] == 1 < counts[full] and key.replace(" ", "").isalpha()
+    if is_rare and words and len(words[-1]) > 2 and OSA.distance(key, full) == 1:  # not "Client A" for "Client B"
+        return True
     if not words or not key.replace(".", "").isalpha() or key in _ROLES or any(map(str.isdecimal, words)):
         return False
     if len(key) > 2 and key in words:
         return "’" not in full and "'" not in full
     initials = "".join(word[0] for word in words)
-    is_short = key.replace(".", "") in (initials, *initials) or (len(key) <= 3 and full.startswith(key))
+    is_short = key.replace(".", "") in (initials, *initials) or (
+        len(key) <= 3 + 2 * is_tag(full) and full.startswith(key)
+    )
     return is_short and order.index(full) < order.index(key)  # a name is given in full first

@@ -65,6 +65,8 @@ def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
     choices, name = choices or Choices(), transcript.name
     if transcript.saved:
         return _restored(transcript, transcript.saved, choices)
+    if not transcript.speakers:  # or the user would name them all, only to be refused
+        check_english(transcript)
     transcript = with_speakers((choices.keep_rows and transcript.as_written) or transcript, choices)
     turns = transcript.turns
     check_words(sum(len(turn.text.split()) for turn in turns), name)

@@ -34,11 +34,15 @@ def is_spoken(text: str) -> bool:
     return is_personal(text) or text.endswith("?") or bool(_GREETING.match(text)) or is_backchannel(text)
 
 
+def is_about_a_session(text: str) -> bool:
+    return _ABOUT.search(text) is not None
+
+
 def is_stray_speech(text: str) -> bool:
     """Among titles and introductions, which may well say "you" or "we" too."""
     if text.startswith(("[", "(")) or not is_sentence(text) or not is_spoken(text):
         return False
-    return not _ABOUT.search(text) or (text.endswith("?") and is_personal(text) and len(text) < 200)
+    return not is_about_a_session(text) or (text.endswith("?") and is_personal(text) and len(text) < 200)
 
 
 def is_name(text: str) -> bool:

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mi_observer.observer_core.dialogue import SetAside, Turn
-from mi_observer.observer_core.formats.columns import cell, code_columns, plain, time_unit
+from mi_observer.observer_core.formats.columns import cell, code_columns, name_and_time, plain, time_unit
 from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
 from mi_observer.observer_core.formats.names import name_key, names_a_role, one_name_each
 from mi_observer.observer_core.formats.own import NOT_A_PERSONS, is_own_table
-from mi_observer.observer_core.formats.prose import is_sentence, is_spoken, is_stray_speech
+from mi_observer.observer_core.formats.prose import is_name, is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import in_true_units, parse_span, parse_time, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
     Block,
@@ -22,8 +22,10 @@ from mi_observer.observer_core.formats.transcript import (
     some_numbers,
 )
 from mi_observer.observer_core.formats.turns.building import turns_of_content
+from mi_observer.observer_core.formats.turns.notes import DETAIL
 
 _DITTO = re.compile(r"\W*(?:cont(?:['’]?d|inued)?|ditto)?\W*", re.IGNORECASE)
+_SUM = re.compile(r"(?i)(?:totals?|sum|count|mean|average):?")
 _COUNTED = re.compile(r"([^\W\d]{1,9}) ?\d+")
 _NO_NAME = re.compile(
     r"(?i)\b(?:misc(?: ?2\.?\d)?|miti|mi|behaviou?r|cod(?:es?|ing)|labels?"
@@ -76,6 +78,8 @@ def _content(table: Table, name: str) -> Content:
     columns, first = table.columns, 0 if table.header is None else table.header + 1
     headings = [plain(cell(table.cells[first - 1], columns.get(field))) for field in ("speaker", "text")]
     talkers = {name_key(cell(row, columns.get("speaker"))) for row in table.body if cell(row, columns["text"]).strip()}
+    if talkers == {""}:  # each name has a row of its own
+        talkers = {name_key(name) for row in table.body if is_name(name := cell(row, columns.get("speaker")))}
     blocks: list[Block] = []
     aside, untimed, are_bare = list(table.outside), [], True
     for number, row in enumerate(table.cells, 1):
@@ -91,11 +95,16 @@ def _content(table: Table, name: str) -> Content:
             if any(is_stray_speech(each.strip()) for each in row[: columns["text"] + (number < first)]):
                 raise _misplaced(number, name)
             aside.append(SetAside(number, "header" if number < first else "note", whole))
+        elif DETAIL.fullmatch(speaker.strip("@: ")) or (_SUM.fullmatch(speaker) and not re.search(r"[^\W\d]", text)):
+            aside.append(SetAside(number, "note", whole))
         elif not blocks and not speaker and len(talkers) > 2 and not is_sentence(text) and not is_spoken(text):
             aside.append(SetAside(number, "header", whole))
         else:
             if speaker.count(" ") > 3 and is_sentence(speaker) and is_spoken(speaker):
                 raise _misplaced(number, name)
+            speaker, stamp = name_and_time(speaker)
+            start = start or stamp
+            aside += [SetAside(number, "time", stamp)] * bool(stamp)
             speaker = blocks[-1].speaker if blocks and _DITTO.fullmatch(speaker) and speaker != "?" else speaker
             span = (parse_time(start), parse_time(end)) if parse_time(start) is not None else parse_span(start)
             blocks.append(Block(number, text, speaker, *span))

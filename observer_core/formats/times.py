@@ -1,5 +1,6 @@
 """Times as transcripts write them, and the ends that most of them leave out."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,10 +18,17 @@ _SECONDS = r"\d{1,6}\.\d{1,6}s?|\d{1,6}s"
 _DATE = r"(?:\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},?[ T])?"
 _UNTIL = r" {0,3}(?:-{1,2}>|[-–—→\t]|to) {0,3}"
 _SPAN = rf"{_DATE}{_CLOCK}(?:{_UNTIL}{_CLOCK})?"
+_RANGE = rf"(?:{_SECONDS}){_UNTIL}(?:{_SECONDS})"
+_LETTERED = r"(?:\d{1,2}h ?)?\d{1,3}m ?\d{1,2}s"
+_DOTTED = r"\d{1,2}\.[0-5]\d\.[0-5]\d"
+_TRANSANA = r"¤<\d{1,9}>"  # milliseconds
 # Patterns without groups, to build others from.
-MARKED_STAMP = rf"(?:[\[({{<#]{{1,2}} ?(?:{_SPAN}|(?:{_SECONDS}){_UNTIL}(?:{_SECONDS})|\d+\.\d+s) ?[\])}}>#]{{1,2}})"
+MARKED_STAMP = (
+    rf"(?:[\[({{<#]{{1,2}} ?(?:{_SPAN}|{_RANGE}|\d+\.\d+s|{_LETTERED}|{_DOTTED}) ?[\])}}>#]{{1,2}}"
+    rf"|\[\d{{1,5}}s\]|{_TRANSANA})"
+)
 LONG_STAMP = rf"(?:{MARKED_STAMP}|(?=\d{{1,2}}:\d\d:\d\d){_SPAN})"  # no one says these
-STAMP = rf"(?:{MARKED_STAMP}|{_SPAN}|(?:{_SECONDS}){_UNTIL}(?:{_SECONDS}))"
+STAMP = rf"(?:{MARKED_STAMP}|{_SPAN}|{_RANGE}|\d{{1,5}}\.\d{{2,6}} {{1,3}}\d{{1,5}}\.\d{{2,6}})"
 SPELLED_STAMP = rf"(?:(?:{_SPELLED})(?: ?{_CLOCK})?)"  # for a screen reader, and copied with the rest from Teams
 
 _ONE_TIME = re.compile(rf"{_SPELLED}|{_CLOCK}|{_SECONDS}")
@@ -60,6 +68,10 @@ def parse_time(text: str) -> int | None:
 
 def parse_span(text: str) -> tuple[int | None, int | None]:
     """The start, and any end, of the stamp in this text."""
+    if found := re.search(_TRANSANA, text):
+        return int(found[0][2:-1]) * SAMPLE_RATE // 1000, None
+    if found := re.search(rf"{_LETTERED}|(?<![\d.]){_DOTTED}(?= ?[\])}}>#])", text):
+        return parse_time(":".join(re.findall(r"\d+", found[0]))), None
     times = _ONE_TIME.findall(re.sub(_DATE.removesuffix("?"), "", text))
     if times and (spelled := re.findall(r"(\d+) (h|m|s)[oie]", times[0])):
         return sum(int(number) * 60 ** "smh".index(unit) for number, unit in spelled) * SAMPLE_RATE, None
@@ -73,7 +85,8 @@ def in_true_units(blocks: Sequence[Block], unit: float | None = None) -> Sequenc
     if unit is None and times:
         counted = blocks[: len(blocks) - (blocks[-1].end is None)]
         pace = (max(times) - min(times)) / max(sum(len(block.text.split()) for block in counted), 1) / SAMPLE_RATE
-        unit = next((unit for unit in _UNITS if 0.06 < pace * unit < 6), None)
+        fitting = [unit for unit in _UNITS if 0.06 < pace * unit < 6]
+        unit = min(fitting, key=lambda unit: abs(math.log(pace * unit * 2)), default=None)
     if unit is None:
         return blocks
     return [

@@ -9,21 +9,24 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.errors import nobodys_speech
 from mi_observer.observer_core.formats.prose import is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import parse_time
 from mi_observer.observer_core.formats.transcript import Block, Content, some_numbers
+from mi_observer.observer_core.formats.turns.furniture import without_headers
 
 _TIME = r"\d{1,3}:[\w:]{1,12}(?:[.,]\w{1,6})?"
 _TIMING = re.compile(
-    rf"(?:\d{{1,6}}\s+)?({_TIME})(?:\s{{0,9}}(?:-{{1,2}}|[–—]) ?>\s{{0,9}}|(?<=\.\d{{3}}),)({_TIME})(?:\s+[\w-]+:\S+)*"
+    rf"(?:\d{{1,6}}\s+)?({_TIME})(?:\s{{0,9}}(?:-{{1,2}}|[–—]) ?>\s{{0,9}}|(?<=\.\w{{3}}),)({_TIME})(?:\s+[\w-]+:\S+)*"
 )
 _REMARK = re.compile(r"(?:WEBVTT|NOTE)(?:\s|$)|(?:STYLE|REGION)$")
 _SERIAL = re.compile(r"[\w/.:#-]*\d[\w/-]*")
 _WEBEX = re.compile(r'\d+ "([^"]{1,100})"(?: \(\d+\))?')
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,60})?\s([^<>]{1,100})>")
+_ESCAPED_VOICE = re.compile(r"&lt;(v [^&<>]{1,100}|/v)&gt;")
 # Only the formats' own tags: SRT has no way to escape a "<" that someone said.
 _STYLE = re.compile(r"(?i)</?(?:[biucv]|font|span|lang|ruby|rt|\d+:[\d:.]+)(?:[. ][^<>]{0,100})?>|\{\\[^{}]{1,60}\}")
 _HIGHLIGHT = re.compile(r"(?i)<(?:u|b|font [^<>]{1,100})>")
@@ -38,15 +41,18 @@ class _Cue:
 
 
 def has_captions(lines: Sequence[Block]) -> bool:
-    return any(_TIMING.fullmatch(line.text.strip()) for line in lines[:2000])
+    is_bare = [line.text.strip() for line in lines[:2]] == ["WEBVTT"]
+    return is_bare or any(_TIMING.fullmatch(line.text.strip()) for line in lines[:2000])
 
 
 def caption_content(document: Content, name: str) -> Content:
-    lines = [replace(line, text=line.text.strip()) for line in document.blocks]
+    lines, aside = [replace(line, text=line.text.strip()) for line in document.blocks], list(document.aside)
+    if lines[-1].page > 1:
+        lines = without_headers(lines, aside)
     timings = [_TIMING.fullmatch(line.text) for line in lines]
     names = _identifiers(lines, timings)
     recurring = {text for text, count in Counter(lines[index].text for index in names).items() if count > 1}
-    aside, unread, cues, in_remark = list(document.aside), [], list[_Cue](), False
+    untimed, unread, cues, in_remark = _numbers_without_a_time(lines, names), [], list[_Cue](), False
     for index, (line, timing) in enumerate(zip(lines, timings, strict=True)):
         follows_time = index > 0 and bool(timings[index - 1])
         in_remark = bool(_REMARK.match(line.text) and not follows_time) if line.after_gap else in_remark and not timing
@@ -56,6 +62,10 @@ def caption_content(document: Content, name: str) -> Content:
             cues.append(_Cue(parse_time(timing[1]), parse_time(timing[2]), "" if speaker.isdecimal() else speaker))
             unread += [line.number] * (cues[-1].start is None or cues[-1].end is None)
             aside.append(SetAside(line.number, "time", line.text))
+        elif index in untimed:
+            cues.append(_Cue(None, None))
+            unread.append(line.number)
+            aside.append(SetAside(line.number, "label", line.text))
         elif index in names or line.text == "WEBVTT":
             aside.append(SetAside(line.number, "label", line.text))
         elif not cues and not in_remark and is_stray_speech(line.text.rpartition(": ")[2]):
@@ -83,6 +93,17 @@ def _identifiers(lines: list[Block], timings: list[re.Match[str] | None]) -> set
     return attached | (serial if 2 * len(serial) >= sum(map(bool, timings)) else set())
 
 
+def _numbers_without_a_time(lines: list[Block], names: set[int]) -> set[int]:
+    """A caption whose time was deleted still has its number, which is missing from the sequence."""
+    numbered = [(i, int(lines[i].text)) for i in sorted(names) if re.fullmatch(r"\d{1,9}", lines[i].text)]
+    return {
+        index
+        for (first, before), (last, after) in pairwise(numbered)
+        for index in range(first + 1, last)
+        if after == before + 2 and lines[index].after_gap and lines[index].text == str(before + 1)
+    }
+
+
 def _without_highlights(cues: list[_Cue], aside: list[SetAside]) -> list[_Cue]:
     """Some captions show a sentence again for each word, with that word underlined."""
     kept: list[_Cue] = []
@@ -104,8 +125,9 @@ def _without_highlights(cues: list[_Cue], aside: list[SetAside]) -> list[_Cue]:
 def _blocks(cue: _Cue, number: int) -> Iterator[Block]:
     speaker = cue.speaker
     for line in cue.lines:
-        parts = ["", *_VOICE.split(re.sub(r"(?i)<br ?/?>|\\N", " ", line.text))]  # speaker, words, speaker, words
+        text = _ESCAPED_VOICE.sub(r"<\1>", re.sub(r"(?i)<br ?/?>|\\[Nh]", " ", line.text))
+        parts = ["", *_VOICE.split(text)]  # speaker, words, speaker, words
         for voice, words in zip(parts[::2], parts[1::2], strict=True):
-            speaker = html.unescape(voice).strip() or speaker
+            speaker = html.unescape(voice).strip().strip('"') or speaker
             if said := _STYLE.sub("", words).strip():
                 yield Block(line.number, said, speaker, cue.start, cue.end, number)

@@ -16,6 +16,7 @@ from mi_observer.observer_core.formats.source import check_length, damaged_offic
 from mi_observer.observer_core.formats.transcript import Content, Table, Transcript
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also any Office file with a password
+_WEB_ARCHIVE = re.compile(r"(?im)^MIME-Version: 1")
 _JSON = re.compile(r'\s*(?:\{\s*["}]|\[\s*[{\[])')
 _FENCE = re.compile(r"```\w*\n|//.*\n(?=\s*[{\[])")  # as when copied from a chat, or from code
 _HTML = re.compile(r"<(?:!doctype html|html|head|body|meta|p|div|table|h[1-6]|pre|span|dl|ul|br)[\s/>]", re.IGNORECASE)
@@ -52,6 +53,8 @@ def _text(text: str, name: str) -> Content | list[Table] | Transcript:
         return _document(web_page_content(text, name), name)
     if top.startswith(("<?xml", "<tt ")):
         raise NotATranscript(f"{name} is in an XML format that cannot be read. Export it as text, VTT or SRT.")
+    if _WEB_ARCHIVE.search(top):
+        raise NotATranscript(f"{name} is an email or a web archive. Save the transcript as a web page, or as text.")
     check_length(text, name)
     if top.startswith("{\\rtf"):
         text = rich_text(text, name)

@@ -4,7 +4,7 @@ import re
 import threading
 import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from itertools import groupby
@@ -12,6 +12,7 @@ from typing import Any
 
 from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.errors import NotATranscript, OverLimit, SpeechWouldBeLost
+from mi_observer.observer_core.formats.prose import is_name
 from mi_observer.observer_core.formats.source import MOST_MEGABYTES, MOST_PAGES, check_words, whole_characters
 from mi_observer.observer_core.formats.times import STAMP
 from mi_observer.observer_core.formats.transcript import Block, Content, some_numbers
@@ -30,6 +31,7 @@ class _Run:
     text: str
     left: float
     right: float
+    top: float
     after_gap: bool
 
 
@@ -42,7 +44,7 @@ def pdf_content(content: bytes, name: str) -> Content:
             if (pages := len(document)) > MOST_PAGES:
                 raise OverLimit(name, f"{MOST_PAGES:,} pages")
             pictures = _check_text(document, name)
-            runs = list(_runs(document))
+            runs = _with_whole_names(_runs(document))
     except pypdfium2.PdfiumError as error:
         raise NotATranscript(f"{name} is a damaged PDF, or has a password. Save it again, or as .docx.") from error
     if not runs:
@@ -111,11 +113,26 @@ def _runs(document: Any) -> Iterator[_Run]:
                 else:
                     yield from [run] if run else []
                     line += begins_line
-                    run = _Run(
-                        number, line, said, left, right, floor is not None and floor - top > (top - bottom) * 0.7
-                    )
+                    after_gap = floor is not None and floor - top > (top - bottom) * 0.7
+                    run = _Run(number, line, said, left, right, top, after_gap)
                 floor, passed = last_bottom, word.end()
             yield from [run] if run else []
+
+
+def _with_whole_names(runs: Iterable[_Run]) -> list[_Run]:
+    """In a narrow cell a name wraps, and then the words beside it begin higher up than its second line."""
+    kept: list[_Run] = []
+    moved: dict[int, int] = {}  # lines
+    for run in runs:
+        if len(kept) > 1 and (first := kept[-2]).page == run.page:
+            second, name = kept[-1], f"{first.text} {kept[-1].text}"
+            is_wrapped = abs(first.left - second.left) < _ALIGNED < min(first.top, run.top) - second.top
+            if is_wrapped and run.left > max(first.right, second.right) and len(name) < 40 and is_name(name):
+                first.text, moved[run.line] = name, first.line
+                kept.pop()
+        run.line = moved.get(run.line, run.line)
+        kept.append(run)
+    return kept
 
 
 def _margin(runs: list[_Run]) -> float:

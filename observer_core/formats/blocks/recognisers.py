@@ -6,35 +6,33 @@ same. Amazon Transcribe keeps its speakers apart from its words.
 
 import json
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
+from mi_observer.observer_core.formats.blocks.documents import lines_of
 from mi_observer.observer_core.formats.errors import NotATranscript, SpeechWouldBeLost
 from mi_observer.observer_core.formats.prose import is_sentence
-from mi_observer.observer_core.formats.source import check_brackets, check_words, whole_characters
+from mi_observer.observer_core.formats.source import check_brackets, check_length, check_words, whole_characters
 from mi_observer.observer_core.formats.times import in_true_units, parse_time
 from mi_observer.observer_core.formats.transcript import Block, Content, words_in
 
 Record = Mapping[str, Any]
 # In lower case, without underscores. Where a record has several, the first here wins.
 _TEXT = (
-    "text",
-    "transcript",
-    "punctuatedword",
-    "utterance",
-    "sentence",
-    "content",
-    "word",
-    "words",
-    "message",
-    "value",
+    *("text", "transcript", "punctuatedword", "utterance", "sentence", "content", "display", "displaytext"),
+    *("word", "words", "message", "body", "value"),
 )
-_SPEAKER = ("speakername", "speakerdisplayname", "speaker", "speakerlabel", "speakerid", "participantrole", "role")
+_SPEAKER = (
+    *("speakername", "speakerdisplayname", "speaker", "speakerlabel", "speakerid", "speakertag"),
+    *("participantrole", "role"),
+)
 _CHANNEL = ("channel", "channellabel")
 _START = ("start", "starttime", "startms", "startoffset", "beginoffsetmillis", "begin", "ts", "from")
+_START_OR_ONLY = (*_START, "timestamp", "time", "offsetmilliseconds", "offsetinticks", "offset")
 _END = ("end", "endtime", "endms", "endoffset", "endoffsetmillis", "endts", "to")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
@@ -59,16 +57,68 @@ def recogniser_content(document: Any, name: str) -> Content:
         check_words(sum(text.count(" ") for each in records if (text := _first(each, _TEXT, str))), name)
     readings = list(filter(None, [*map(_blocks, lists), _amazon_words(results), _deepgram_channels(results)]))
     if not readings:
-        raise NotATranscript(f"{name} is JSON, but holds no transcript that can be read. Export it as text or VTT.")
+        check_length(text := whole_characters("\n".join(_plain_lines(document))), name)
+        if not any(map(is_sentence, text.split("\n"))):
+            raise NotATranscript(f"{name} is JSON, but holds no transcript that can be read. Export it as text or VTT.")
+        return Content(lines_of(text), unit="segment")
     most = max(map(_size, readings))
-    # Of the lists that hold all the speech: one that tells speakers apart, and then the one in the longest pieces.
-    whole = [blocks for blocks in readings if _size(blocks) >= 0.9 * most]
-    blocks = max(whole, key=lambda blocks: (len({each.speaker for each in blocks} - {""}) > 1, -len(blocks)))
+    whole = [_with_speakers(blocks, lists) for blocks in readings if _size(blocks) >= 0.9 * most]
+    blocks = max(whole, key=_merit)
     if isinstance(full := top.get("text"), str) and len(full.split()) > 1.1 * _size(blocks) + 2:
         raise SpeechWouldBeLost(f"The segments of {name} lack words that its full text has. Export it again.")
-    return Content(
-        in_true_units(_in_sentences(blocks) if _size(blocks) < 1.2 * len(blocks) else blocks), "rows", "segment"
-    )
+    return Content(in_true_units(_in_sentences(blocks) if _are_words(blocks) else blocks), "rows", "segment")
+
+
+def _merit(blocks: list[Block]) -> tuple[bool, bool, int]:
+    """Among lists that hold all the speech: one that tells speakers apart, has times, and is in the longest pieces."""
+    return _names_two(blocks), len(blocks) > 1 and any(each.start is not None for each in blocks), -len(blocks)
+
+
+def _names_two(blocks: Sequence[Block]) -> bool:
+    return len({each.speaker for each in blocks} - {""}) > 1
+
+
+def _are_words(blocks: list[Block]) -> bool:
+    return _size(blocks) < 1.2 * len(blocks)
+
+
+def _with_speakers(blocks: list[Block], lists: Sequence[Sequence[Record]]) -> list[Block]:
+    """Some files say in a list of its own who spoke when."""
+    for records in lists[:20] if not any(block.speaker for block in blocks) else ():
+        spans = [(_times(each)[0], _speaker(each, _SPEAKER)) for each in records if not _first(each, _TEXT, str)]
+        turns = sorted((start, speaker) for start, speaker in spans if start is not None and speaker)
+        if len({speaker for _, speaker in turns}) > 1 and len(turns) <= len(blocks):
+            starts = [start for start, _ in turns]
+            return [
+                block
+                if block.start is None
+                else replace(block, speaker=turns[bisect_right(starts, _middle(block), lo=1) - 1][1])
+                for block in blocks
+            ]
+    return blocks
+
+
+def _middle(block: Block) -> int:
+    return ((block.start or 0) + (block.end or block.start or 0)) // 2
+
+
+def _plain_lines(value: Any) -> list[str]:
+    """Of a dialogue with no segments: one text, a list of lines, of pairs, or of a name with its words."""
+    if isinstance(value, dict):
+        texts = [_first(_keyed(value), _TEXT, str) or ""]
+        return max([texts, *(_plain_lines(each) for each in value.values() if isinstance(each, list))], key=_length)
+    lines = []
+    for each in value if isinstance(value, list) else ():
+        parts = next(iter(each.items())) if isinstance(each, dict) and len(each) == 1 else each
+        parts = parts if isinstance(parts, list | tuple) else [parts]
+        if not 0 < len(parts) <= 2 or not all(isinstance(part, str) for part in parts):
+            return []
+        lines.append(": ".join(parts))
+    return lines
+
+
+def _length(lines: list[str]) -> int:
+    return sum(map(len, lines))
 
 
 def _lists(value: Any, depth: int = 0) -> Iterator[list[Record]]:
@@ -80,11 +130,29 @@ def _lists(value: Any, depth: int = 0) -> Iterator[list[Record]]:
         if len(records) <= 2:  # such as channels, or alternatives
             for record in records:
                 yield from _lists(record, depth + 1)
-        yield [word for record in records for word in _words_of(record)]
+        words, last = [word for record in records for word in _words_of(record)], _words_of(records[-1])
+        # Google's last result has every word again, with its speaker.
+        again = last and 2 * len(last) == len(words) and _times(last[0]) == _times(words[0]) != (None, None)
+        yield last if again else words
 
 
 def _records(value: Any) -> list[Record]:
-    return [_keyed(each) for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    """Without the drafts that a live recogniser sends."""
+    records = [_lifted(each) for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+    return [each for each in records if each.get("isfinal") is not False and each.get("ispartial") is not True]
+
+
+def _lifted(record: Record) -> Record:
+    """With the fields of its best alternative, and its speaker by name."""
+    fields = dict(_keyed(record))
+    for key in ("channel", "alternatives", "nbest"):
+        inner = found[0] if isinstance(found := fields.get(key), list) and found else found
+        if isinstance(inner, dict):
+            del fields[key]
+            fields |= _lifted(inner)
+    if isinstance(speaker := fields.get("speaker"), dict):
+        fields["speaker"] = _first(_keyed(speaker), ("name", "displayname", "id"), (str, int))
+    return fields
 
 
 def _keyed(record: Record) -> Record:
@@ -94,7 +162,7 @@ def _keyed(record: Record) -> Record:
 def _words_of(segment: Record) -> list[Record]:
     """A word is its segment's speaker's, unless it names its own."""
     speaker = {key: segment[key] for key in _SPEAKER if key in segment}
-    return [{**speaker, **word} for word in _records(_first(segment, ["words", "elements"], list))]
+    return [{**speaker, **word} for word in _records(_first(segment, ["words", "elements", "sentences"], list))]
 
 
 def _amazon_words(results: Record) -> list[Block]:
@@ -108,11 +176,7 @@ def _amazon_words(results: Record) -> list[Block]:
     speakers = {str(each.get("starttime")): each for each in inner(results, "speakerlabels", "segments", "items")}
     channels = inner(results, "channellabels", "channels")
     items = [{**each, **item} for each in channels for item in inner(each, "items")] or inner(results, "items")
-    words = [
-        {**speakers.get(str(item.get("starttime")), {}), **item, **choice}
-        for item in items
-        for choice in inner(item, "alternatives")[:1]
-    ]
+    words = [{**speakers.get(str(item.get("starttime")), {}), **item} for item in items]
     return _interleaved(words) if channels else _blocks(words)
 
 
@@ -122,8 +186,7 @@ def _deepgram_channels(results: Record) -> list[Block]:
     words = [
         {**word, "speaker": f"Channel {number}"}
         for number, channel in enumerate(channels if len(channels) > 1 else (), 1)
-        for choice in _records(channel.get("alternatives"))[:1]
-        for word in _words_of(choice)
+        for word in _words_of(channel)
     ]
     return _interleaved(words)
 
@@ -147,7 +210,7 @@ def _blocks(records: Sequence[Record]) -> list[Block]:
             if blocks and not words_in(text) and len(text) < 4:  # punctuation, as an item of its own
                 blocks[-1] = replace(blocks[-1], text=blocks[-1].text + text)
             else:
-                blocks.append(Block(number, text, speaker or _commonest_speaker(record), *_times(record)))
+                blocks += _by_speaker(Block(number, text, speaker, *_times(record)), _words_of(record))
     return blocks
 
 
@@ -156,10 +219,21 @@ def _speaker(record: Record, keys: Sequence[str]) -> str:
     return f"Speaker {speaker}" if speaker.isdecimal() else speaker
 
 
-def _commonest_speaker(segment: Record) -> str:
-    return next(iter(Counter(filter(None, (_speaker(w, _SPEAKER) for w in _words_of(segment)))).most_common(1)), ("",))[
-        0
-    ]
+def _by_speaker(segment: Block, words: Sequence[Record]) -> list[Block]:
+    """A word or two at its edge may be given to the wrong voice, but a whole sentence is someone else's."""
+    voices = [_speaker(word, _SPEAKER) for word in words]
+    counts = Counter(filter(None, voices))
+    segment = replace(segment, speaker=segment.speaker or max(counts, key=counts.__getitem__, default=""))
+    if len(counts) < 2 or len(said := segment.text.split()) != len(words):
+        return [segment]
+    edges = [0, *(place for place, word in enumerate(said[:-1], 1) if is_sentence(word)), len(said)]
+    sentences = []
+    for first, last in pairwise(edges):
+        own = set(voices[first:last]) - {""}
+        start, end = _times(words[first])[0], _times(words[last - 1])[1]
+        speaker = own.pop() if len(own) == 1 else segment.speaker
+        sentences.append(Block(segment.number, " ".join(said[first:last]), speaker, start, end))
+    return sentences if _names_two(sentences) else [segment]
 
 
 def _times(record: Record) -> tuple[int | None, int | None]:
@@ -167,7 +241,7 @@ def _times(record: Record) -> tuple[int | None, int | None]:
     record = (
         _keyed(span) if isinstance(span, dict) else dict(zip(("start", "end"), span, strict=False)) if span else record
     )
-    start, end = (_first(record, keys, (str, int, float)) for keys in ([*_START, "timestamp", "time"], _END))
+    start, end = (_first(record, keys, (str, int, float)) for keys in (_START_OR_ONLY, _END))
     return parse_time(str(start)), parse_time(str(end))
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 from mi_observer.observer_core.dialogue import SetAside
@@ -16,7 +17,10 @@ _BLOCKS = {
 }
 _UNSEEN = ("script", "style", "template", "svg", "noscript", "title")
 _CONTROLS = ("nav", "button", "select", "aside", "body/header", "body/footer")
-_SET_APART = re.compile(r"speaker|name|time|author", re.IGNORECASE)  # classes that a style sheet puts a gap after
+_SET_APART = re.compile(
+    r"speaker|name|time|author|who|person|voice", re.IGNORECASE
+)  # classes that a style sheet puts a gap after
+_AROUND = re.compile(r"(?i)(?<![a-z])(?:footer|nav|navbar|menu|sidebar|breadcrumbs?|cookies?)\b|display: ?none")
 
 
 def web_page_content(text: str, name: str) -> Content:
@@ -36,7 +40,7 @@ def web_page_content(text: str, name: str) -> Content:
     etree.strip_elements(page, *_UNSEEN, with_tail=False)
     check_length(etree.tostring(page, method="text", encoding="unicode").replace("\n", " "), name)
     aside = []
-    for control in page.xpath(" | ".join(f"//{path}" for path in _CONTROLS)):
+    for control in [*page.xpath(" | ".join(f"//{path}" for path in _CONTROLS)), *_surroundings(page)]:
         aside.append(SetAside(0, "header", " ".join(" ".join(control.itertext()).split())))
         control.clear(keep_tail=True)
     blocks: list[Block] = []
@@ -52,6 +56,18 @@ def web_page_content(text: str, name: str) -> Content:
         line = []
     check_length("\n".join(block.text for block in blocks), name)
     return Content(blocks, unit="paragraph", aside=aside)
+
+
+def _surroundings(page: Any) -> list[Any]:
+    """A site's menus and footers, and what it hides. Anything long may be the transcript, whatever it is called."""
+    longest = max(sum(map(len, page.itertext())) / 10, 100)
+    return [
+        each
+        for each in page.xpath("//body//*[@class or @id or @style or @hidden]")
+        if each.get("hidden") is not None or _AROUND.search(" ".join(each.get(k, "") for k in ("class", "id", "style")))
+        if not _SET_APART.search(each.get("class", ""))
+        if all(size < longest for size in accumulate(map(len, each.itertext())))
+    ]
 
 
 def _pieces(element: Any, *, in_cell: bool = False, in_pre: bool = False) -> Iterator[str | Block]:

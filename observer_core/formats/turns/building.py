@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 
 from mi_observer.observer_core.dialogue import Account, SetAside, Turn
 from mi_observer.observer_core.formats.errors import SpeechWouldBeLost, nobodys_speech
-from mi_observer.observer_core.formats.names import name_key, one_name_each
+from mi_observer.observer_core.formats.names import UNNAMED, name_key, one_name_each
 from mi_observer.observer_core.formats.times import from_closing_stamps, parse_span, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
     Block,
@@ -28,6 +28,7 @@ from mi_observer.observer_core.formats.turns.notes import joined, pieces_of
 from mi_observer.observer_core.formats.turns.repeats import without_repeats, without_rolled_lines
 
 _ZOOM_CAPTION = re.compile(r"\[[^\]]{1,60}\] \d\d:\d\d:\d\d")  # as Zoom saves its live captions
+_QUOTED = re.compile(r'^["“](.*)["”]$')
 
 
 def turns_of_content(content: Content, name: str) -> Transcript:
@@ -43,7 +44,11 @@ def turns_of_content(content: Content, name: str) -> Transcript:
     gathering.run(name)
     turns = _turns(gathering.drafts, aside)
     names = one_name_each([turn.speaker for turn in turns])
-    turns = [replace(turn, speaker=names[turn.speaker]) for turn in turns]
+    is_quoted = sum(bool(_QUOTED.fullmatch(turn.text)) for turn in turns) > max(0.8 * len(turns), 3)
+    turns = [
+        replace(turn, speaker=names[turn.speaker], text=_QUOTED.sub(r"\1", turn.text) if is_quoted else turn.text)
+        for turn in turns
+    ]
     wrapped, paragraphs = gathering.carried_on
     if len(set(names.values())) == 1 and len(paragraphs) > max(len(wrapped), len(turns) / 2, 1):
         raise nobodys_speech(content.unit, paragraphs[0], name)  # the other speaker's label was not understood
@@ -53,7 +58,7 @@ def turns_of_content(content: Content, name: str) -> Transcript:
     _check_nothing_lost(source, turns, aside, f"{content.unit} {{}} of {name}")
     given = [SetAside(line.number, "label", line.speaker) for line in source if line.speaker]
     account = account_of([*content.aside, *aside, *given])
-    warnings = (*content.warnings, *_warnings(account, gathering, content.unit))
+    warnings = (*content.warnings, *_warnings(account, gathering, turns, content.unit))
     return with_whole_times(
         Transcript(name, tuple(turns), account, warnings, content.unit, is_zoom, gathering.alternates)
     )
@@ -100,7 +105,7 @@ def _check_nothing_lost(source: Sequence[Block], turns: Sequence[Turn], aside: S
         raise SpeechWouldBeLost(f"Words in {place} could not be placed. Type it as a name, a colon and the words.")
 
 
-def _warnings(account: Account, gathering: Gathering, unit: str) -> Iterator[str]:
+def _warnings(account: Account, gathering: Gathering, turns: Sequence[Turn], unit: str) -> Iterator[str]:
     if numbers := [passage.number for passage in account.passages if passage.number]:
         yield f"Set aside what is not speech, such as titles and notes, in {unit} {some_numbers(numbers)}."
     if repeats := account.words.get("repeat"):
@@ -108,5 +113,7 @@ def _warnings(account: Account, gathering: Gathering, unit: str) -> Iterator[str
     wrapped, paragraphs = gathering.carried_on
     if not wrapped and 0 < len(paragraphs) <= len(gathering.drafts) / 5:
         yield f"No speaker is named in {unit} {some_numbers(paragraphs)}, which went to the speaker above."
+    if unnamed := [turn.number for turn in turns if turn.speaker == UNNAMED]:
+        yield f'No speaker is named in {unit} {some_numbers(unnamed)}, which went to "{UNNAMED}".'
     if gathering.alternates:
         yield "The captions mark each change of speaker, but name nobody. One missed mark swaps the roles: check them."

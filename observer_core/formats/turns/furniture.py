@@ -8,11 +8,11 @@ from itertools import groupby, pairwise
 
 from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.names import is_tag
-from mi_observer.observer_core.formats.prose import is_personal, is_sentence, is_spoken, is_title
+from mi_observer.observer_core.formats.prose import is_about_a_session, is_personal, is_sentence, is_spoken, is_title
 from mi_observer.observer_core.formats.times import STAMP
 from mi_observer.observer_core.formats.transcript import Block
 
-_NUMBER = re.compile(r"(\d{1,6})[.)]?(?:\s+|$)")
+_LINE_NUMBERS = re.compile(r"^(\d{1,6})[.)]?(?:\s+|$)"), re.compile(r"(?:(?<=  )|(?<=\t))(\d{1,6})$")
 _PAGE = re.compile(r"(?i)\b(?:page|pg\.?|p\.) ?\d{1,4}\b|\b\d{1,4} ?(?:of|/) ?\d{1,4}$|\d \| p ?a ?g ?e")
 _ONLY_PAGE = re.compile(r"(?i)\W*(?:page \d+(?: ?(?:of|/) ?\d+)?|\d+ \| p ?a ?g ?e)[^\w.]*|[-–—] ?\d{1,4} ?[-–—]")
 _STAMP = re.compile(STAMP)
@@ -20,17 +20,64 @@ _EDGE = 3  # lines at the top and the foot of a page
 
 
 def without_furniture(blocks: Sequence[Block], aside: list[SetAside]) -> list[Block]:
+    lines = without_headers(blocks, aside)
+    for pattern in _LINE_NUMBERS:
+        lines = _without_line_numbers(lines, pattern, aside)
+    return lines
+
+
+def without_headers(blocks: Sequence[Block], aside: list[SetAside]) -> list[Block]:
     shapes = [re.sub(r"\d+", "#", " ".join(block.text[:200].split())) for block in blocks]
-    found = _page_numbers(blocks, shapes) | _at_page_edges(blocks, shapes)
+    found = _page_numbers(blocks, shapes) | _counting_titles(blocks, shapes)
+    found |= _always_beside(blocks, found) | _at_page_edges(blocks, shapes)
     aside += [SetAside(blocks[index].number, "header", blocks[index].text) for index in found]
-    return _without_line_numbers([block for index, block in enumerate(blocks) if index not in found], aside)
+    return [block for index, block in enumerate(blocks) if index not in found]
 
 
 def running_titles(blocks: Sequence[Block]) -> set[str]:
     """Titles that come again and again, in text that has lost its page breaks."""
     counts = Counter(block.text for block in blocks if " " in block.text)
     top = {block.text for block in blocks[:_EDGE]}
-    return {text for text, count in counts.items() if count + (text in top) > 2 and (is_title(text) or "©" in text)}
+    return {
+        text
+        for text, count in counts.items()
+        if count + (text in top) > 2
+        and (is_title(text) or "©" in text or (is_about_a_session(text) and text.count(" ") > 2 and _is_mute(text)))
+    }
+
+
+def _counting_titles(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
+    """A title with a bare page number, which goes up by one every so many lines."""
+    alike, found = defaultdict(list), set[int]()
+    for index, shape in enumerate(shapes):
+        if "#" in shape and len(shape) < 150:
+            alike[shape].append(index)
+    for shape, places in alike.items():
+        text, words = blocks[places[0]].text, len(re.findall(r"[^\W\d]{2,}", shape))
+        if len(places) < 2 + (words < 3) or words < 2 or not is_title(text) or _STAMP.search(text) or _is_turn(text):
+            continue
+        numbers = [[int(each[:9]) for each in re.findall(r"\d+", blocks[index].text[:200])] for index in places]
+        steps = {sum(after) - sum(before) for before, after in pairwise(numbers)}
+        if steps == {1} and all(after - before > _EDGE for before, after in pairwise(places)):
+            found.update(places)
+    return found
+
+
+def _always_beside(blocks: Sequence[Block], numbers: set[int]) -> set[int]:
+    """The other lines of a header or a footer, next to its page number."""
+    counts = Counter(block.text for block in blocks)
+    near = {index + side for index in numbers for side in (-1, 1) if 0 <= index + side < len(blocks)} - numbers
+    beside = Counter(blocks[index].text for index in near)
+    return {
+        index
+        for index in near
+        if counts[text := blocks[index].text] == beside[text] >= max(2, len(numbers) - 1)
+        if text.count(" ") > 2 and _is_mute(text) and not _is_turn(text)
+    }
+
+
+def _is_mute(text: str) -> bool:
+    return not is_sentence(text) and not is_spoken(text)
 
 
 def _page_numbers(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
@@ -51,16 +98,19 @@ def _page_numbers(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
 def _at_page_edges(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
     """Lines of one shape at the same edge of most pages, with nothing but more of them further out."""
     pages = [list(places) for _, places in groupby(range(len(blocks)), lambda index: blocks[index].page)]
-    found: set[int] = set()
+    found, stamps = set[int](), defaultdict(set)
+    for block, shape in zip(blocks, shapes, strict=True) if len(pages) > 1 else ():
+        stamps[shape].add(tuple(_STAMP.findall(block.text[:200])))
     for edges in ([page[:_EDGE] for page in pages], [page[: -_EDGE - 1 : -1] for page in pages]):
         counts = Counter(shape for edge in edges for shape in {shapes[index] for index in edge})
         inside = Counter(shapes) - Counter(shapes[index] for edge in edges for index in edge)
         for edge in edges:
             for index in edge:
                 text, count = blocks[index].text, counts[shapes[index]]
-                recurs = count >= max(2, (len(pages) - 1) / 2) and inside[shapes[index]] < count
-                is_reply = len(text.split()) < 4 and (is_sentence(text) or is_spoken(text))
-                if recurs and not (_is_turn(text) or is_reply or _STAMP.fullmatch(text) or is_tag(text)):
+                recurs = count >= max(2, (len(pages) - 1) / 2) and inside[shapes[index]] <= max(1, count / 4)
+                is_reply = len(text.split()) < 4 and not _is_mute(text.rpartition("\t")[2])
+                is_timed = len(stamps[shapes[index]]) > 1 or _STAMP.fullmatch(text)  # as a speaker's heading is
+                if recurs and not (_is_turn(text) or is_reply or is_timed or is_tag(text)):
                     found.add(index)
                 elif not (len(pages) > 1 and text == str(blocks[index].page)):
                     break
@@ -74,17 +124,19 @@ def _is_turn(text: str) -> bool:
     return bool(colon) and is_tag(label)
 
 
-def _without_line_numbers(blocks: list[Block], aside: list[SetAside]) -> list[Block]:
+def _without_line_numbers(blocks: list[Block], pattern: re.Pattern[str], aside: list[SetAside]) -> list[Block]:
     """Numbers that count up by one, or by five or ten, unlike a line that happens to begin "20 a day"."""
-    numbered = [(index, found) for index, block in enumerate(blocks) if (found := _NUMBER.match(block.text))]
+    numbered = [(index, found) for index, block in enumerate(blocks) if (found := pattern.search(block.text))]
     numbers = [int(found[1]) for _, found in numbered]
     step, count = next(iter(Counter(b - a for a, b in pairwise(numbers)).most_common(1)), (0, 0))
-    alone = all(found.end() == len(blocks[index].text) for index, found in numbered)  # such as bare page numbers
+    alone = all(found[0] == blocks[index].text for index, found in numbered)  # such as bare page numbers
     if step not in (1, 5, 10) or count < 2 or (count * step < 0.15 * len(blocks) and not alone):
         return blocks
     for place, (index, found) in enumerate(numbered):
         before, after = numbers[max(place - 2, 0) : place], numbers[place + 1 : place + 3]
-        if {numbers[place] - step, numbers[place] - 2 * step} & {*before} or numbers[place] + step in after:
+        is_page = len(numbered) > 0.9 * len(blocks) and found[0] == blocks[index].text  # speech would have a number too
+        if is_page or {numbers[place] - step, numbers[place] - 2 * step} & {*before} or numbers[place] + step in after:
             aside.append(SetAside(blocks[index].number, "label", found[1]))
-            blocks[index] = replace(blocks[index], text=blocks[index].text[found.end() :])
+            text = blocks[index].text
+            blocks[index] = replace(blocks[index], text=text[: found.start()].rstrip() + text[found.end() :])
     return [block for block in blocks if block.text]

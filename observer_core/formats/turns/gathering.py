@@ -26,8 +26,11 @@ MARKED_SPEAKERS = ("First speaker", "Second speaker")
 _ONLY_TIME = re.compile(rf"{STAMP}|{SPELLED_STAMP}(?<=:\d\d)")
 _SPELLED_TIME = re.compile(SPELLED_STAMP)
 _TIME_FIRST = {False: re.compile(rf"{LONG_STAMP}[\s|:–—-]*"), True: re.compile(rf"{STAMP}(?:[\s|:–—-]+|$)")}
+_CREDIT = r"(?:transcribed|transcription|subtitle[sd]|caption(?:s|ed|ing)) (?:by|with) .*"
+_DISCLAIMER = re.compile(r"(?i)\W*th(?:is|e above) (?:[\w-]+ )?transcript(?:ion)? (?:was|is|has|may) .*")
+_TITLE = re.compile(r"(?i)(?:[\w-]+ ){0,2}(?:transcript|interview|role.?play) (?:of|with|on|about|from|\d)")
 _FOOTER = re.compile(
-    r"\W*(?:(?:transcribed|transcription|subtitles|captions) (?:by|with) .*"
+    rf"\W*(?:{_CREDIT}"
     r"|(?:transcription|meeting|session) ended after .*|this editable transcript .*"
     r"|(?:the )?end(?: of (?:the )?(?:transcript|recording|session|interview|audio|tape).{0,20})?"
     r"|(?:copyright|©) .*|ai-generated content may be incorrect)\W*",
@@ -35,7 +38,8 @@ _FOOTER = re.compile(
 )
 _EVENT = re.compile(r"(?i).{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|transcript")
 _SECTION = re.compile(
-    r"(?i)(?:part|section|session|chapter|tape|side|scene|segment|phase|step) (?:\d+|[ivx]+|one|two)\b"
+    r"(?i)(?:part|section|session|chapter|tape|side|scene|segment|phase|step) (?:\d+"
+    r"|[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
 )
 _COMMENTARY = re.compile(r"(?i)\b(?:the|this) (?:client|counsell?or|therapist|clinician|interviewer|practitioner)\b")
 _MARK = re.compile(r">>+\s*|[-–—•](?![-\d])\s*")
@@ -110,6 +114,8 @@ class Gathering:
 
     def _is_title(self, line: Block) -> bool:
         """Of a file that names nobody."""
+        if (_TITLE.match(line.text) or _SECTION.match(line.text)) and not is_personal(line.text):
+            return True
         following = next((each for each in self._lines[:22] if each.number > line.number), line)
         is_open = self._punctuated and not is_finished(line.text) and not following.text[0].islower()
         return not self._time_first.match(line.text) and not is_spoken(line.text) and (is_open or _is_detail(line.text))
@@ -199,7 +205,8 @@ class Gathering:
     def _not_speech(self, index: int, line: Block, last: Block | None) -> Reason | None:
         text = line.text
         if not self._on_page:
-            return None
+            is_credit = line.cue and line.cue in (1, self._lines[-1].cue) and re.fullmatch(_CREDIT, text, re.IGNORECASE)
+            return "header" if is_credit else None
         if self._is_avatar(index):
             return "label"
         between = last is None or is_finished(last.text)
@@ -210,6 +217,9 @@ class Gathering:
             return "header"
         if self._fresh and self._named:
             return None
+        if between and _DISCLAIMER.fullmatch(text) and not is_personal(text):
+            self._ended = index > self._last_opening
+            return "header"
         previous = self._aside[-1] if self._aside else None
         in_note = previous and previous.reason == "note" and previous.number == self._lines[index - 1].number
         if between and (

@@ -15,28 +15,32 @@ from mi_observer.observer_core.formats.transcript import Block
 from mi_observer.observer_core.formats.turns.notes import DETAIL, is_stage_note
 
 _WORDS = r"[^\W\d_][^:?!\t\[\]]{0,59}?"
-_NAME = rf"(?P<name>{_WORDS}(?: ?\[[^\W\d][^\[\]:]{{0,30}}\])?|\[{_WORDS}\]|\({_WORDS}\)|\+?\d[\d*]{{5,14}})"
+_NAME = rf"(?!Turn \d)(?P<name>{_WORDS}(?: ?\[[^\W\d][^\[\]:]{{0,30}}\])?|\[{_WORDS}\]|\({_WORDS}\)|\+?\d[\d*]{{5,14}})"
 _GAP = r"[\s|•·,–—-]{1,9}"
 # A turn's number, a bullet or a caption's mark, and then perhaps a time.
-_LEAD = rf"(?:(?:\d{{1,4}}[.)]?|[-*•–]|>{{1,3}})\s{{0,9}})??(?P<before>{STAMP}[\s|:–—-]{{0,9}})?"
-_COLON = r"\s{0,3}[:：](?!//|(?<=\d:)\d\d)"
+_NUMBER = r"\d{1,4}[.)]?|[(\[]\d{1,4}[)\]]|Turn \d{1,4} ?[-–—:.,]?"
+_BULLET = "[-*•–]|>{1,3}|[\u25a0-\u27bf\U0001f300-\U0001faff]\ufe0f?"
+_LEAD = rf"(?:(?:{_NUMBER}|{_BULLET})\s{{0,9}})??(?P<before>{STAMP}[\s|:–—-]{{0,9}})?"
+_COLON = r"\s{0,3}[:：](?!//|(?<=\d:)\d\d)(?::|-(?=\s))?"
 _THEN = rf"(?P<then>\s{{0,9}}{LONG_STAMP}(?:\s{{0,3}}[-–—:](?=\s))?)?"
 _OPENS = r"(?=[^\Wa-z_]|[\"“‘'(\[.…])"
+_GLUED = r"(?<=[a-z)])\d{1,2}(?::\d\d){1,2}"  # as copied from a web page
 
 _COLONED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}{STAMP}|{MARKED_STAMP})?{_COLON}{_THEN}")
 _DIGIT = re.compile(rf"(?P<before>{STAMP}\s{{1,9}})?(?P<name>\d):\s")
-_HEADED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}(?:{SPELLED_STAMP}|{STAMP})|{MARKED_STAMP}):?$")
+_HEADED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}(?:{SPELLED_STAMP}|{STAMP})|{MARKED_STAMP}|{_GLUED}):?$")
 _TIME_FIRST = re.compile(rf"(?P<before>{STAMP}{_GAP}){_NAME}$")
 _STAMPED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}{STAMP}|{MARKED_STAMP})(?:\s{{1,3}}[-–—])?\s")
 _BRACKETED = re.compile(rf"{_LEAD}(?P<name>\[{_WORDS}\]|\({_WORDS}\)|<{_WORDS}>){_THEN}")
-_PARTED = re.compile(rf"{_LEAD}{_NAME}(?: {{0,3}}\t| [-–—=|] | ?[–—]|-{{1,2}} |> |; ?| {{2}}){_THEN}")
+_PARTED = re.compile(rf"{_LEAD}{_NAME}(?: {{0,3}}\t| (?:[-–—=|→]|[-=]>) | ?[–—]|-{{1,2}} |> |; ?| {{2}}){_THEN}")
 _ALONE = re.compile(rf"{_LEAD}{_NAME}$")
-_BARE = re.compile(rf"{_LEAD}(?P<name>[A-Z][A-Za-z]{{0,11}}(?:[ _-]?\d{{1,3}}[a-z]?)?)[.),]?\s{{1,9}}{_OPENS}{_THEN}")
-_BARE_COUNTED = re.compile(rf"{_LEAD}(?P<name>[A-Z]{{1,2}}-?\d{{1,3}}[a-z]?)[.)]?\s")
+_BARE = re.compile(rf"{_LEAD}(?P<name>[A-Z][A-Za-z]{{0,11}}(?:[ _-]?\d{{1,3}}[a-z]?)?)[.),\"]?\s{{1,9}}{_OPENS}{_THEN}")
+_BARE_COUNTED = re.compile(rf"{_LEAD}(?P<name>[A-Z]{{1,2}}[-.]?\d{{1,3}}[a-z]?)[.)]?\s")
+_BARE_NAMES = [re.compile(rf"{_LEAD}(?P<name>[A-Z][\w.'’-]+(?: [A-Z][\w'’-]+){{{n}}}) +{_OPENS}") for n in (2, 1, 0)]
 _SURE = ([_COLONED], [_HEADED, _TIME_FIRST])
 _LOOSE = ([_STAMPED], [_BRACKETED], [_PARTED, _ALONE], [_BARE_COUNTED], [_BARE], [_DIGIT])
 _ANY = (_COLONED, _HEADED, _STAMPED, _BRACKETED, _ALONE, _PARTED, _BARE_COUNTED, _BARE)
-_COUNTED = re.compile(r"(\D+?)[ _-]?\d+[a-z]?")
+_COUNTED = re.compile(r"(\D+?)[ _.(#-]{0,2}\d+[a-z]?\)?")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d[/.-]\d|,$|\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|\w\w \d\d?,")
 _SAMPLE = 2000  # lines by which to choose the way of naming
 
@@ -59,7 +63,9 @@ def find_openings(lines: Sequence[Block]) -> Openings:
     sample = lines[:_SAMPLE]
     ways = [(_found(sample, way), way) for way in _SURE] + [(_loosely(sample, way), way) for way in _LOOSE]
     found, way = max(ways, key=lambda each: _strength(each[0]))
-    if len(lines) > len(sample):
+    if not _strength(found)[0] and (bare := _by_bare_names(lines)):
+        found = bare
+    elif len(lines) > len(sample):
         found = _found(lines, way) if way in _SURE else _loosely(lines, way)
     return _without_cast_list(_with_slips(_without_strays(found, lines), lines), lines)
 
@@ -108,6 +114,19 @@ def _loosely(lines: Sequence[Block], patterns: Sequence[re.Pattern[str]]) -> Ope
     return found if is_clear and changes >= (2 if all(map(named_role, kept)) else 3) else [None] * len(lines)
 
 
+def _by_bare_names(lines: Sequence[Block]) -> Openings | None:
+    """Names with only a space after them, which were bold. The last resort, for two who open most sentences' lines."""
+    paragraphs = sum(is_finished(line.text) for line in lines)
+    for pattern in _BARE_NAMES:
+        found = _loosely(lines, [pattern])
+        pair = [count for _, count in _counts(found).most_common(2)]
+        # If each name is always followed by the same word, it is only the beginning of a label.
+        beginnings = {(each.name, each.text.partition(" ")[0]) for each in found if each}
+        if len(pair) == 2 and pair[1] > 1 and sum(pair) >= 0.7 * paragraphs and len(beginnings) > 3:
+            return found
+    return None
+
+
 def _opening(text: str, pattern: re.Pattern[str]) -> Opening | None:
     if not (found := pattern.match(text)):
         return None
@@ -147,6 +166,8 @@ def _without_strays(found: Openings, lines: Sequence[Block]) -> Openings:
     """A label that occurs once may be only a colon in a title, or in someone's speech."""
     counts = _counts(found)
     regulars = sum(count > 1 and not _is_word(key) for key, count in counts.items())
+    if len(counts) == 1 and counts.total() < len(lines) / 20 and not is_tag(next(iter(counts)).upper()):
+        return [None] * len(lines)
     for index, opening in enumerate(found):
         if (
             not opening
@@ -185,7 +206,7 @@ def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
             elif pattern is _BARE:  # some labels are words too
                 fits = (
                     is_fresh
-                    and is_tag(opening.name)
+                    and (is_tag(opening.name) or _begins_afresh(opening))
                     and not re.match(r"(?:[IA],?|Dr\.?|Doctor|Nurse|Coach) ", line.text)
                 )
             elif pattern is _PARTED:
@@ -201,6 +222,12 @@ def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
                 found[index] = opening if key in known else replace(opening, name=_uncounted(opening.name))
                 break
     return found
+
+
+def _begins_afresh(opening: Opening) -> bool:
+    """As in "Ann What would you like?", unlike "Ann, what" or "Ann Smith said"."""
+    first = opening.text.partition(" ")[0].replace("’", "'")
+    return opening.label.rstrip()[-1].isalpha() and first.casefold() in COMMON_WORDS - {"i'm"}
 
 
 def _beginnings(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from mi_observer.observer_core.formats.names import is_tag, name_key
+from mi_observer.observer_core.formats.prose import is_finished
 from mi_observer.observer_core.formats.transcript import Block, Content
 from mi_observer.observer_core.formats.turns.notes import is_stage_note
 
@@ -17,9 +18,14 @@ _TAG = re.compile(r"(?i)</?p>|<br ?/?>|^<(?:b|strong)>(?=[^:]{1,70}:)([^<>]{1,60
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
-_HEADING = re.compile(r"#{1,6}\s+")
+_HEADING = re.compile(r"#{1,6}\s+(.*)", re.DOTALL)
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3})(?=[^\s*_])([^*]{1,300}?)\1(?![*_])(?:(?<=\*)|(?!\w))")
-_MARKDOWN = re.compile(r"^> |\\(?=[^\w\s])|\\$|\{#[^{}]{1,40}\}|(?<=\])\((?:https?://|#)[^()\s]{1,500}\)")
+_BANNER = re.compile(r"[=~-]{3,80} ?([^=~-].{0,80}?) ?[=~-]{3,80}")
+_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n(?![a-z])")  # as a program wrote it into a cell
+_MARKDOWN = re.compile(
+    r"^> |`(?=[\[(]?\d)|(?<=[\d\])])`|(?<!\S)@(?=\d\d?:\d\d)|"
+    r"\\(?=[^\w\s])|\\$|\{#[^{}]{1,40}\}|(?<=\])\((?:https?://|#)[^()\s]{1,500}\)"
+)
 _CHANGE = re.compile(r"(?<=\s)(?=>>)")
 _DASH = re.compile(r"(?<=[.?!] )(?=[-–] ?[A-Z])")
 _INNER_LABEL = re.compile(r"(?:^|(?<=[.?!…] )|(?<=[.?!][\"”] ))([A-Z][\w-]{0,20}(?: [A-Z\d][\w-]{0,20})?): ")
@@ -32,9 +38,11 @@ def plain_blocks(content: Content) -> list[Block]:
             lambda found: html.unescape(html.unescape(found[0])), _TAG.sub(r" \1", _COLOUR.sub("", block.text))
         )
         text = unicodedata.normalize("NFC", _SPACES.sub(" ", _UNSEEN.sub("", text))).strip()
-        heading = _HEADING.match(text) if content.layout == "page" else None
+        heading = (_HEADING.fullmatch(text) or _BANNER.fullmatch(text)) if content.layout == "page" else None
         if content.layout == "page":
-            text = _MARKDOWN.sub("", text[heading.end() if heading else 0 :])
+            text = _MARKDOWN.sub("", heading[1].rstrip("# ") if heading else text)
+        else:
+            text = _ESCAPED_BREAK.sub(" ", text)
         text = _EMPHASIS.sub(_unemphasised, text).strip()
         parts = [text] if content.layout == "rows" else _CHANGE.split(text)
         if content.layout == "cues" and text.startswith(("-", "–")):
@@ -57,5 +65,6 @@ def cut_at_labels(blocks: Sequence[Block]) -> Iterator[Block]:
 
 
 def _unemphasised(found: re.Match[str]) -> str:
-    is_note = len(found[1]) == 1 and is_stage_note(found[2]) and found[2][0] not in "([" and ":" not in found[2]
+    stands_alone = len(found[1]) == 1 or is_finished(found.string[max(found.start() - 30, 0) : found.start()])
+    is_note = stands_alone and is_stage_note(found[2]) and found[2][0] not in "([" and ":" not in found[2]
     return f"[{found[2]}]" if is_note else found[2].strip("_")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.dialogue import Reason
-from mi_observer.observer_core.formats.names import is_tag, name_key
+from mi_observer.observer_core.formats.names import is_tag, name_key, names_a_role
 from mi_observer.observer_core.formats.prose import is_finished, is_personal, is_sentence
 from mi_observer.observer_core.formats.times import LONG_STAMP
 from mi_observer.observer_core.formats.transcript import has_words
@@ -16,7 +16,7 @@ DETAIL = re.compile(
     r"(?:(?:session|meeting|recording|interview|audio|video|file|start|end|client|patient|coder|trainer)(?:['’]s)? )?"
     r"(?:date|time|title|duration|length|location|setting|topic|subject|notes?|id|codes?|number|name|file|comments?)"
     r"|(?:session|part|chapter|tape|segment|scene|exercise|example)(?: \d+)?|attendees|participants|present|speakers"
-    r"|keywords|summary|transcript|transcriber|source|commentary|annotation|technique|skill|language|kind"
+    r"|keywords|summary|transcript|transcriber|source|commentary|annotation|technique|skill|languages?|kind|disclaimer"
     r"|target behaviou?r|(?:transcribed|recorded|exported|created|generated)(?: by| on| at)?|context|background",
     re.IGNORECASE,
 )
@@ -26,17 +26,20 @@ _STAGE = re.compile(
     r"(?:e|s|es|ed|ing|ning|ding|bing|ping|ter|ion|ions|fles)?\b"
     r"|\b(?:inaudible|unintelligible|indistinct|indiscernible|unclear|cross-? ?talk|silence|music|applause|noise"
     r"|blank_audio|phonetic|sic|tearful(?:ly)?|quietly|softly|sarcastic(?:ally)?|not understood|sec|secs|seconds)\b"
-    r"|\d:\d\d",
+    r"|\d:\d\d|^inc\.?$|^beat$|\b(?:deep|long|a) breath\b|^(?:voice|phone|door|eyes|tears) \w+(?:s|ing)\b"
+    r"|^(?:(?:s?he|they|both|(?:the )?(?:client|patient|therapist|counsell?or)) )?"
+    r"(?:look|wip|rub|point|turn|tapp?|wav|hold|fold|cross|roll|shift|fidget|glanc|star|blow|stand|sitt?|rais|lower"
+    r"|scratch|breath|swallow|winc|hand|pick|reach|indicat|mim|imitat)(?:s|es|ing)\b(?! like\b)",
     re.IGNORECASE,
 )
 _LABEL = r"[^\W\d_][\w .'’-]{0,40}?"
 _MARKED = re.compile(
-    rf"(?P<stamp>(?<![\d:]){LONG_STAMP}|(?<=[.?!] )\d{{1,3}}:\d\d$)"
-    r"|(?<!:)//(?P<overlap>[^/]{1,2000})//"
+    rf"(?P<stamp>(?<![\d:]){LONG_STAMP}|(?<=[.?!] )(?:[-–—|] )?\d{{1,3}}:\d\d$)"
+    r"|(?<!:)//(?P<overlap>[^/]{1,2000})//|(?<!\S)/(?P<reply>\w[\w .]{0,40}:[^/]{1,200})/"
     r"|(?P<note>\(\([^()]{0,500}\)\)|\([^()]{0,500}\)|\[[^\[\]]{0,2000}\]|\{[^{}]{0,500}\}|<[^<>]{1,60}>|\*[^*]{1,60}\*)"
-    r"|(?P<colon>:(?!\d\d|//))"
+    r"|(?P<colon>:(?!\d\d|//)|;(?= [A-Z]))"
 )
-_REPLY = re.compile(rf"\s*({_LABEL}) ?:(?!\d)")
+_REPLY = re.compile(rf"\s*({_LABEL})(?: ?[:;](?!\d)| [-–] )")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,10 +61,12 @@ def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0)
     for found in _MARKED.finditer(text):
         before, whole = text[passed : found.start()], found[0]
         lead = (said + text[max(passed, found.start() - 40) : found.start()]).rstrip()
-        inner = found["overlap"] or whole.strip("()[]{}<>*")
+        inner = found["overlap"] or found["reply"] or whole.strip("()[]{}<>*")
+        after = text[found.end() : found.end() + 20].lstrip()
         place, pieces = offset + found.start(), []
         if found["colon"]:
-            if not (label := _label_ending(before, cast)):
+            label = _label_ending(before, cast)
+            if not label or (whole == ";" and not (is_tag(label) and is_finished(before[: -len(label)]))):
                 continue
             before = before[: -len(label)]
             yield TextPiece(offset + passed, before, speaker)
@@ -71,9 +76,16 @@ def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0)
             pieces = [TextPiece(place, whole, reason="time")]
         elif (reply := _REPLY.match(inner)) and (other := _replier(reply[1], cast)):
             pieces = [TextPiece(place, reply[1], reason="label"), *pieces_of(inner[reply.end() :], other, cast, place)]
+        elif found["reply"]:
+            continue
+        elif whole[0] == "[" and name_key(inner) in cast and is_finished(lead) and after[:1].isupper():
+            yield TextPiece(offset + passed, before, speaker)
+            before, speaker, pieces = "", cast[name_key(inner)], [TextPiece(place, whole, reason="label")]
+        elif lead and after and whole[0] in "([/" and is_backchannel(inner) and (other := _listener(speaker, cast)):
+            pieces = [TextPiece(place, inner, other)]
         elif found["overlap"] or _is_all_that_was_said(inner, whole, text):
             pieces = list(pieces_of(inner, speaker, cast, place))
-        elif _is_note(whole, inner, lead, text[found.end() : found.end() + 20].lstrip()):
+        elif _is_note(whole, inner, lead, after):
             pieces = [TextPiece(place, whole, reason="note")]
         else:
             continue
@@ -110,7 +122,14 @@ def _label_ending(before: str, cast: Mapping[str, str]) -> str:
 def _replier(label: str, cast: Mapping[str, str]) -> str | None:
     key = name_key(label)
     short = {name for full, name in cast.items() if full.startswith(key) and (len(key) < 3 or full.split()[0] == key)}
+    short |= {name for tag, name in cast.items() if names_a_role(key) and key.startswith(tag)}
     return cast.get(key) or (short.pop() if len(short) == 1 else None)
+
+
+def _listener(speaker: str, cast: Mapping[str, str]) -> str | None:
+    """Whose a bracketed "mm-hm" is, in the middle of a turn."""
+    others = [name for key, name in cast.items() if key != name_key(speaker)] if len(cast) == 2 else []
+    return others[0] if len(others) == 1 else None
 
 
 def _is_all_that_was_said(inner: str, whole: str, text: str) -> bool:

@@ -1,0 +1,381 @@
+"""One made-up dialogue in many shapes, each our own reconstruction of what some program or typist produces."""
+# ruff: noqa: E501
+
+import json
+import textwrap
+from io import BytesIO
+
+import docx
+import openpyxl
+from fpdf import FPDF
+
+T, C = "therapist", "client"
+TALK = [
+    (T, "I'm glad you made it. How has the week been?"),
+    (C, "I bet on the horses twice. I lost about 40 pounds, and I didn't tell my partner."),
+    (T, "You kept it to yourself, and that sits badly with you."),
+    (C, "It does."),
+    (T, "What would you like to be different?"),
+    (C, "I want to stop lying to her. We are saving for a flat, so every pound counts."),
+    (T, "Being honest with her matters to you. You want that home together."),
+    (C, "Yes. I could delete the app tonight."),
+    (T, "How would you handle a Saturday without it?"),
+    (C, "I'll go running with my brother. I think I can do that."),
+]
+NAMES = {T: "Mara Quill", C: "Dev Okoro"}
+ROWS = [
+    {"n": n + 1, "m": 6 * n + 2, "z": 6 * n + 7, "s": f"{6 * n + 2:02}", "e": f"{min(6 * n + 7, 59):02}"}
+    | {"t": role[0].upper(), "role": role.title(), "ROLE": role.upper(), "name": NAMES[role], "text": text}
+    | {"first": NAMES[role].split()[0], "upper": NAMES[role].upper(), "last": NAMES[role].split()[1]}
+    | {"v": 1 + (role == C), "o": int(role == C), "ab": "AB"[role == C], "qa": "QA"[role == C], "k": n // 2 + 1}
+    | {"i": "".join(word[0] for word in NAMES[role].split()), "job": ["Interviewer", "Participant"][role == C]}
+    | {"wrapped": textwrap.fill(text, 36), "hung": textwrap.fill(text, 36).replace("\n", "\n      ")}
+    | {"split": text.replace(". ", ".\n"), "curly": text.replace("'", "&#x27;"), "code": ["QUO", "CHANGE"][role == C]}
+    for n, (role, text) in enumerate(TALK)
+]
+SPAN, SRT = "00:00:{s}.000 --> 00:00:{e}.000", "{n}\n00:00:{s},000 --> 00:00:{e},000"
+VTT = "WEBVTT\n\n"
+
+
+def each(turn, first="", last=""):
+    return first + "".join(turn.format(**row) for row in ROWS) + last
+
+
+def typed(changes, turn="{t}: {text}\n"):
+    text = each(turn)
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, new, 1)
+    return text
+
+
+def paged(furniture, turn="{t}: {wrapped}\n", size=5):
+    lines = each(turn).splitlines()
+    pages = enumerate(range(0, len(lines), size), 1)
+    return "".join("\n".join([*lines[at : at + size], furniture.format(p=page), ""]) for page, at in pages)
+
+
+def renamed(names):
+    later = [row | {"name": names[row["o"]] if row["n"] > 2 else names[2 + row["o"]]} for row in ROWS]
+    return "".join("{name}: {text}\n".format(**row) for row in later)
+
+
+def sentences():
+    parts = [(row, part) for row in ROWS for part in row["split"].split("\n")]
+    return [row | {"text": part, "opens": row["text"].startswith(part)} for row, part in parts]
+
+
+def cues(texts, step=2.0):
+    def stamp(seconds):
+        return f"00:{int(seconds // 60):02}:{seconds % 60:06.3f}"
+
+    return VTT + "".join(f"{stamp(n * step)} --> {stamp((n + 1) * step)}\n{text}\n\n" for n, text in enumerate(texts))
+
+
+def lit(mark, label="{name}: "):
+    for row in sentences():
+        words = row["text"].split()
+        for n in range(len(words)):
+            yield label.format(**row) + " ".join(mark % word if at == n else word for at, word in enumerate(words))
+
+
+def words():
+    return [
+        row | {"word": word, "at": row["m"] + place * 0.25, "to": row["m"] + place * 0.25 + 0.2}
+        for row in ROWS
+        for place, word in enumerate(row["text"].split())
+    ]
+
+
+def word_file(text, columns=0):
+    document = docx.Document()
+    table = document.add_table(0, columns) if columns else None
+    for line in text.split("\n"):
+        if table and "|" in line:
+            for cell, part in zip(table.add_row().cells, line.split("|"), strict=True):
+                cell.text = part.replace("¶", "\n")
+        else:
+            document.add_paragraph(line.replace("¶", "\n"))
+    document.save(content := BytesIO())
+    return content.getvalue()
+
+
+def workbook(rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(content := BytesIO())
+    return content.getvalue()
+
+
+def pdf_file(text, header="", footer="", widths=None, headings=False):
+    class Pages(FPDF):
+        def header(self):
+            self.text(12, 8, header.format(p=self.page_no()))
+
+        def footer(self):
+            self.text(12, 86, footer.format(p=self.page_no()))
+
+    pdf = Pages(format=(150, 90))
+    pdf.set_font("helvetica", size=11)
+    pdf.set_top_margin(16)
+    pdf.set_auto_page_break(True, 14)
+    pdf.add_page()
+    if widths:
+        with pdf.table(col_widths=widths, first_row_as_headings=headings, text_align="LEFT", line_height=5) as table:
+            for line in text.splitlines():
+                table.row(line.split("|"))
+    else:
+        pdf.multi_cell(0, 6, text, align="L")
+    return bytes(pdf.output())
+
+
+def by_columns(text, places):
+    """Each page's columns are drawn one after the other."""
+    pdf, rows = FPDF(), [line.split("|") for line in text.splitlines()]
+    pdf.set_font("helvetica", size=10)
+    pdf.add_page()
+    for column, x in enumerate(places):
+        for number, row in enumerate(rows):
+            pdf.text(x, 20 + 8 * number, row[column])
+    return bytes(pdf.output())
+
+
+FULL = " ".join(text for _, text in TALK)
+# fmt: off
+TEXTS = {
+    # Times
+    "stamp-dash.txt": each("{name} - 00:{s}\n{text}\n\n"),
+    "stamp-comma.txt": each("{name}, 0:{s}\n{text}\n\n"),
+    "stamp-pipe.txt": each("00:00:{s} | {name} | {text}\n"),
+    "stamp-braces.txt": each("{{00:00:{s}}} {name}: {text}\n"),
+    "stamp-angle.txt": each("{t}: <00:00:{s}> {text}\n"),
+    "stamp-bare-below.txt": each("SPEAKER {v}\n00:{s} {text}\n\n"),
+    "stamp-each-sentence.txt": "".join("{name}\n".format(**r) * r["opens"] + "(0:{s}) {text}\n".format(**r) for r in sentences()),
+    "stamp-colon-below.txt": each("{name}:\n[00:{s}]: {text}\n"),
+    "stamp-end-bare.txt": each("{name}: {text} 00:00:{e}\n"),
+    "stamp-end-dash.txt": each("{name}: {text} - 00:{e}\n"),
+    "stamp-end-range.txt": each("{name}: {text} (00:{s} - 00:{e})\n"),
+    "stamp-end-own-line.txt": each("{name}: {text}\n[00:00:{e}]\n\n"),
+    "stamp-end-seconds.txt": each("{name}: {text} [{z}.50]\n"),
+    "stamp-hash-plain.txt": each("{t}: {text} #00:{e}#\n"),
+    "stamp-hash-first.txt": each("#00:00:{s}-0# {t}: {text}\n"),
+    "stamp-hash-inside.txt": each("{t}: {split} #00:00:{e}-2#\n").replace(".\n", ". #00:00:01-1# "),
+    "stamp-transana.txt": each("¤<{m}000>{t}: {text}\n"),
+    "stamp-dots.txt": each("[00.00.{s}] {name}: {text}\n"),
+    "stamp-letters.txt": each("[0m{s}s] {name}: {text}\n"),
+    "stamp-hms.txt": each("{name} (0h 0m {m}s): {text}\n"),
+    "stamp-whole-seconds.txt": each("[{m}s] {name}: {text}\n"),
+    "stamp-decimal-range.txt": each("[{m}.0-{z}.0] SPEAKER_0{o}: {text}\n"),
+    "stamp-bare-seconds.txt": each("{m}.00 {z}.00 SPEAKER_0{o} {text}\n"),
+    "stamp-chat.txt": each("[3/14/26, 2:05:{s} PM] {name}: {text}\n"),
+    "stamp-chat-dash.txt": each("14/03/2026, 14:{s} - {name}: {text}\n"),
+    "stamp-from.txt": each("14:05:{s} From {name} to Everyone:\n\t{text}\n"),
+    "stamp-arrow-name.txt": each("0:0:{m}.0 --> 0:0:{z}.250\n{name}\n{text}\n"),
+    "stamp-arrow-inline.txt": each(SPAN + " {name}: {text}\n"),
+    "stamp-sonix.txt": each("{name}: [00:00:{s}] {text}\n\n", "session.mp3\n\n"),
+    "stamp-rev.txt": each("{name} ({s}:00):\n{text}\n\n").replace(":00)", ")").replace("(", "(00:"),
+    "stamp-trint.txt": each("{name} [00:00:{s}] {text}\n\n"),
+    "stamp-descript.md": each("[00:00:{s}] **{name}:** {text}\n\n", "# Week 5\n\n"),
+    "stamp-fathom.txt": each("0:{s} - {name} (Riverside Clinic)\n  {text}\n\n", "Impromptu Zoom Meeting - March 14\nVIEW RECORDING - 1 min (No highlights)\n\n---\n\n"),
+    "stamp-at.txt": each("@0:{s} - {name}\n{text}\n\n"),
+    "stamp-fireflies.txt": each("{name}: 00:{s}\n{text}\n\n"),
+    "stamp-glued.txt": each("{name}0:{s}\n{text}\n"),
+    "stamp-tactiq.txt": each("00:{s} {name}: {text}\n", "Meeting started: 14/03/2026, 14:05:00\nDuration: 1 minutes\nParticipants: Mara Quill, Dev Okoro\n\nTranscript\n"),
+    "stamp-code.md": each("**{name}** `00:{s}`\n{text}\n\n"),
+    "stamp-italic.md": each("**{name}** *(00:{s})*: {text}\n\n"),
+    "otter-keywords.txt": each("{name}  0:{s}\n{text}\n\n", "Week 5\nSat, Mar 14, 2026 2:05PM • 1:02\n\nSUMMARY KEYWORDS\nhorses, partner, flat, app\n\nSPEAKERS\nMara Quill, Dev Okoro\n\n", "Transcribed by https://otter.ai\n"),
+    "teams-plain.txt": each("\n{name}   0:{s}\n{text}\n", "Supervision-20260314_140500-Meeting Recording\n14 March 2026, 02:05pm\n1m 2s\n\nMara Quill started transcription\n", "\nMara Quill stopped transcription\n"),
+    "teams-surname.txt": each("{i}\n{last}, {first} (Guest)\n0 minutes {m} seconds0:{s}\n{last}, {first} (Guest) 0 minutes {m} seconds\n{text}\n"),
+    "teams-short.txt": each("{name} 0 minutes {m} seconds\n{text}\n", "Transcript. Use arrow keys to navigate between transcript entries.\nSearch\nAI-generated content may be incorrect\n"),
+    "meet-gemini.md": each("**{name}:** {text}  \n", "📖 Transcript\n\nMar 14, 2026\n\n## Week 5 \\- Transcript\n\n### 00:00:00 {#00:00:00}\n\n", "\n### Transcription ended after 00:01:02\n\n*This editable transcript was computer generated and might contain errors. People can also change the text after it was created.*\n"),
+    "footer-turbo.txt": each("Speaker {v}: {text}\n\n", "(Transcribed by TurboScribe.ai. Go Unlimited to remove this message.)\n\n", "(Transcribed by TurboScribe.ai. Go Unlimited to remove this message.)"),
+    "footer-rule.md": each("**{name}:** {text}\n\n", "", "---\n\n_This transcript was generated automatically and may contain errors._\n"),
+    "footer-made.txt": each("{name}: {text}\n\n", "", "Generated by Scribbly on 14 March 2026\n"),
+    "footer-ends.txt": each("{t}: {text}\n\n", "[Recording starts]\n\n", "[END OF RECORDING 00:01:02]\n\nRecording ends\n"),
+    "footer-disclaimer.txt": each("{name}: {text}\n\n", "", "Disclaimer: This transcript has not been checked for accuracy.\n"),
+    # Labels
+    "qa.txt": each("{qa}. {text}\n"),
+    "qa-numbered.txt": each("{qa}{k}: {text}\n"),
+    "pairs.txt": each("{t}{k}\t{hung}\n"),
+    "pairs-named.txt": each("{role} {k}: {text}\n"),
+    "pairs-dotted.txt": each("{t}.{k} {text}\n"),
+    "pairs-bracket.txt": each("{t}({k}): {text}\n"),
+    "number-first.txt": each("{n}{t} {text}\n"),
+    "number-round.txt": each("({n}) {t}: {text}\n"),
+    "number-square.txt": each("[{n}] {name}: {text}\n"),
+    "number-padded.txt": each("{n:03}   {t}   {hung}\n"),
+    "turn-numbers.txt": each("Turn {n} - {role}: {text}\n"),
+    "chat.cha": each("*{upper:.3}:\t{text}\n", "@UTF8\n@Begin\n@Languages:\teng\n@Participants:\tMAR Investigator, DEV Adult\n", "@End\n"),
+    "screenplay.txt": each("          {upper}\n{wrapped}\n\n"),
+    "spaced-colon.txt": each("{role} : {text}\n"),
+    "double-colon.txt": each("{role}:: {text}\n"),
+    "colon-dash.txt": each("{role}:- {text}\n"),
+    "arrow.txt": each("{role} -> {text}\n"),
+    "quoted.txt": each('{role}: "{text}"\n'),
+    "tight.txt": each("{t}:{text}\n"),
+    "titled.txt": each("{name}: {text}\n").replace("Mara Quill", "Dr. M. Quill, PhD").replace("Dev Okoro", "Mr. Okoro"),
+    "emailed.txt": each("{first}.{last}@example.org: {text}\n"),
+    "pronouns.txt": each("{name} (they/them): {text}\n"),
+    "initials-stops.txt": renamed(["M.Q.", "D.O.", "Mara Quill", "Dev Okoro"]),
+    "initials-given.txt": renamed(["MQ", "DO", "Mara Quill (MQ)", "Dev Okoro (DO)"]),
+    "initials-role.txt": renamed(["I", "P", "Interviewer", "Participant"]),
+    "initials-short.txt": renamed(["Int", "Resp", "Interviewer", "Respondent"]),
+    "initials-surname.txt": renamed(["QUILL", "OKORO", "MARA QUILL, HOST", "DEV OKORO"]),
+    "initials-ther.txt": renamed(["Ther.", "Cl.", "Therapist", "Client"]),
+    "initials-speaker.txt": renamed(["S1", "S2", "Speaker 1", "Speaker 2"]),
+    "slip-stop.txt": typed({"T: What would": "T. What would"}),
+    "slip-comma.txt": typed({"C: It does": "C, It does"}),
+    "slip-lower.txt": typed({"T: What would": "t;What would"}),
+    "slip-name.txt": typed({"Dev: Yes": "Dev; Yes", "Mara: What": "Mara What"}, "{first}: {text}\n"),
+    "slip-quote.txt": typed({"C: Yes": 'C" Yes'}),
+    "slip-twice.txt": typed({"C: Yes": "C: C: Yes"}),
+    "slip-spelling.txt": typed({"Dev Okoro: Yes": "Dev Okoor: Yes"}, "{name}: {text}\n"),
+    "slip-run-on.txt": typed({"with you.\nC:": "with you.C:"}),
+    "slip-run-on-semicolon.txt": typed({"with you.\nC:": "with you. C;"}),
+    "heading-stamp.md": each("### {name} (00:{s})\n\n{text}\n\n"),
+    "heading-underlined.md": each("{name}\n---------\n{text}\n\n"),
+    "heading-bold.md": each("**{role}**\n\n{text}\n\n"),
+    "heading-bold-inline.md": each("**{name}** {text}\n\n"),
+    "heading-closed.md": each("## {name} ##\n{text}\n"),
+    "heading-emoji.md": each("🎤 **{name}:** {text}\n\n"),
+    "banner.txt": each("=== {name} ===\n{text}\n\n"),
+    "dashes.txt": each("--- Speaker {ab} ---\n{text}\n\n"),
+    # Notes and pages
+    "notes-own-line.txt": typed({"T: What would": "(Long silence)\nT: What would", "C: Yes.": "[Phone buzzes on the desk]\nC: Yes."}),
+    "notes-mid.txt": typed({"bet on": "bet (looks down) on", "lying to": "lying [voice breaks] to", "go running": "go (takes a breath) running"}),
+    "notes-tail.txt": typed({"It does.": "It does (wipes eyes).", "different?": "different? (open question)", "tonight.": "tonight. (Both laugh)"}),
+    "notes-first.txt": typed({"It does.": "(after a long pause) It does.", "Yes. I": "(firmly) Yes. I", "You kept": "[gently] You kept"}),
+    "notes-unheard.txt": typed({"twice.": "twice. [inaudible 00:00:09]", "a flat,": "a flat, [crosstalk]", "the app": "the (?) app", "running": "running (inc.)"}),
+    "notes-stars.txt": typed({"twice.": "twice. **pause**", "a flat,": "a flat, <laughter>", "It does.": "It does. *rubs his neck*"}),
+    "notes-italic.md": typed({"**Therapist:** What": "*He looks out of the window.*\n\n**Therapist:** What"}, "**{role}:** {text}\n\n"),
+    "notes-coded.txt": typed({"been?": "been? (OQ)", "badly with you.": "badly with you. [Complex reflection]", "tonight.": "tonight. [Change talk: taking steps]"}),
+    "page-slash.txt": paged("Gambling study, interview 7    {p}/4"),
+    "page-bare.txt": paged("Riverside Training Institute    {p}"),
+    "page-first.txt": paged("{p}    Motivational Interviewing in Practice"),
+    "page-two-lines.txt": paged("\nCONFIDENTIAL - do not copy\nPage {p}\n"),
+    "page-marker.txt": paged("--- Page {p} ---"),
+    "page-square.txt": paged("[Page {p}]"),
+    "page-url.txt": paged("https://example.org/tapes/7.html {p}/4"),
+    "page-copyright.txt": paged("© 2026 Riverside Training. All rights reserved."),
+    "page-lower.txt": paged("interview 7, second visit (continued)"),
+    "page-continued.txt": paged("\fInterview 7 | 14 March 2026 | p{p}"),
+    "page-court.txt": "".join(f"{n % 8 + 1:>2}   {line}\n" + f"\n{n // 8 + 2:>40}\n" * (n % 8 == 7) for n, line in enumerate(each("{ROLE}: {wrapped}\n").splitlines())),
+    "page-numbers-right.txt": "".join(f"{line:<50}{n}\n" for n, line in enumerate(each("{t}: {wrapped}\n").splitlines(), 1)),
+    # Captions
+    "double.srt": each(SRT + "\n{name}: {wrapped}\n\n").replace("\n", "\n\n"),
+    "crcrlf.vtt": each("{n}\n" + SPAN + "\n{name}: {wrapped}\n\n", VTT).replace("\n", "\r\r\n"),
+    "guid.vtt": each("7f3a9c1e-22b4-4d6e-9a01-5c2d8e7f1b3a/{n}-0\n" + SPAN + "\n<v {name}>{wrapped}</v>\n\n", VTT),
+    "name-line.srt": each(SRT + "\n{name}\n{text}\n\n"),
+    "name-round.srt": each(SRT + "\n({name}) {text}\n\n"),
+    "name-dash.srt": each(SRT + "\n- [{first}] {text}\n\n"),
+    "name-bold.srt": each(SRT + '\n<font color="#ff0"><b>{name}:</b></font> {text}\n\n'),
+    "name-as-id.vtt": each("{name}\n" + SPAN + "\n{text}\n\n", VTT),
+    "name-on-timing.vtt": each(SPAN + " [{name}]\n{text}\n\n", VTT),
+    "name-once.vtt": cues("{name}: ".format(**r) * r["opens"] + r["text"] for r in sentences()),
+    "voice-once.vtt": cues("<v {name}>".format(**r) * r["opens"] + r["text"] for r in sentences()),
+    "voice-closed.vtt": each(SPAN + "\n<v {name}></v>\n{text}\n\n", VTT),
+    "voice-quoted.vtt": each(SPAN + '\n<v "{name}">{curly}\n\n', VTT),
+    "voice-escaped.vtt": each(SPAN + "\n&lt;v {name}&gt;{text}&lt;/v&gt;\n\n", VTT),
+    "voice-numbered.vtt": each(SPAN + "\n<v {o}>{text}\n\n", VTT),
+    "voice-named.vtt": each(SPAN + "\n<v Speaker{o}>[{first}] {text}\n\n", VTT),
+    "lit-italic.vtt": cues(lit("<i>%s</i>"), 0.4),
+    "lit-class.vtt": cues(lit("<c.highlight>%s</c>", "<v {name}>"), 0.4),
+    "lit-ass.vtt": cues(lit(r"{\c&H00FF00&}%s{\r}"), 0.4),
+    "word-each.vtt": cues(("<v {name}>{word}".format(**word) for word in words()), 0.4),
+    "hard-space.srt": each(SRT + "\n{{\\an8}}{name}:\\h{text}\n\n"),
+    "lost-time.srt": each(SRT + "\n{name}: {text}\n\n").replace("00:00:20,000 --> 00:00:25,000\n", ""),
+    "mistyped.sbv": each("0:00:{s}.000,0:00:{e}.000\n{name}: {text}\n\n").replace("0:00:20.000", "0:00:20.o00"),
+    "seconds.vtt": each("{m}.000 --> {z}.000\n{name}: {text}\n\n", VTT),
+    "joined.vtt": each(SPAN + "\n{name}: {text}\n\n", VTT).replace("00:00:32.000 -->", "WEBVTT\nX-TIMESTAMP-MAP=LOCAL:00:00:00.000,MPEGTS:0\n\n00:00:32.000 -->"),
+    "music.srt": each(SRT + "\n{name}: {text}\n\n", "0\n00:00:00,000 --> 00:00:01,000\n♪ [Music] ♪\n\n", "11\n00:01:01,000 --> 00:01:04,000\nSubtitles by the Amara.org community\n"),
+    "substation.ass": each("Dialogue: 0,0:00:{s}.00,0:00:{e}.00,Default,{name},0,0,0,,{text}\n", "[Script Info]\nTitle: Week 5\n\n[Events]\nFormat: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"),
+    # Tables
+    "labels.txt": each("{m}.000000\t{z}.000000\t{name}: {text}\n"),
+    "elan.tsv": each("{name}\t\t{m}000\t{z}000\t5000\t{text}\n"),
+    "daic.csv": each("{m}.25\t{z}.5\t{job}\t{text}\n", "start_time\tstop_time\tspeaker\tvalue\n"),
+    "indexed.csv": each('{n},0,high,"gambling",{role},00:00:{s},"{text}",n/a\n', ",transcript_id,mi_quality,topic,interlocutor,timestamp,utterance_text,talk_type\n"),
+    "flags.csv": each('{n},{o},"{text}"\n', "turn,is_client,utterance\n"),
+    "sep.csv": each("{name};0:{s};{text}\n", "sep=;\nSprecher;Zeit;Text\n"),
+    "decimal-comma.csv": each("{m},5;{z},25;{t};{text}\n", "start;end;speaker;text\n"),
+    "duration.csv": each('{m}000,5000,{t},"{text}"\n', "offset_ms,duration_ms,spk,text\n"),
+    "multi-line.csv": each('{t},"{split}"\n', "Speaker,Text\n"),
+    "carried.csv": "Speaker,Time,Text\n" + "".join("{role},0:{s}".format(**r) * r["opens"] + "," * (not r["opens"]) + ',"{text}"\n'.format(**r) for r in sentences()),
+    "name-rows.csv": each('{name},\n,"{text}"\n', "Speaker,Text\n"),
+    "word-rows.csv": "word,start,end,speaker\n" + "".join('"{word}",{at},{to},SPEAKER_0{o}\n'.format(**word) for word in words()),
+    "long-notes.csv": each('{t},"{text}","The coder thought for a long time about line {n} and then discussed it with the whole team at length."\n', "Who,What was said,Coder comments\n"),
+    "sentiment.csv": each('{n},neutral,{t},"{text}",{qa}x\n', "Line,Sentiment,Party,Turn text,Act\n").replace("3,neutral", "3,sad").replace("6,neutral", "6,sad"),
+    "entities.csv": each('{i}:,"{curly}&nbsp;"\n', "speaker,words\n"),
+    "escaped.csv": each('{t},"{split}"\n', "speaker,text\n").replace(".\n", ".\\n"),
+    "two-headings.csv": each('{n},{t},"{text}",{code}\n', "Line,Speaker,Text,Code\n#,(T/C),(verbatim),(MISC)\n"),
+    "total.csv": each('{t},"{text}",{code}\n', "Speaker,Text,Code\n", ",,\nTotal,10,\n"),
+    "iso.csv": each('2026-03-14T14:05:{s}.000Z,{name},"{text}"\n', "Timestamp,Author,Message\n"),
+    # Web pages and RTF
+    "cite.html": each("<cite>{name}:</cite>\n<time>0:{s}</time>\n<p>{curly}</p>\n"),
+    "strong.html": each("<p><strong>{name}</strong> {text}</p>", "<html><body>"),
+    "adjacent.html": each('<div class="row"><span class="who">{name}</span><span class="said">{text}</span></div>', "<html><body>"),
+    "attribute.html": each('<p data-speaker="{name}" data-start="{m}">{text}</p>', "<html><body>"),
+    "blog.html": each("<p><b>{role}:</b> {text}</p>", '<html><body><div id="top"><ul><li><a href="/">Home</a><li><a href="/a">About us</a></ul></div><main><h1>A sample session</h1>', '</main><div class="footer"><p>Share this page</p><p>Contact us | Privacy</p></div>'),
+    "hidden.html": each('<p><b>{role}:</b> {text}<span style="display:none">Play from here</span></p>', "<html><body>"),
+    "word.htm": each("<p class=MsoNormal><b><span lang=EN-GB>{role}:<span style='mso-tab-count:1'>&nbsp; </span></span></b>{wrapped}<o:p></o:p></p>\n", '<html xmlns:o="urn:x"><head><!--[if gte mso 9]><xml><o:Author>Sam</o:Author></xml><![endif]--></head><body>'),
+    "page.mht": each("<p>{role}: {text}</p>=\n", 'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="b"\n\n--b\nContent-Type: text/html; charset="utf-8"\nContent-Transfer-Encoding: quoted-printable\n\n<html><body class=3D"a">', "</body></html>\n--b--\n"),
+    "lines.rtf": each(r"\b {name}\b0  00:{s}\line {text}\par ", r"{\rtf1\ansi\deff0{\fonttbl{\f0 Calibri;}}{\*\generator Riched20;}{\info{\title Week 5}}", "}"),
+    "f4.rtf": each(r"{t}: {text} {{\field{{\*\fldinst HYPERLINK x}}{{\fldrslt #00:00:{e}-1#}}}}\par\par ", r"{\rtf1\ansi ", "}"),
+}
+DOCUMENTS = {
+    "whisper-cpp": {"transcription": [{"timestamps": {"from": "00:00:{s},000".format(**r), "to": "00:00:{e},000".format(**r)}, "offsets": {"from": r["m"] * 1000}, "text": r["text"], "speaker": str(r["o"])} for r in ROWS]},
+    "amazon-segments": {"results": {"transcripts": [{"transcript": FULL}], "audio_segments": [{"transcript": r["text"], "start_time": f"{r['m']}.0", "end_time": f"{r['z']}.0", "speaker_label": f"spk_{r['o']}", "items": [1]} for r in ROWS]}},
+    "amazon-spans": {"results": {"speaker_labels": {"segments": [{"start_time": str(r["m"]), "end_time": str(r["z"]), "speaker_label": f"spk_{r['o']}"} for r in ROWS]}, "items": [{"start_time": str(w["at"]), "end_time": str(w["to"]), "alternatives": [{"content": w["word"]}]} for w in words()]}},
+    "deepgram-paragraphs": {"results": {"channels": [{"alternatives": [{"transcript": FULL, "paragraphs": {"paragraphs": [{"speaker": r["o"], "start": r["m"], "end": r["z"], "sentences": [{"text": part, "start": r["m"], "end": r["z"]} for part in r["split"].split("\n")]} for r in ROWS]}}]}]}},
+    "deepgram-stream": [{"type": "Results", "is_final": final, "start": r["m"], "channel": {"alternatives": [{"transcript": r["text"], "words": [{"punctuated_word": w["word"], "start": w["at"], "end": w["to"], "speaker": w["o"]} for w in words() if w["n"] == r["n"]][: None if final else 2]}]}} for r in ROWS for final in (False, True)],
+    "google": {"results": [{"alternatives": [{"transcript": r["text"]}]} for r in ROWS] + [{"alternatives": [{"words": [{"startTime": f"{w['at']}s", "endTime": f"{w['to']}s", "word": w["word"], "speakerTag": w["v"]} for w in words()]}]}]},
+    "azure": {"combinedRecognizedPhrases": [{"display": FULL}], "recognizedPhrases": [{"speaker": r["v"], "offset": f"PT{r['m']}S", "offsetInTicks": r["m"] * 1e7, "durationInTicks": 5e7, "nBest": [{"lexical": r["text"].lower(), "display": r["text"]}]} for r in ROWS]},
+    "azure-fast": {"combinedPhrases": [{"text": FULL}], "phrases": [{"speaker": r["v"], "offsetMilliseconds": r["m"] * 1000, "durationMilliseconds": 5000, "text": r["text"]} for r in ROWS]},
+    "speechmatics": {"format": "2.9", "results": [{"type": "word", "start_time": w["at"], "end_time": w["to"], "alternatives": [{"content": w["word"], "speaker": f"S{w['v']}"}]} for w in words()]},
+    "rev": {"monologues": [{"speaker": r["o"], "elements": [part for w in words() if w["n"] == r["n"] for part in ({"type": "text", "value": w["word"], "ts": w["at"], "end_ts": w["to"]}, {"type": "punct", "value": " "})]} for r in ROWS]},
+    "eleven": {"text": FULL, "words": [{"text": text, "start": w["at"], "end": w["to"], "speaker_id": f"speaker_{w['o']}"} for w in words() for text in (w["word"], " ")]},
+    "podcast": {"version": "1.0.0", "segments": [{"speaker": r["name"], "startTime": r["m"], "endTime": r["z"], "body": r["text"]} for r in ROWS]},
+    "nested-speaker": {"transcript": [{"speaker": {"id": r["v"], "name": r["name"]}, "start": r["m"], "text": r["text"]} for r in ROWS]},
+    "speakers-apart": {"words": [{"text": w["word"], "start": w["at"], "end": w["to"]} for w in words()], "paragraphs": [{"speaker": r["name"], "start": r["m"], "end": r["z"]} for r in ROWS]},
+    "whisperx-gaps": {"segments": [{"start": r["m"], "end": r["z"], "text": r["text"], "speaker": f"SPEAKER_0{r['o']}", "words": [{"word": w["word"]} | ({} if w["word"] == "40" else {"start": w["at"], "speaker": f"SPEAKER_0{w['o']}"}) for w in words() if w["n"] == r["n"]]} for r in ROWS]},
+    "whisperx-shared": {"segments": [{"start": a["m"], "end": b["z"], "text": f"{a['text']} {b['text']}", "speaker": f"SPEAKER_0{a['k'] % 2}", "words": [{"word": w["word"], "start": w["at"], "end": w["to"], "speaker": f"SPEAKER_0{w['o']}"} for w in words() if w["k"] == a["k"]]} for a, b in zip(ROWS[::2], ROWS[1::2], strict=True)]},
+    "pairs": [[r["role"], r["text"]] for r in ROWS],
+    "strings": {"dialogue": ["{role}: {text}".format(**r) for r in ROWS]},
+    "one-text": {"text": each("{role}: {text}\n")},
+    "by-role": [{r["role"]: r["text"]} for r in ROWS],
+}
+TEXTS |= {f"{name}.json": json.dumps(document) for name, document in DOCUMENTS.items()}
+MADE = {
+    "captions.docx": lambda: word_file(each("{n}\n\n" + SPAN + "\n\n{name}: {text}\n\n\n", "WEBVTT\n\n")),
+    "teams.docx": lambda: word_file(each("¶{name}   0:{s}¶{text}\n", "Week 5\nMarch 14, 2026, 2:05PM\n1m 2s\n")),
+    "teams-old.docx": lambda: word_file(each("0:0:{m}.0 --> 0:0:{z}.0¶{name}¶{text}\n")),
+    "stacked.docx": lambda: word_file(each("{name}¶00:{s}|{text}\n"), 2),
+    "amazon.docx": lambda: word_file(each("0:00:{s}|spk_{o}|{text}\n", "Transcription of week 5\nTranscription using AWS Transcribe automatic speech recognition.\nTime|Speaker|Content\n"), 3),
+    "commented.docx": lambda: word_file(each("{t}: {text}|A good moment to think about what comes next in turn {n}.\n", "Transcript|Commentary\n"), 2),
+    "times.xlsx": lambda: workbook([["Interview 7"], [], ["Start", "Speaker", "Utterance"], *([r["m"] / 86400, r["role"], r["text"]] for r in ROWS)]),
+    "numbers.xlsx": lambda: workbook([[None, r["n"], r["v"], r["text"]] for r in ROWS]),
+    "prose.pdf": lambda: pdf_file(each("{role}: {text}\n\n", "Week 5\n\n"), "Riverside Training - Interview 7", "Page {p} of 3"),
+    "otter.pdf": lambda: pdf_file(each("{name}  0:{s}\n{text}\n\n"), "", "- {p} -        Transcribed by https://otter.ai"),
+    "two-pages.pdf": lambda: pdf_file(each("{t}: {text}\n"), "", "Interview 7 ({p})"),
+    "headed-table.pdf": lambda: pdf_file(each("{n}|{role}|{text}|{code}\n", "No.|Speaker|Utterance|Code\n"), "", "{p}", (10, 20, 70, 20), True),
+    "timed-table.pdf": lambda: pdf_file(each("00:{s}|{name}|{text}\n"), "Interview 7", "", (14, 26, 80)),
+    "narrow-names.pdf": lambda: pdf_file(each("{name}|{text}\n"), "", "", (14, 100)),
+    "pairs-table.pdf": lambda: pdf_file(each("{t}{k}|{text}\n"), "", "", (14, 100)),
+    "by-columns.pdf": lambda: by_columns(each("{n}|{t}|{text}\n"), (12, 24, 36)),
+    "captions.pdf": lambda: pdf_file(each(SRT + "\n{name}: {text}\n\n"), "week5.srt", "Page {p}"),
+}
+INTERRUPTED = [*TALK[:5], (C, "I want to stop lying to her."), (T, "Mm-hmm."), (C, "We are saving for a flat, so every pound counts."), *TALK[6:]]
+REPLIES = ["(T: Mm-hmm.)", "[Therapist: Mm-hmm.]", "{T: Mm-hmm.}", "((T: Mm-hmm.))", "<T: Mm-hmm.>", "/T: Mm-hmm./", "// T: Mm-hmm. //", "(T; Mm-hmm.)", "(T - Mm-hmm.)", "[T] Mm-hmm. [C]", "(t: Mm-hmm.)", "//Mm-hmm.//", "(Mm-hmm.)", "\n(T: Mm-hmm.)\n"]
+UNNAMED = {
+    "title.docx": lambda: word_file(each("{text}\n", "Practice session 5\nMara and Dev, 14 March\n\n")),
+    "title-sentence.txt": lambda: each("{text}\n", "Transcript of a role play about gambling.\n\n"),
+    "title-question.txt": lambda: each("{text}\n\n", "Session Five: Why Change?\n\n"),
+    "title-details.txt": lambda: each("{text}\n\n", "MI role play\nTrainee: Mara Quill\nDate: 14/03/2026\n\n", "End of transcript"),
+    "title-rule.md": lambda: each("- {text}\n", "Week 5\n======\n\n"),
+    "numbered.txt": lambda: each("{n}. {text}\n", "Week 5\n"),
+    "stamped.txt": lambda: each("[00:{s}] {text}\n", "Week 5\n"),
+    "one-column.csv": lambda: each('"{text}"\n', "text\n"),
+    "amazon.json": lambda: json.dumps({"results": {"transcripts": [{"transcript": FULL}], "audio_segments": [{"transcript": r["text"], "start_time": r["m"]} for r in ROWS]}}),
+}
+REFUSED = {"stamp-from.txt": "names no speakers", "attribute.html": "names no speakers", "page.mht": "web archive", "by-columns.pdf": "Line 18 "}
+# fmt: on
