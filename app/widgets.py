@@ -108,6 +108,14 @@ def card(layout: QLayout) -> QFrame:
     return made
 
 
+def centred(box: QWidget, width: int) -> QBoxLayout:
+    """In the middle of a page, and that wide at ordinary text size if there is room."""
+    box.setMaximumWidth(theme.scaled(width))
+    across = row(None, box, None)
+    across.setStretch(1, 1000)
+    return column(None, across, None)
+
+
 def scrolling(layout: QLayout, name: str) -> QScrollArea:
     made, inside = QScrollArea(), QWidget()
     inside.setLayout(layout)

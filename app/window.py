@@ -21,6 +21,7 @@ from mi_observer.app.navigation import NavigationBar
 from mi_observer.app.pages import PAGES
 from mi_observer.app.widgets import Notice, button, column, label, row
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.first_run import step_due
 from mi_observer.observer_core.library.records import View
 from mi_observer.observer_core.models.options import ModelOptions
 
@@ -81,6 +82,7 @@ class MainWindow(QMainWindow):
         glossary = menu.addAction("Glossary", QKeySequence("F1"), self._explain)
         glossary.setShortcutContext(Qt.ShortcutContext.ApplicationShortcut)
         self.addAction(glossary)
+        menu.addAction("Sample report", self.open_sample)
         menu.addSeparator()
         for name in ("Set-up", "Models", "Check this computer"):
             menu.addAction(name, partial(self.open_help, name))
@@ -125,6 +127,7 @@ class MainWindow(QMainWindow):
         if "Set-up" not in self.pages:
             self.pages["Set-up"] = FirstRun(self.link, self.model_work)
             self.pages["Set-up"].finished.connect(self._leave_set_up)
+            self.pages["Set-up"].sample_wanted.connect(self.open_sample)
         self.link.next_step = None
         self._show(self.pages["Set-up"], "")
         self.pages["Set-up"].go(step)
@@ -141,13 +144,27 @@ class MainWindow(QMainWindow):
 
         def show() -> None:
             with self.notice.catching():
-                review = ReviewView(self.link, session_id, blind=blind)
-                review.closed.connect(lambda: self.go("Sessions"))
-                self._show(review, "Sessions")
-                self.review = self.visit = review
-                review.transcript.setFocus()
+                self._show_review(ReviewView(self.link, session_id, blind=blind), "Sessions")
 
         self.link.when_unlocked(show)
+
+    def open_sample(self) -> None:
+        """It needs no library and no model, so it can come before the set-up."""
+        from mi_observer.app.review.sample import SampleReview
+
+        self.link.next_step = None
+        back = "Set-up" if step_due() else "Live" if self.workspace.locked else "Sessions"
+        with self.notice.catching():
+            self._show_review(SampleReview(self.link, back), back)
+
+    def _show_review(self, review: "ReviewView", back: str) -> None:
+        review.closed.connect(self._resume_set_up if back == "Set-up" else partial(self.go, back))
+        self._show(review, "Sessions" * (back == "Sessions"))
+        self.review = self.visit = review
+        review.transcript.setFocus()
+
+    def _resume_set_up(self) -> None:
+        self.open_set_up(step_due() or "Privacy")
 
     def lock(self, *, keep_live_view: bool = False) -> None:
         """A recording carries on behind the lock."""

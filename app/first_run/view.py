@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLayout, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from mi_observer.app.first_run.microphone_check import MicrophoneCheck
 from mi_observer.app.first_run.model_work import ModelWork
 from mi_observer.app.first_run.models_panel import ModelsPanel
+from mi_observer.app.fitting import PageStack
 from mi_observer.app.library.enrolment import Enrolment
 from mi_observer.app.library.gate import Gate
-from mi_observer.app.widgets import button, card, column, label, row
+from mi_observer.app.manual.terms import explained
+from mi_observer.app.widgets import button, card, centred, column, label, row
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.first_run import DONE, STEPS, note_step
 
@@ -33,6 +35,7 @@ _AGAIN = "These steps are always under Help, and under Settings."
 
 class FirstRun(QWidget):
     finished = Signal(bool)  # whether to play the demo
+    sample_wanted = Signal()
 
     def __init__(self, link: WorkspaceLink, work: ModelWork) -> None:
         super().__init__()
@@ -48,8 +51,11 @@ class FirstRun(QWidget):
         self._needs_library = button("Open your library first…", partial(self.go, LIBRARY), "link")
         self._voice = column(row(self._needs_library, None))
         self._readiness = label(kind="title", wrap=True)
+        self.sample_button = button("See a sample report", self.sample_wanted.emit, "primary")
+        sample = row(self.sample_button, label("It needs no set-up and no download.", "muted"), None)
+        sample.setSpacing(12)
         self._pages = {
-            PRIVACY: _page("Welcome to MI Observer", label(_WELCOME, wrap=True), *map(_promise, _PROMISES)),
+            PRIVACY: _page("Welcome to MI Observer", explained(_WELCOME, wrap=True), sample, *map(_promise, _PROMISES)),
             LIBRARY: self.gate,
             MODELS: _page("Get the models", self.models),
             MICROPHONE: _page("Check the microphone", self.microphone),
@@ -66,7 +72,7 @@ class FirstRun(QWidget):
         work.changed.connect(self._show_state)
 
     def _lay_out(self) -> None:
-        self._stack = QStackedWidget()
+        self._stack = PageStack()
         for page in (*self._pages.values(), self._library_ready):
             self._stack.addWidget(page)
         for tab in self.tabs.values():
@@ -79,9 +85,8 @@ class FirstRun(QWidget):
         box = card(inside)
         inside.setContentsMargins(32, 12, 32, 20)
         inside.setSpacing(16)
-        box.setFixedWidth(780)
         box.setMinimumHeight(480)
-        self.setLayout(column(None, row(None, box, None), None))
+        self.setLayout(centred(box, 780))
 
     def go(self, step: str) -> None:
         note_step(step)
@@ -125,6 +130,7 @@ class FirstRun(QWidget):
             tab.setChecked(step == self.step)
         self.back_button.setVisible(self.step != PRIVACY)
         self.later_button.setVisible(undone)
+        self.next_button.setText("Set it up" if self.step == PRIVACY else "Continue")
         self.next_button.setVisible(not undone and self.step != DEMO)
         self.demo_button.setVisible(self.step == DEMO)
         self.demo_button.setEnabled(not self._link.workspace.stage.recording_now)

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from mi_observer.app.form import Form, add_field, secret_field
-from mi_observer.app.widgets import Notice, button, card, column, label, row
+from mi_observer.app.widgets import Notice, button, card, centred, column, label, row
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.access import TypedTwice, WayIn
 from mi_observer.observer_core.application.preferences import Preferences
@@ -53,8 +53,7 @@ class Gate(QWidget):
         if framed:
             box = card(inside)
             inside.setContentsMargins(24, 20, 24, 20)
-            box.setFixedWidth(540)
-            self.setLayout(column(None, row(None, box, None), None))
+            self.setLayout(centred(box, 540))
         else:
             self.setLayout(column(inside, None))
 

@@ -20,6 +20,7 @@ from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, card, column, label, lay_out_page, menu_button, row
 from mi_observer.app.wording import all_unheard_words
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.formats.times import clock
@@ -43,10 +44,12 @@ class ReviewView(QWidget):
     feedback: "FeedbackPanel"
     agreement: "AgreementPanel"
 
-    def __init__(self, link: WorkspaceLink, session_id: str, *, blind: bool = False) -> None:
+    def __init__(
+        self, link: WorkspaceLink, session_id: str, *, blind: bool = False, workspace: LiveWorkspace | None = None
+    ) -> None:
         super().__init__()
-        self.link, self._workspace, self.notice = link, link.workspace, Notice()
-        self.review = review = Review(link.workspace, session_id, self.notice.say)
+        self.link, self._workspace, self.notice = link, workspace or link.workspace, Notice()
+        self.review = review = Review(self._workspace, session_id, self.notice.say)
         self.session, self.editor = review.session, review.editor
         self.editor.blind |= blind
         self.transcript, self.transport = TranscriptList(), Transport(review)
@@ -92,8 +95,8 @@ class ReviewView(QWidget):
         )
         self.send = button("Send back…", partial(self._do, self._send))
         self.export = button("Export…", partial(self._do, self._export))
-        self.menu, lent = QMenu(self), self.session.facts.loan is not None
-        for text, work in (({} if lent else {"Hand over…": self._send}) | session_menu(self)).items():
+        self.menu = QMenu(self)
+        for text, work in self._session_menu().items():
             self.menu.addAction(text).triggered.connect(lambda _=False, work=work: self._do(work))
         self.tools.menu.addSeparator()
         self.tools.menu.addActions(self.practice.actions())
@@ -106,9 +109,19 @@ class ReviewView(QWidget):
         for place, share in enumerate((6, 5, 5)):
             body.setStretch(place, share)
         self.back = button("‹ Sessions", self.closed.emit, "link")
-        head = row(self.back, self.title, self.send, self.export, menu_button("Session", self.menu), grow=self.title)
+        whole_menu = menu_button("Session", self.menu)
+        head = row(self.back, self.title, self.send, self.export, whole_menu, grow=self.title)
         lay_out_page(self, column(head, self.notice, body, self.transport, grow=body))
-        self.send.setVisible(lent)
+        self.send.setVisible(self.session.facts.loan is not None)
+        whole_menu.setVisible(not self.menu.isEmpty())
+
+    def _session_menu(self) -> dict[str, Callable[[], object]]:
+        return ({} if self.session.facts.loan else {"Hand over…": self._send}) | session_menu(self)
+
+    def _heading(self) -> str:
+        about = self.session.facts.details
+        named = [about.client, about.clinician, f"{about.date.day} {about.date:%b %Y}", about.kind.capitalize()]
+        return "  ·  ".join(filter(None, [*named, about.target and f"Target: {about.target}"]))
 
     def _connect(self) -> None:
         self.check.misfits.transcript = self.transcript
@@ -129,9 +142,8 @@ class ReviewView(QWidget):
         self.transport.failed.connect(self.notice.say)
 
     def refresh(self) -> None:
-        facts, about, blind = self.session.facts, self.session.facts.details, self.editor.blind
-        named = [about.client, about.clinician, f"{about.date.day} {about.date:%b %Y}", about.kind.capitalize()]
-        self.title.setText("  ·  ".join(filter(None, [*named, about.target and f"Target: {about.target}"])))
+        facts, blind = self.session.facts, self.editor.blind
+        self.title.setText(self._heading())
         waiting = "This session is saved and is being analysed. Its words will appear here, and you can listen already."
         self.transcript.say_when_empty("No speech was found in this session." if facts.analysed else waiting)
         blind_for = self.editor.author.id if blind else None

@@ -105,6 +105,11 @@ class KeyHolder:
             self.vault.keep(key, passphrase)
             self._start(key)
 
+    def set_up_unkept(self, name: str) -> None:
+        """For a library that is thrown away after use: its key is only ever in memory."""
+        self._files.save(Settings(name, last_date=date.today(), trusted_date=date.today()), key := keys.new_key())
+        self._start(key)
+
     def unlock(self, passphrase: str | None) -> None:
         self._start(self.vault.key(passphrase))
 
