@@ -1,7 +1,7 @@
 """How a page fits a small window or large text: a row wraps, and what is still too big scrolls."""
 
 from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QLayoutItem, QScrollArea, QStackedWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLayout, QLayoutItem, QPushButton, QScrollArea, QStackedWidget
 
 
 class WrappingRow(QHBoxLayout):
@@ -62,7 +62,9 @@ class WrappingRow(QHBoxLayout):
         filled = []
         for line in lines:
             spare = max(room - sum(wanted for _, wanted, _ in line) - self._gap * (len(line) - 1), 0)
-            takers = [grows or len(line) == 1 for *_, grows in line]
+            takers = [
+                grows or (len(line) == 1 and not isinstance(item.widget(), QPushButton)) for item, _, grows in line
+            ]
             shares = [spare // sum(takers) if takes else 0 for takes in takers]
             filled.append([(item, wanted + share) for (item, wanted, _), share in zip(line, shares, strict=True)])
         return filled

@@ -7,12 +7,11 @@ from msgspec import json
 
 from mi_observer import assets
 from mi_observer.observer_core.application.analyser import Analyser
+from mi_observer.observer_core.application.sample import TARGET
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.library.records import encode
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import TerminalProgress
-
-TARGET = "drinking less"
 
 
 def rounded(value: object) -> object:
@@ -28,8 +27,8 @@ def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     analysis = Analyser(ModelOptions(), TerminalProgress(), TARGET).audio(AudioFile(assets.DEMO))
     for warning in analysis.warnings:
-        print(f"Left out, as it is about this computer: {warning}")
-    stored = rounded(json.decode(encode(replace(analysis, warnings=(), target=TARGET))))
+        print(f"A warning that the sample does not keep: {warning}")
+    stored = rounded(json.decode(encode(replace(analysis, warnings=()))))
     assets.SAMPLE.write_bytes(encode(stored) + b"\n")
     for line in analysis.utterances:
         print(f"{line.role:10} {line.code or '':8} {line.text}")

@@ -65,6 +65,7 @@ class FirstRun(QWidget):
         self.tabs = {step: button(step, partial(self.go, step), "tab") for step in STEPS}
         self.leave_button = button("Leave set-up", partial(self._finish, False), "link")
         self.back_button, self.later_button = button("Back", self._moving(-1)), button("Later", self._moving(1))
+        self.begin_button = button("Set it up", self._moving(1))
         self.next_button = button("Continue", self._moving(1), "primary")
         self.demo_button = button("Play the demo", partial(self._finish, True), "primary")
         self._lay_out()
@@ -78,7 +79,8 @@ class FirstRun(QWidget):
         for tab in self.tabs.values():
             tab.setCheckable(True)
         tabs = row(None, *self.tabs.values(), None)
-        foot = row(self.leave_button, None, self.back_button, self.later_button, self.next_button, self.demo_button)
+        onward = self.begin_button, self.later_button, self.next_button, self.demo_button
+        foot = row(self.leave_button, None, self.back_button, *onward)
         tabs.setSpacing(6)
         foot.setSpacing(8)
         inside = column(tabs, self._stack, foot, grow=self._stack)
@@ -104,9 +106,8 @@ class FirstRun(QWidget):
         if step == LIBRARY and not ready:
             self.gate.prepare()
         else:
-            next(
-                each for each in (self.next_button, self.later_button, self.demo_button) if not each.isHidden()
-            ).setFocus()
+            onward = (each for each in (self.next_button, self.later_button, self.demo_button) if not each.isHidden())
+            next(onward, self.sample_button).setFocus()
 
     def _moving(self, places: int) -> Callable[[], None]:
         return lambda: self.go(STEPS[STEPS.index(self.step) + places])
@@ -130,8 +131,8 @@ class FirstRun(QWidget):
             tab.setChecked(step == self.step)
         self.back_button.setVisible(self.step != PRIVACY)
         self.later_button.setVisible(undone)
-        self.next_button.setText("Set it up" if self.step == PRIVACY else "Continue")
-        self.next_button.setVisible(not undone and self.step != DEMO)
+        self.next_button.setVisible(not undone and self.step not in (PRIVACY, DEMO))
+        self.begin_button.setVisible(self.step == PRIVACY)
         self.demo_button.setVisible(self.step == DEMO)
         self.demo_button.setEnabled(not self._link.workspace.stage.recording_now)
         waiting = "It will start when the models have arrived." if work.step else "It needs the models first."

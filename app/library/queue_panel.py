@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QListWidget, QProgressBar, QWidget
 
+from mi_observer.app import theme
 from mi_observer.app.widgets import button, column, label, row
 from mi_observer.observer_core.application.tasks import Task, TaskQueue
 
@@ -18,7 +19,7 @@ class QueuePanel(QWidget):
         self.list.setAccessibleName("Queue")
         self.list.setProperty("kind", "card")
         self.list.setWordWrap(True)
-        self.list.setFixedHeight(104)
+        self.list.setFixedHeight(40 + theme.scaled(64))
         self.cancel = button("Cancel this one", lambda: self._cancel(self._shown[self.list.currentRow() :][:1]))
         self.cancel_all = button("Cancel all", lambda: self._cancel(self._shown))
         clear = button("Clear finished", queue.forget_finished)

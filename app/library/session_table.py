@@ -7,6 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from mi_observer.app import theme
 from mi_observer.app.widgets import AnyIndex, paint_empty_state
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import Card
@@ -67,6 +68,7 @@ class SessionTable(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        header.setMinimumSectionSize(theme.scaled(112))
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         header.setHighlightSections(False)
         header.setSortIndicatorShown(True)

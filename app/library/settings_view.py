@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QFrame, QLineEdit, QListWidget, QSpinBox, QWidget
 
+from mi_observer.app import theme
 from mi_observer.app.form import Form, add_field, ask, secret_field
 from mi_observer.app.library.computer_settings import ComputerSettings
 from mi_observer.app.library.enrolment import Enrolment
@@ -49,7 +50,7 @@ class SettingsView(QWidget):
         self.own_code.setAccessibleName("Your pairing code")
         self.their_code.setAccessibleName("Their pairing code")
         self.contacts.setAccessibleName("People you have paired with")
-        self.contacts.setMaximumHeight(100)
+        self.contacts.setMaximumHeight(theme.scaled(100))
         self.pair_button = button("Pair", self._pair, "primary")
         copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self.own_code.text()))
         fields = QFormLayout()

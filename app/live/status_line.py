@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
+from mi_observer.app import theme
 from mi_observer.app.widgets import button, label
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.life import HEARING
@@ -18,7 +19,7 @@ class StatusLine(QWidget):
         self.progress = QProgressBar()
         self.progress.setAccessibleName("Download progress")
         self.progress.setTextVisible(False)
-        self.progress.setFixedWidth(160)
+        self.progress.setFixedWidth(theme.scaled(160))
         self.retry = button("Try again", link.workspace.engine.start)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QPlainTextEdit
 
+from mi_observer.app import theme
 from mi_observer.app.form import add_field
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, card, choice, column, fill, label, row, scrolling
@@ -41,7 +42,7 @@ class FeedbackPanel(Panel):
             box.activated.connect(partial(self._rate, name))
         for part, text in self.texts.items():
             text.setAccessibleName(part.title())
-            text.setFixedHeight(54)
+            text.setFixedHeight(theme.scaled(54))
             text.textChanged.connect(partial(self._typed, part))
         for signal in (self.goal.textEdited, self.measure.activated, self.target.valueChanged):
             signal.connect(lambda _: self._typed("goal"))

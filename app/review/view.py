@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from mi_observer.app import theme
 from mi_observer.app.library import session_actions
@@ -85,9 +85,9 @@ class ReviewView(QWidget):
         self.tabs.add(panel, title, always=always)
 
     def _lay_out(self) -> None:
-        self.title, self.blind_progress = label(kind="title"), label(kind="title", wrap=True)
+        self.title, self.blind_progress = label(kind="title", wrap=True), label(kind="title", wrap=True)
         self.unheard = button("", self._next_stretch, "link")
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title.setMinimumWidth(theme.scaled(160))  # one long word must not widen the page
         self.finish_blind = button("Finish and compare", self._finish_blind, "primary")
         how = label(_BLIND, "muted", wrap=True)
         self._blind_card = card(
@@ -151,7 +151,8 @@ class ReviewView(QWidget):
             self.session.reviewed, break_marks(facts.gaps), blind_for, wordless=facts.words_expired
         )
         unheard = all_unheard_words(self.session.reviewed.not_understood)
-        self.unheard.setText(f"{unheard} Go to the next ›")
+        self.unheard.setText(f"Not understood: {unheard.rpartition(': ')[2].rstrip('.')} ›")
+        self.unheard.setToolTip(f"{unheard} Press to go to the next.")
         self.unheard.setVisible(bool(unheard))
         self.transcript.show_playing(self.transcript.playing, "" if self.session.sound.length else "No audio")
         self.tools.show_keys()

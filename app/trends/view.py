@@ -4,6 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from mi_observer.app import theme
+from mi_observer.app.manual.terms import explained
 from mi_observer.app.trends.plot import Plot
 from mi_observer.app.widgets import card, choice, column, fill, label, lay_out_page, row, scrolling
 from mi_observer.app.workspace_link import WorkspaceLink
@@ -27,17 +29,17 @@ class TrendsView(QWidget):
         self.goal, self.empty = label(wrap=True), label(_EMPTY, "muted")
         self.empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.plots = {name: Plot(measure) for name, measure in MEASURES.items()}
-        grid = QGridLayout()
+        grid, across = QGridLayout(), 3 if theme.scaled(100) < 125 else 2
         grid.setContentsMargins(0, 0, 0, 0)
         for place, (name, plot) in enumerate(self.plots.items()):
-            title = row(label(MEASURES[name].label, "title"), None, label(MEASURES[name].basis, "muted"))
-            grid.addWidget(card(column(title, plot, grow=plot)), place // 3, place % 3)
-            grid.setColumnStretch(place % 3, 1)
+            title = row(explained(MEASURES[name].label, "title"), None, explained(MEASURES[name].basis, "muted"))
+            grid.addWidget(card(column(title, plot, grow=plot)), *divmod(place, across))
+            grid.setColumnStretch(place % across, 1)
             plot.chosen.connect(lambda session_id: link.review_wanted.emit(session_id, False))
         self._grid = scrolling(grid, "Plots")
         body = row(self._grid, self.empty)
         top = row(self.clinician, self.kind, self.goal, grow=self.goal)
-        lay_out_page(self, column(top, body, label(_KEY, "muted"), grow=body))
+        lay_out_page(self, column(top, body, label(_KEY, "muted", wrap=True), grow=body))
         for signal in (self.clinician.currentIndexChanged, self.kind.currentIndexChanged, link.sessions_changed):
             signal.connect(self.refresh)
 

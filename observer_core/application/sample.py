@@ -1,4 +1,4 @@
-"""The sample session: the demo's sound with an analysis that comes with the app, so it needs no model and no library."""
+"""The sample session: the demo's sound with a stored analysis, so it needs no model and no library."""
 
 from collections.abc import Callable
 from functools import partial
@@ -19,6 +19,8 @@ from mi_observer.observer_core.library.library import new_facts
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.writing import CannotWrite
+
+TARGET = "drinking less"
 
 
 def sample_analysis() -> Analysis:
@@ -41,7 +43,7 @@ class SampleWorkspace(LiveWorkspace):
             raise CannotWrite(f"The sample needs a temporary folder ({error.strerror}). Check the disk.") from error
         self.access.folder = Path(self._place.name)
         self.library.set_up_unkept("You")
-        details = SessionDetails("Sample", "A made-up trainee", kind="role-play", target=sample_analysis().target)
+        details = SessionDetails("Sample", "A made-up trainee", kind="role-play", target=TARGET)
         self.session = self.library.create(new_facts(details), _fill)
 
     @property

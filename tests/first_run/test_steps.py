@@ -42,7 +42,7 @@ def start(desk, person="tess"):
 def test_a_first_run_is_interrupted_in_a_download_and_carries_on(new_computer, hub, qtbot):
     window, steps = start(new_computer)
     assert steps.step == "Privacy" and not new_computer.card.listeners
-    steps.next_button.click()
+    steps.begin_button.click()
     steps.gate.name.setText("Tess")
     steps.gate.passphrase.setText(PASSPHRASE)
     type_and_enter(steps.gate.again, PASSPHRASE)
@@ -129,7 +129,7 @@ def test_the_demo_command_fetches_what_it_needs_and_says_so(new_computer, hub, q
 
 def test_a_library_in_a_cloud_folder_is_warned_of(new_computer, monkeypatch):
     window, steps = start(new_computer, "OneDrive")
-    steps.next_button.click()
+    steps.begin_button.click()
     assert steps.gate.cloud.isVisible() and "synced by OneDrive" in steps.gate.cloud.text()
     monkeypatch.setenv("OBSERVER_PASSPHRASE", PASSPHRASE)
     page(window, "Sessions")
