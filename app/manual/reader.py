@@ -108,6 +108,7 @@ class ManualReader(QDialog):
 
     def show_chapter(self, name: str = CONTENTS.name, anchor: str = "") -> None:
         self.show()
+        self.contents.doItemsLayout()  # its rows were measured before the style sheet reached them
         self.raise_()
         self.activateWindow()
         self.contents.setCurrentRow(self._paths.index(assets.MANUAL / name))

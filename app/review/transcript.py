@@ -43,6 +43,8 @@ class TranscriptList(DialogueList):
     def go_to(self, shown: int | Unheard) -> None:
         index = self.lines.index_of(min(shown, len(self.lines.utterances) - 1) if isinstance(shown, int) else shown)
         index = index if index.isValid() else self.lines.index(0)
+        if not self.viewport().rect().intersects(self.visualRect(index)):  # a line is read with those around it
+            self.scrollTo(index, QListView.ScrollHint.PositionAtCenter)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self.scrollTo(index)
 

@@ -137,7 +137,7 @@ def _join(session: Session, addition: Addition, dialogue: Dialogue) -> list[str]
             lost = sum(row not in places for coding in dialogue.codings.values() for row in coding)
             return [f"codes added: {added}"] * bool(added) + [f"codes whose lines are gone: {lost}"] * bool(lost)
     raise ObserverError(
-        f"{already}, with other roles. Swap them in its review, under More, or delete it and add it again."
+        f"{already}, with other roles. Swap them in its review, under Session, or delete it and add it again."
     )
 
 
