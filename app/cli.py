@@ -8,7 +8,10 @@ from functools import partial
 
 from mi_observer.app.commands import (
     add,
+    add_codes,
+    agreement,
     analyze,
+    consensus,
     delete,
     demo,
     doctor,
@@ -17,6 +20,7 @@ from mi_observer.app.commands import (
     models,
     new_recovery_key,
     sessions,
+    study,
 )
 from mi_observer.app.commands.model_flags import add_model_flags, model_options
 from mi_observer.observer_core.application.places import log_file
@@ -36,7 +40,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add_model_flags(parser)
     parser.set_defaults(run=_open_app)
     commands = parser.add_subparsers(title="commands")
-    for command in (demo, analyze, add, sessions, export, delete, history, new_recovery_key, models, doctor):
+    for command in (
+        *(demo, analyze, add, sessions, export),
+        *(add_codes, agreement, consensus, study),
+        *(delete, history, new_recovery_key, models, doctor),
+    ):
         command.register(commands)
     flags = parser.parse_args(arguments)
     if flags.run is not doctor.run and (reason := why_no_models()):

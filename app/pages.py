@@ -26,5 +26,6 @@ class Page:
 PAGES = {
     "Sessions": Page("library.sessions_view", "SessionsView", key="Ctrl+2"),
     "Trends": Page("trends.view", "TrendsView", key="Ctrl+3"),
+    "Agreement": Page("agreement.view", "AgreementView", menu=SUPERVISE),
     "Settings": Page("library.settings_view", "SettingsView", key="Ctrl+4"),
 }

@@ -1,17 +1,17 @@
 """Results on the terminal."""
 
 import sys
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import count
 
 from mi_observer.app.wording import ROLE_NAMES, code_words, forecast_words, levels_words, unheard_words
-from mi_observer.observer_core.codes import Code, Role
+from mi_observer.observer_core.agreement.statistics import cohens_kappa
+from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast, telling
 from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
 from mi_observer.observer_core.formats.not_understood import how_much_not_understood, lines_and_gaps
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.formats.transcript import Label
-from mi_observer.observer_core.review.agreement import Agreement
 from mi_observer.observer_core.schemes import MISC, SCHEMES
 from mi_observer.observer_core.schemes.scheme import Scheme
 from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
@@ -87,18 +87,20 @@ def print_scores(analysis: Analysis) -> None:
         print(f"\n{how_much_not_understood(analysis)} At {times}{' and later' * (len(stretches) > _MOST_TIMES)}.")
 
 
-def print_agreement(analysis: Analysis, coding: Mapping[int, Label], coder: str) -> None:
+def print_agreement(analysis: Analysis, codes: Mapping[int, str], coder: str, scheme: Scheme = MISC) -> None:
     """Compare the model with a person's codes that came in the file."""
-    tables: dict[Role, dict[tuple[Code, Code], list[int]]] = {}
+    tables: dict[Role, Counter[tuple[str, str]]] = {}
     for line in analysis.utterances:
-        if line.id in coding and line.code and not line.reviewed:
-            tables.setdefault(line.role, {}).setdefault((coding[line.id][0], line.code), []).append(line.id)
+        if line.id in codes and line.code and not (line.reviewed or line.chosen) and scheme.can_score([line]):
+            modelled = line.code if scheme is MISC else scheme.key_of(line)
+            tables.setdefault(line.role, Counter())[codes[line.id], modelled] += 1
     if tables:
-        print("\nThe model against the file's own codes" + f" ({printable(coder)})" * bool(coder))
+        whose = f" ({printable(coder)})" * bool(coder)
+        print(f"\nThe model against the file's own {f'{scheme.title} ' * (scheme is not MISC)}codes{whose}")
     for role, table in tables.items():
-        agreement = Agreement(table, blind=0)
-        kappa = "" if agreement.kappa is None else f"; kappa {agreement.kappa:.2f}"
-        print(f"  {ROLE_NAMES[role]:<11}the same on {agreement.same} of {agreement.lines} lines{kappa}")
+        same, kappa = sum(lines for (one, other), lines in table.items() if one == other), cohens_kappa(table).value
+        ending = "" if kappa is None else f"; kappa {kappa:.2f}"
+        print(f"  {ROLE_NAMES[role]:<11}the same on {same} of {table.total()} lines{ending}")
 
 
 def print_warnings(analysis: Analysis) -> None:

@@ -220,7 +220,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, self.close)
 
     def _idle(self) -> None:
-        if getattr(self.visit, "in_use", False):
+        if getattr(self.stack.currentWidget(), "in_use", False):
             return
         # Someone in a session is not touching the computer, but is still using the live view.
         self.lock(keep_live_view=self.live.recording_now and self.stack.currentWidget() is self.live)

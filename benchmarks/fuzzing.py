@@ -12,14 +12,29 @@ import argparse
 import gc
 import json
 import multiprocessing
+import sqlite3
 import sys
 import tempfile
 import zipfile
+from contextlib import closing
 from io import BytesIO
 from pathlib import Path
 from unittest.mock import patch
 
-PARSERS = ("typed", "captions", "tables", "recognisers", "own", "web-page", "rtf", "word", "excel", "pdf")
+PARSERS = (
+    "typed",
+    "captions",
+    "tables",
+    "recognisers",
+    "own",
+    "web-page",
+    "rtf",
+    "word",
+    "excel",
+    "pdf",
+    "elan",
+    "cacti",
+)
 _SAID = [
     ("Ann Lee", "What would you like to change? (Smiles.)"),
     ("Rob", "I want to stop. [Ann Lee: Mm-hmm.] I drink &amp; I can't sleep."),
@@ -31,6 +46,16 @@ _OFFICE = "http://schemas.openxmlformats.org"
 _CELL = "<w:tc><w:p><w:r><w:t>%s</w:t></w:r></w:p></w:tc>"
 _ROW = f"<w:tr>{_CELL % '{who}'}{_CELL % '{text}'}</w:tr>"
 _SHEET_CELL = '<c t="inlineStr"><is><t>%s</t></is></c>'
+_TIER = "<TIER TIER_ID=%s><ANNOTATION><%s><ANNOTATION_VALUE>%s</ANNOTATION_VALUE></%s_ANNOTATION></ANNOTATION></TIER>"
+_TIMED = 'ALIGNABLE_ANNOTATION ANNOTATION_ID="a{n}" TIME_SLOT_REF1="t" TIME_SLOT_REF2="t{n}"'
+_CASAA = """
+    PRAGMA page_size = 512;
+    CREATE TABLE codes AS SELECT 1 AS code_id, 'Q' AS code_name;
+    CREATE TABLE utterances AS SELECT 1 AS code_id, '00:00:00.9' AS time_marker;
+    CREATE TABLE ratings AS SELECT 'EMPATHY' AS rating_name, 4 AS response_value;
+    CREATE TABLE attributes AS
+        SELECT 'MI_OBSERVER' AS name, '{"coder":"a","scheme":"miti","formal":[[0,9],""]}' AS value;
+"""
 _SHAPES = {
     "typed": [
         ("Week 2\nDate: 3 March\n\n", "{n}. {who}: {text} #00:00:1{n}-4#\nPage {n} of 4\n\f", "END"),
@@ -77,6 +102,22 @@ _SHAPES = {
             "",
         )
     ],
+    "elan": [
+        (
+            '<ANNOTATION_DOCUMENT AUTHOR="' + author + '"><TIME_ORDER><TIME_SLOT TIME_SLOT_ID="t"/></TIME_ORDER>',
+            '<TIME_ORDER><TIME_SLOT TIME_SLOT_ID="t{n}" TIME_VALUE="{n}900"/></TIME_ORDER>'
+            + _TIER % ('"s{n}" PARTICIPANT="' + who + '"', _TIMED, "{text}", "ALIGNABLE")
+            + _TIER
+            % ('"Sam" PARENT_REF="s{n}"', 'REF_ANNOTATION ANNOTATION_ID="b{n}" ANNOTATION_REF="a{n}"', "CR, Q", "REF")
+            + _TIER % ('"Empathy" LINGUISTIC_TYPE_REF="sample"', _TIMED.replace('"a', '"c'), "4", "ALIGNABLE"),
+            "</ANNOTATION_DOCUMENT>",
+        )
+        for author, who in (("", "{who}"), ("MI Observer", "Therapist"))
+    ],
+    "cacti": [
+        ("Audio File:\ta.wav\n", "00:00:0{n}.9\t14\tCR+\n", "00:00:04,0\t3\tSeek\n"),
+        ("Audio File:\ta.wav\n", "{n}\t00:00:0{n}\t00:00:0{n}\t1\t2\t14\tOQ0\n", ""),
+    ],
     "pdf": [("", "BT /F1 9 Tf 20 {y} Td ({n}) Tj 30 0 Td ({who}) Tj 70 0 Td ({text}) Tj 350 0 Td (OQ) Tj ET\n", "")],
 }
 
@@ -97,6 +138,10 @@ def seeds(parser: str) -> list[bytes]:
             for path in (Path(folder, "a.json"), Path(folder, "a.vtt")):
                 export(path, analysis)
                 found.append(path.read_bytes())
+    if parser == "cacti":
+        with closing(sqlite3.connect(":memory:")) as database:
+            database.executescript(_CASAA)
+            found.append(database.serialize())
     return found
 
 
@@ -108,6 +153,8 @@ def check(parser: str, data: bytes, *, with_roles: bool = True) -> bool:
 
     content = {"word": _word_file, "excel": _excel_file, "pdf": _pdf_file}.get(parser, bytes)(data)
     try:
+        if parser == "cacti":
+            return _places_codes(content)
         transcript = transcript_of(content, "a.csv" if parser == "tables" else "a.txt")
         choices = Choices(first_speaker="client", keep_rows=len(data) % 3 == 0)
         lines = prepare(transcript, choices).utterances if with_roles else ()
@@ -117,6 +164,21 @@ def check(parser: str, data: bytes, *, with_roles: bool = True) -> bool:
     assert all(0 <= line.start <= line.end for line in lines)
     said = [each.speaker + each.text for each in transcript.turns] + [e.text for e in transcript.set_aside.passages]
     json.dumps(said, ensure_ascii=False).encode()
+    return True
+
+
+def _places_codes(content: bytes) -> bool:
+    """CACTI's file has no words, so its codes are laid on made-up lines."""
+    from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
+    from mi_observer.observer_core.formats.annotations.cacti import read_casaa
+    from mi_observer.observer_core.formats.annotations.marks import on_lines
+
+    lines = [
+        Utterance(n, who, "client" if who == "Rob" else "therapist", text, n * SAMPLE_RATE, (n + 1) * SAMPLE_RATE)
+        for n, (who, text) in enumerate(_SAID)
+    ]
+    placed = on_lines(read_casaa(content, "a.casaa"), lines, "a.casaa").utterances
+    assert " ".join(line.text for line in placed) == " ".join(text for _, text in _SAID), "a cut lost a word"
     return True
 
 

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from mi_observer.observer_core.agreement.calibration import Calibration
+from mi_observer.observer_core.agreement.comparison import Comparison, Judged
+from mi_observer.observer_core.agreement.statistics import Coefficient, icc
 from mi_observer.observer_core.application.analyser import Analyser
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.folder import SHIPPED
@@ -29,9 +32,13 @@ from mi_observer.observer_core.scores.summary import Score, Summary
 __all__ = [
     "SAMPLE_RATE",
     "Analysis",
+    "Calibration",
     "Coded",
+    "Coefficient",
+    "Comparison",
     "Details",
     "Evidence",
+    "Judged",
     "ListedSession",
     "Note",
     "Observer",
@@ -44,6 +51,7 @@ __all__ = [
     "Utterance",
     "export",
     "export_research",
+    "icc",
     "open_library",
     "summarise",
 ]

@@ -12,7 +12,7 @@ from mi_observer.app import terminal
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import TerminalProgress
-from mi_observer.observer_core.schemes import SCHEMES
+from mi_observer.observer_core.schemes import MITI, SCHEMES
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.application.file_results import FileAnalysis
@@ -112,7 +112,9 @@ def analyse_one(item: "Import", analysis: "FileAnalysis", target: str | Path | N
             terminal.print_dialogue(result.analysis, result.forecasts, result.evidence)
         terminal.print_scores(result.analysis)
         for coder, coding in result.codings.items():
-            terminal.print_agreement(result.analysis, coding, coder)
+            terminal.print_agreement(result.analysis, {line: code for line, (code, _) in coding.items()}, coder)
+        for coder, miti in result.miti.items():
+            terminal.print_agreement(result.analysis, miti.codes, coder, MITI)
 
 
 def _run_batch(flags: argparse.Namespace, analysis: "FileAnalysis") -> int:

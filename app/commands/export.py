@@ -5,12 +5,17 @@ from pathlib import Path
 
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.schemes import SCHEMES
 
 
 def register(commands: Commands) -> None:
     parser = commands.add_parser("export", help="write a session to a file, in the format of its extension")
     parser.add_argument("id", metavar="ID")
-    parser.add_argument("file", metavar="FILE", type=Path, help="ending in .json, .csv, .xlsx, .vtt, .html or .pdf")
+    parser.add_argument(
+        "file", metavar="FILE", type=Path, help="ending in .json, .csv, .xlsx, .vtt, .html, .pdf, .eaf or .casaa"
+    )
+    parser.add_argument("--coded-by", metavar="NAME", default="", help="for .casaa: whose codes, if there are several")
+    parser.add_argument("--scheme", choices=SCHEMES, default="", help="for .casaa: which, if they coded in both")
     parser.add_argument("--overwrite", action="store_true", help="replace FILE if it exists")
     add_model_flags(parser)
     parser.set_defaults(run=run)
@@ -24,7 +29,12 @@ def run(flags: argparse.Namespace) -> int:
         session = workspace.sessions.open(flags.id)
         workspace.sessions.code_every_line(session).raise_failure()
         try:
-            workspace.sharing.export(session, flags.file, overwrite=flags.overwrite)
+            if flags.file.suffix.lower() == ".casaa":
+                workspace.sharing.export_codes(
+                    session, flags.file, flags.coded_by, flags.scheme, overwrite=flags.overwrite
+                )
+            else:
+                workspace.sharing.export(session, flags.file, overwrite=flags.overwrite)
         except AlreadyExists as error:
             raise ObserverError(f"{flags.file} already exists. Choose another name, or pass --overwrite.") from error
         for warning in workspace.sessions.warnings(session):

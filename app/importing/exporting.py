@@ -17,7 +17,7 @@ def export_session(parent: QWidget | None, formats: Mapping[str, str], write: Ca
     """The file that was written, or None if the user thought better of it or was shown why it failed."""
     if not _agrees(parent, f"{Sharing.NOT_ENCRYPTED}\n\nThis one will hold the client's words.", "Choose where…"):
         return None
-    return _save(parent, "MI feedback", formats, write)
+    return save_as(parent, "MI feedback", formats, write)
 
 
 def export_for_research(parent: QWidget | None, write: Callable[[Path, bool], None]) -> Path | None:
@@ -28,10 +28,12 @@ def export_for_research(parent: QWidget | None, write: Callable[[Path, bool], No
     names.toggled.connect(chosen.append)
     if not _agrees(parent, text, "Choose where…", names):
         return None
-    return _save(parent, "MI sessions", Sharing.SCORE_FORMATS, lambda path: write(path, chosen[-1]))
+    return save_as(parent, "MI sessions", Sharing.SCORE_FORMATS, lambda path: write(path, chosen[-1]))
 
 
-def _save(parent: QWidget | None, name: str, formats: Mapping[str, str], write: Callable[[Path], None]) -> Path | None:
+def save_as(
+    parent: QWidget | None, name: str, formats: Mapping[str, str], write: Callable[[Path], None]
+) -> Path | None:
     filters = {f"{title} (*{kind})": kind for kind, title in formats.items()}
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
     typed, chosen = QFileDialog.getSaveFileName(parent, "Export", str(folder / name), ";;".join(filters))

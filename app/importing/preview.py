@@ -151,21 +151,19 @@ class PreviewDialog(QDialog):
         self.tabs.setTabText(1, f"Set aside ({len(transcript.set_aside.passages)})")
 
     def _show_dialogue(self, dialogue: Dialogue) -> None:
-        codings = dialogue.codings
+        codings = dialogue.code_columns
         rows = [
             (
                 clock(line.start) if dialogue.duration is not None else "",
                 "" if line.speaker.casefold() == line.role else line.speaker,
                 ROLE_NAMES[line.role],
-                *(coding[line.id][0] if line.id in coding else "" for coding in codings.values()),
+                *(coding.get(line.id, "") for coding in codings.values()),
                 "" if line.scored else "Left out",
                 line.text,
             )
             for line in dialogue.utterances[:MOST_LINES]
         ]
-        self.lines.fill(
-            ["Time", "Speaker", "Role", *(coder or "Their code" for coder in codings), "Scores", "Words"], rows
-        )
+        self.lines.fill(["Time", "Speaker", "Role", *codings, "Scores", "Words"], rows)
         total, coded = len(dialogue.utterances), len({number for coding in codings.values() for number in coding})
         shown = f" The first {MOST_LINES} are shown." * (total > MOST_LINES)
         self.summary.setText(f"Lines: {total}." + f" With a person's code: {coded}." * bool(coded) + shown)

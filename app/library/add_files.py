@@ -64,7 +64,7 @@ def _ask_details(parent: QWidget, link: WorkspaceLink, ready: list[Offer]) -> No
     if len(ready) > 1:
         own_dates.toggled.connect(form.date.setDisabled)
         form.add("", own_dates).setChecked(True)
-    if any(offer.dialogue and "" in offer.dialogue.codings for offer in ready):
+    if any(offer.dialogue and offer.dialogue.has_unnamed_coder for offer in ready):
         form.add("Coded by", coded_by)
     form.explain("The original files stay where they are, and are not encrypted.", "muted")
     form.open()

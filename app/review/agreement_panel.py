@@ -1,77 +1,48 @@
-"""Kappa and a confusion table between any two coders."""
+"""Two coders on this session's lines. The Agreement page has the rest."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
-
+from mi_observer.app.agreement.confusion import Confusion
 from mi_observer.app.review.panel import Panel
-from mi_observer.app.widgets import Notice, choice, column, fill, label, row
+from mi_observer.app.widgets import Notice, button, choice, column, fill, label, row, scrolling
+from mi_observer.observer_core.agreement.comparison import Comparison
+from mi_observer.observer_core.agreement.sessions import CodedSession, told_apart
+from mi_observer.observer_core.agreement.work import coders_in, people_in
 from mi_observer.observer_core.application.reviewing import Review
-from mi_observer.observer_core.codes import ROLE_CODES
-from mi_observer.observer_core.review.agreement import MODEL, Agreement, agreement, coders
-from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.review.coders import MODEL
+from mi_observer.observer_core.schemes import SCHEMES
 
-_NOTHING = "These two have coded no line in common. Choose Code blind, under More, to code without seeing any codes."
+_ALONE = "There are no two codings to compare. Choose Code blind, under More, to code without seeing any codes."
 
 
 class AgreementPanel(Panel):
     def __init__(self, review: Review, notice: Notice) -> None:
         super().__init__(review, notice)
-        self.result = Agreement({}, 0)
-        self.first, self.second = choice("Coder in the rows", {}), choice("Coder in the columns", {})
-        self.role = choice("Role", {"Therapist": "therapist", "Client": "client"})
-        self.kappa, self.detail, self.table = label(kind="heading"), label(kind="muted", wrap=True), QTableWidget()
+        self.scheme, self.confusion, self.alone = choice("Scheme", {}), Confusion(roomy=False), label(_ALONE, wrap=True)
         self.lines = self.line_list("Lines in the chosen cell", "Choose a cell to see its lines.")
-        self.lines.setMinimumHeight(50)
-        self.table.setAccessibleName("Confusion table")
-        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.table.setTabKeyNavigation(False)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.table.setStyleSheet("QHeaderView::section { padding: 1px 3px; }")
-        self.table.verticalHeader().setMinimumSectionSize(20)
-        self.table.verticalHeader().setDefaultSectionSize(22)
-        self.table.currentCellChanged.connect(self._list_cell)
-        for box in (self.first, self.second, self.role):
-            box.currentIndexChanged.connect(self.refresh)
-        who = row(self.first, self.second, self.role)
-        self.setLayout(column(who, self.kappa, self.detail, self.table, self.lines, grow=self.lines))
+        self.more = button("Counts, disagreements and consensus ›", self._open_page, "link")
+        self.scheme.currentIndexChanged.connect(self.refresh)
+        self.confusion.cell_chosen.connect(self._list_cell)
+        inside = column(row(self.scheme, self.more, None), self.alone, self.confusion, self.lines, grow=self.lines)
+        self.setLayout(column(scrolling(inside, "Agreement")))
 
     def refresh(self) -> None:
-        people = {person.id: person for person in coders(self.reviewed)}
-        names = [person.name for person in people.values()]
-        options = {p.name + f" ({p.id[:4]})" * (names.count(p.name) > 1): p.id for p in people.values()}
-        fill(self.first, options, None if self.first.count() > 1 else self.editor.author.id)
-        fill(self.second, options, self.second.currentData() or MODEL.id)
-        first, second, role = (
-            people[self.first.currentData()],
-            people[self.second.currentData()],
-            self.role.currentData(),
-        )
-        result = self.result = agreement(self.reviewed, first, second, role) if first != second else Agreement({}, 0)
-        self.kappa.setText("No kappa yet" if result.kappa is None else f"Kappa {result.kappa:.2f}")
-        self.detail.setText(
-            f"The same code on {result.same} of {result.lines} lines; {result.blind} were coded blind. "
-            f"Trained people reach about 0.3 to 0.7. Rows: {first.name}. Columns: {second.name}."
-            if result.lines
-            else _NOTHING
-        )
-        codes = ROLE_CODES[role]
-        self.table.setRowCount(len(codes))
-        self.table.setColumnCount(len(codes))
-        self.table.setHorizontalHeaderLabels(codes)
-        self.table.setVerticalHeaderLabels(codes)
-        self.table.setFixedHeight(22 * len(codes) + self.table.horizontalHeader().sizeHint().height() + 4)
-        for down, one in enumerate(codes):
-            for across, other in enumerate(codes):
-                cell = QTableWidgetItem(str(len(result.table.get((one, other), ())) or ""))
-                cell.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
-                cell.setToolTip(f"{MISC.names[one]} against {MISC.names[other].lower()}")
-                if one == other:
-                    cell.setBackground(self.palette().alternateBase())
-                self.table.setItem(down, across, cell)
-        self._list_cell()
+        reviewed, session = self.reviewed, CodedSession(self.review.session.id, self.reviewed)
+        used = [each for each in SCHEMES.values() if people_in(reviewed, each) and len(coders_in(reviewed, each)) > 1]
+        fill(self.scheme, {each.title: each.name for each in reversed(used)})
+        self.scheme.setVisible(len(used) > 1)
+        self.alone.setVisible(not used)
+        for part in (self.confusion, self.lines, self.more):
+            part.setVisible(bool(used))
+        if used:
+            scheme = SCHEMES[self.scheme.currentData()]
+            coders = told_apart(coders_in(reviewed, scheme))
+            pair = None if self.confusion.first.count() else (self.editor.author.id, MODEL.id)
+            self.confusion.show_coders(coders, scheme, lambda *two: Comparison([session], two, scheme), pair)
 
     def _list_cell(self) -> None:
-        codes, down, across = ROLE_CODES[self.role.currentData()], self.table.currentRow(), self.table.currentColumn()
-        chosen = 0 <= down < len(codes) and 0 <= across < len(codes)
-        rows = self.result.table.get((codes[down], codes[across]), []) if chosen else []
+        rows = (each.row for each in self.confusion.chosen if each.row is not None)
         self.lines.show_items((at, f"{self.where(at)}  {self.quote(at)}") for at in rows)
+
+    def _open_page(self) -> None:
+        self.page_wanted.emit(
+            "Agreement", {"session_ids": [self.review.session.id], "scheme": self.scheme.currentData()}
+        )

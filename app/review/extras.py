@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from mi_observer.app.agreement import files
 from mi_observer.app.importing.set_aside import show_set_aside
 from mi_observer.app.library import session_actions
 from mi_observer.app.library.history_form import show_history
@@ -36,6 +37,8 @@ def session_menu(view: "ReviewView") -> dict[str, Callable[[], object]]:
         "Details and consent…": lambda: session_actions.edit_details(view, workspace, view.session),
         "Who has opened or exported it…": lambda: show_history(view, workspace, view.session.id),
         "Code blind": lambda: setattr(view.editor, "blind", True),
+        "Add codes from a file…": lambda: files.add_codes(view),
+        "Export codes for CACTI…": lambda: files.export_for_cacti(view),
         "Swap therapist and client throughout": view.editor.swap_roles,
         "Bring back the live text, or an earlier analysis…": lambda: AnalysesForm(
             view, view.review, view.refresh

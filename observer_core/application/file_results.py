@@ -1,6 +1,6 @@
 """Analyse a file without saving it to the library, and write its JSON document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,9 +11,9 @@ from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.export import check_target
 from mi_observer.observer_core.formats.finding import Import
-from mi_observer.observer_core.formats.preparing import Choices
+from mi_observer.observer_core.formats.preparing import Choices, Dialogue
 from mi_observer.observer_core.formats.saved import json_bytes, saved_document
-from mi_observer.observer_core.formats.transcript import Codings
+from mi_observer.observer_core.formats.transcript import Codings, MitiCoding
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.result import with_opinions
@@ -45,6 +45,7 @@ class FileResult:
     codings: Codings
     forecasts: list[Forecast]
     evidence: list[list[Evidence]]
+    miti: Mapping[str, MitiCoding] = field(default_factory=dict)
 
 
 class FileAnalysis:
@@ -69,8 +70,9 @@ class FileAnalysis:
         adds = self.wanted.forecast or self.wanted.explain
         if adds and analysis.models.get("coder") != (coder := self._analyser.coder_name):
             analysis = analysis.warned(f"The codes came with the file. What was added is from {coder}.")
-        codings = dialogue.codings if dialogue else {}
-        return self._with_extras(analysis, saved_document(analysis, None, codings), codings)
+        read = dialogue or Dialogue((), None)
+        document = saved_document(analysis, None, read.codings, read.miti)
+        return replace(self._with_extras(analysis, document, read.codings), miti=read.miti)
 
     def _live(self, item: Import, show: Callable[[Utterance], None]) -> FileResult:
         """The extras are worked out once the sound has ended, so that they delay no code."""

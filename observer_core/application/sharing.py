@@ -10,13 +10,16 @@ from mi_observer.observer_core.application.listeners import Listeners
 from mi_observer.observer_core.application.tasks import Task, TaskQueue
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats import export
+from mi_observer.observer_core.formats.annotations import writing as annotations
 from mi_observer.observer_core.library import backup, handover
-from mi_observer.observer_core.library.exporting import for_export
+from mi_observer.observer_core.library.exporting import as_coded, for_export
 from mi_observer.observer_core.library.records import Copy
 from mi_observer.observer_core.library.restore import restore
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.library.settings import Contact
 from mi_observer.observer_core.review.entries import Span
+
+_TIMED = (".vtt", ".eaf")
 
 
 class Sharing:
@@ -30,10 +33,23 @@ class Sharing:
         """Their names, by suffix."""
         if not session.facts.analysed:
             raise ObserverError("This session is still being analysed. Export it when that has finished.")
-        return {suffix: name for suffix, name in export.FORMATS.items() if session.analysis.timed or suffix != ".vtt"}
+        formats = {**export.FORMATS, ".eaf": annotations.FORMATS[".eaf"]}
+        return {suffix: name for suffix, name in formats.items() if session.analysis.timed or suffix not in _TIMED}
 
     def export(self, session: Session, path: Path, *, overwrite: bool) -> None:
-        export.export(path, *for_export(session), overwrite=overwrite)
+        if path.suffix.lower() in annotations.FORMATS:
+            self.export_codes(session, path, overwrite=overwrite)
+        else:
+            export.export(path, *for_export(session), overwrite=overwrite)
+            self._note_export(session, path)
+
+    def export_codes(
+        self, session: Session, path: Path, coded_by: str = "", scheme: str = "", *, overwrite: bool
+    ) -> None:
+        annotations.export_codes(path, as_coded(session), coded_by, scheme, overwrite=overwrite)
+        self._note_export(session, path)
+
+    def _note_export(self, session: Session, path: Path) -> None:
         session.note_copy(Copy("export", str(path.resolve())))
         self._access.library.note("exported", session.id)
 

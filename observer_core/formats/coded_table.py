@@ -31,6 +31,9 @@ def read_coded_table(path: Path, therapist: str | None = None) -> dict[str, list
     if transcript.saved:  # of our own export, only what a person chose
         lines = zip(transcript.turns, transcript.saved.utterances, strict=True)
         codes = {turn.number: line.code for turn, line in lines if line.reviewed and line.code} | codes
+    labels = filter(None, map(read_code, codes.values()))
+    if transcript.miti and not any(code in ROLE_CODES["therapist"] for code, _ in labels):
+        raise ObserverError(f"{path.name} holds MITI codes. A table to train on needs MISC's.")
     if not codes:
         raise ObserverError(f"{path.name} holds no codes. It needs columns headed speaker, text and code.")
     sessions: dict[str, list[Turn]] = {}

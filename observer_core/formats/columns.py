@@ -94,13 +94,14 @@ def columns_named(table: Table, choice: str, name: str) -> Columns:
 def code_columns(table: Table) -> list[int]:
     """Those that hold MI codes, whoever's name heads them."""
     taken = {place for field, place in table.columns.items() if field != "code"}
-    body = table.body[:_SAMPLE]
+    body, names = table.body[:_SAMPLE], table.names
     return [
         place
         for place in range(max(map(len, body), default=0))
         if place not in taken and (values := _values(body, place)) and _mostly(values, looks_like_a_code, 0.6)
         if {value.casefold() for value in values} - {"n", "y", "q", "change", "sustain", "neutral"}
         or place == table.columns.get("code")
+        or "miti" in plain(cell(names, place))
     ]
 
 

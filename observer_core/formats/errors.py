@@ -7,6 +7,14 @@ class NotATranscript(ObserverError):
     """Empty, damaged, or another kind of file."""
 
 
+class NoWords(NotATranscript):
+    def __init__(self, name: str) -> None:
+        super().__init__(
+            f"{name} has no words, so it is no session of its own. If it has codes, add the recording first. Then "
+            'choose "Add codes from a file" in its review, or run `observer add-codes ID FILE`.'
+        )
+
+
 class OverLimit(ObserverError):
     def __init__(self, name: str, limit: str) -> None:
         super().__init__(f"{name} is over the limit of {limit} for a transcript. Split it into sessions.")

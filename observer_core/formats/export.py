@@ -61,7 +61,7 @@ def export_research(
     suffix = _suffix(path, RESEARCH_FORMATS)
     check_target(path, f"sessions{suffix}", overwrite=overwrite)
     rows = research_rows(sessions, identified=identified)
-    write(path, csv_bytes(rows) if suffix == ".csv" else _workbook({"Sessions": rows}))
+    write(path, csv_bytes(rows) if suffix == ".csv" else workbook({"Sessions": rows}))
 
 
 def check_target(path: Path, kind: str, *, overwrite: bool = True) -> None:
@@ -101,10 +101,10 @@ def csv_bytes(rows: Sequence[Sequence[Cell]]) -> bytes:
 
 def _xlsx(analysis: Analysis, details: Details) -> bytes:
     scores = list(zip(*research_rows([(analysis, details)], identified=False), strict=True))
-    return _workbook({"Utterances": utterance_rows(analysis), "Scores": [("measure", "value"), *scores]})
+    return workbook({"Utterances": utterance_rows(analysis), "Scores": [("measure", "value"), *scores]})
 
 
-def _workbook(sheets: dict[str, Sequence[Sequence[Cell]]]) -> bytes:
+def workbook(sheets: dict[str, Sequence[Sequence[Cell]]]) -> bytes:
     import xlsxwriter
 
     content = BytesIO()

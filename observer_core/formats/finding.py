@@ -11,7 +11,22 @@ from mi_observer.observer_core.formats.own import is_earlier_output
 
 # Best first: where a session comes in several forms, the earliest here is used.
 TRANSCRIPTS = (
-    *(".vtt", ".srt", ".sbv", ".docx", ".xlsx", ".csv", ".tsv", ".txt", ".text", ".md", ".rtf", ".html", ".htm"),
+    *(
+        ".eaf",
+        ".vtt",
+        ".srt",
+        ".sbv",
+        ".docx",
+        ".xlsx",
+        ".csv",
+        ".tsv",
+        ".txt",
+        ".text",
+        ".md",
+        ".rtf",
+        ".html",
+        ".htm",
+    ),
     *(".pdf", ".jsonl", ".json"),
     *(".doc", ".odt", ".pages", ".xls", ".ods", ".numbers"),  # to be refused with the cause, not passed over
 )
@@ -126,6 +141,8 @@ def _is_transcript(file: Path) -> bool:
     """Where the name does not say, text and documents are transcripts, and the rest may be sound."""
     if (suffix := file.suffix.lower()) in TRANSCRIPTS + RECORDINGS:
         return suffix in TRANSCRIPTS
+    if suffix == ".casaa":  # to be refused with the cause, and not as sound
+        return True
     try:
         with file.open("rb") as opened:
             head = opened.read(1024)

@@ -18,6 +18,10 @@ _SIGNS = {
     "result": rb'\s*\{\s*"format":\s*\d+,\s*"duration"',
     "utterances.csv": rb'(?:\xef\xbb\xbf)?"?start"?,"?end"?,"?role"?,"?text"?,"?code"?,"?substantive',
     "sessions.csv": rb'(?:\xef\xbb\xbf)?"?session"?,[^\n]*utterances_coded',
+    "study.csv": rb"session,line,coder,|session,coder,coder_kind,|file,column,type,meaning,",
+    "agreement.csv": rb"scheme,coders,kind,measure,",
+    ".eaf": rb'<\?xml[^>]*>\s*<ANNOTATION_DOCUMENT [^>]*AUTHOR="MI Observer"',
+    ".casaa": rb"SQLite format 3\0[\s\S]*MI_OBSERVER",
     "refusals.csv": rb'(?:\xef\xbb\xbf)?"file","kind","cause"',
     "captions": rb"WEBVTT\n(?:\nNOTE [^\n]*\n)*"
     rb"(?:\n1\n[^\n]*\n(?:<v (?:Therapist|Client|Other)>|\[not understood\])|\Z)",
@@ -42,6 +46,8 @@ def is_earlier_output(path: Path, kind: str) -> bool:
         if kind.endswith(".xlsx"):
             with zipfile.ZipFile(path) as archive, archive.open("xl/workbook.xml") as sheets:
                 names = re.findall(rb'<sheet name="([^"]*)"', sheets.read(_HEAD))
+            if kind == "agreement.xlsx":
+                return names[:1] == [b"Coefficients"] and names[-1] == b"Method"
             return names == ([b"Sessions"] if kind == "sessions.xlsx" else [b"Utterances", b"Scores"])
         with path.open("rb") as file:
             head = file.read(_HEAD)

@@ -8,13 +8,14 @@ from typing import Literal
 from mi_observer.observer_core.codes import ROLE_CODES, Role
 from mi_observer.observer_core.coding.coded import utterances_from_turns
 from mi_observer.observer_core.dialogue import Account, Analysis, Turn, Unheard, Utterance, words_by_turn
+from mi_observer.observer_core.formats.codings import chosen_in_miti, read_codings, with_a_turn_for_each_code
 from mi_observer.observer_core.formats.errors import NeedsChoice, NotATranscript
 from mi_observer.observer_core.formats.language import check_english
 from mi_observer.observer_core.formats.roles import guess_roles, listed, looks_swapped
 from mi_observer.observer_core.formats.source import check_words
-from mi_observer.observer_core.formats.transcript import Codings, Label, Transcript, some_numbers
-from mi_observer.observer_core.formats.typed_codes import read_code
-from mi_observer.observer_core.schemes import scheme_for
+from mi_observer.observer_core.formats.transcript import Codings, MitiCoding, Transcript
+from mi_observer.observer_core.formats.typed_codes import written_code
+from mi_observer.observer_core.schemes import MITI, scheme_for
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,19 @@ class Dialogue:
     target: str = ""  # what the saved codes were given for
     target_proposed: bool = False
     scheme: str = ""  # the one that it was saved in
+    miti: Mapping[str, MitiCoding] = field(default_factory=dict)  # by coder, as `codings`, which are MISC's
+    ranking: tuple[str, ...] = ()  # of the coders, if the file says whose codes count first
+
+    @property
+    def code_columns(self) -> dict[str, Mapping[int, str]]:
+        """Everyone's codes, each under a heading."""
+        misc = {coder or "Their code": {n: code for n, (code, _) in own.items()} for coder, own in self.codings.items()}
+        miti = {f"{coder} MITI".strip(): own.codes for coder, own in self.miti.items()}
+        return misc | {heading: {n: written_code(key) for n, key in own.items()} for heading, own in miti.items()}
+
+    @property
+    def has_unnamed_coder(self) -> bool:
+        return "" in self.codings or "" in self.miti
 
     @property
     def given_target(self) -> str:
@@ -77,10 +91,11 @@ def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
         doubts.append(f"{name} holds {sessions} sessions, and the scores pool them.")
     doubts += check_english(transcript)
     roles, role_doubts = settle_roles(transcript, choices)
-    codings, unusable = _codings(transcript, roles)
-    if choices.keep_rows or codings:
-        utterances = _kept(turns, roles)
-    else:
+    if not choices.keep_rows:
+        transcript = with_a_turn_for_each_code(transcript)
+    utterances = _kept(transcript.turns, roles) if choices.keep_rows or transcript.codes or transcript.miti else []
+    codings, miti, unusable = read_codings(transcript, utterances) if utterances else ({}, {}, [])
+    if not (choices.keep_rows or codings or miti):
         utterances = utterances_from_turns([replace(turn, text=_tidy(turn.text)) for turn in turns], roles)
     return Dialogue(
         tuple(
@@ -91,6 +106,8 @@ def prepare(transcript: Transcript, choices: Choices | None = None) -> Dialogue:
         codings,
         needs_aligning=transcript.by_the_clock or not transcript.timed,
         set_aside=transcript.set_aside,
+        scheme=MITI.name * bool(miti),
+        miti=miti,
     )
 
 
@@ -144,7 +161,8 @@ def _restored(transcript: Transcript, saved: Analysis, choices: Choices) -> Dial
     roles: Mapping[str, Role] = {line.speaker: line.role for line in lines}
     if choices.therapist or choices.client or choices.roles:
         roles, doubts = settle_roles(transcript, replace(choices, keep_rows=True))
-    codings, unusable = _codings(transcript, roles)
+    as_cast = [replace(line, role=roles[line.speaker]) for line in lines]
+    codings, miti, unusable = read_codings(transcript, as_cast)
     for line in lines:
         if line.reviewed and line.code and line.code in ROLE_CODES[roles[line.speaker]]:
             codings.setdefault(line.coded_by, {})[line.id] = (line.code, line.substantive)
@@ -169,6 +187,8 @@ def _restored(transcript: Transcript, saved: Analysis, choices: Choices) -> Dial
         saved.target,
         saved.target_proposed,
         saved.scheme,
+        chosen_in_miti(as_cast, miti),
+        transcript.ranking,
     )
 
 
@@ -183,26 +203,3 @@ def _kept(turns: Sequence[Turn], roles: Mapping[str, Role]) -> list[Utterance]:
         utterances.append(Utterance(number, turn.speaker, roles[turn.speaker], turn.text, start, end, tuple(words)))
         offset += len(turn.text) + 1
     return utterances
-
-
-def _codings(transcript: Transcript, roles: Mapping[str, Role]) -> tuple[dict[str, dict[int, Label]], list[str]]:
-    """With a warning of codes that fit no turn. A row gives several turns if someone cuts in."""
-    places: dict[int, list[int]] = {}
-    for index, turn in enumerate(transcript.turns):
-        places.setdefault(turn.number, []).append(index)
-    codings: dict[str, dict[int, Label]] = {}
-    unusable = []
-    for coder, codes in transcript.codes.items():
-        for number, typed in codes.items():
-            label = read_code(typed)
-            fitting = [
-                i
-                for i in places.get(number, ())
-                if label and label[0] in ROLE_CODES[roles[transcript.turns[i].speaker]]
-            ]
-            if label and fitting:
-                codings.setdefault(coder, {})[fitting[0]] = label
-            else:
-                unusable.append(number)
-    doubt = f"Left out the code in row {some_numbers(unusable)}: it is not one of that speaker's MI codes."
-    return codings, [doubt] * bool(unusable)

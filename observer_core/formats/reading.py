@@ -7,6 +7,7 @@ from mi_observer.observer_core.formats.blocks.captions import caption_content, h
 from mi_observer.observer_core.formats.blocks.documents import lines_of
 from mi_observer.observer_core.formats.blocks.kinds import content_of
 from mi_observer.observer_core.formats.columns import columns_named
+from mi_observer.observer_core.formats.long_tables import long_table_transcript
 from mi_observer.observer_core.formats.restoring import own_table_transcript
 from mi_observer.observer_core.formats.source import read_bytes
 from mi_observer.observer_core.formats.tables import table_transcript
@@ -48,7 +49,8 @@ def _from_sheets(tables: list[Table], name: str, *, is_text: bool) -> Transcript
     if all(sum(bool(cell.strip()) for cell in row) <= 1 for row in table.cells):  # text pasted into one column
         lines = Content(lines_of("\n".join("".join(row) for row in table.cells)), aside=table.outside)
         return turns_of_content(caption_content(lines, name) if has_captions(lines.blocks) else lines, name)
-    transcript = own_table_transcript(table, name, is_guarded=is_text) or table_transcript(table, name)
+    own = own_table_transcript(table, name, is_guarded=is_text)
+    transcript = own or long_table_transcript(table, name) or table_transcript(table, name)
     if len(dialogues) > 1:
         return transcript.warned(f"Only the first sheet of dialogue in {name} was read. Save the others on their own.")
     return transcript

@@ -18,11 +18,12 @@ from mi_observer.observer_core.formats.saved import FLAGS, FORMULA, ModelOutput,
 from mi_observer.observer_core.formats.source import check_lines, check_words
 from mi_observer.observer_core.formats.tables import persons_codes
 from mi_observer.observer_core.formats.times import parse_span
-from mi_observer.observer_core.formats.transcript import Table, Transcript, some_numbers
-from mi_observer.observer_core.formats.typed_codes import read_code
+from mi_observer.observer_core.formats.transcript import MitiCoding, Table, Transcript, some_numbers
+from mi_observer.observer_core.formats.typed_codes import read_code, read_miti
 from mi_observer.observer_core.result import FORMAT
-from mi_observer.observer_core.schemes import scheme_for
+from mi_observer.observer_core.schemes import MITI, scheme_for
 from mi_observer.observer_core.schemes.misc import ADHERENT
+from mi_observer.observer_core.schemes.scheme import NO_CODE
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, msgspec.MsgspecError)
 _CUE = re.compile(rf"^(?:{CAPTION_NOTE}(.*)\n\n)?\d+\n(.* --> .*)\n(?:<v (\w+)>(.*)</v>|(.*))\n*", re.MULTILINE)
@@ -47,12 +48,17 @@ def json_transcript(document: Any, name: str) -> Transcript:
             analysis = replace(analysis, target=str(target["text"]), target_proposed=bool(target["proposed"]))
         analysis = replace(analysis, scheme=scheme_for(str(document.get("scheme")), lines).name)
         codes: dict[str, dict[int, str]] = {}
+        keys: dict[str, dict[int, str]] = {}
         for number, entry in enumerate(entries, 1):
+            for coder, code in entry.get("person_miti", {}).items():
+                keys.setdefault(coder, {})[number] = str(code)
             for coder, code in entry.get("person_codes", {"": entry.get("person_code")}).items():
                 if code:
                     codes.setdefault(coder, {})[number] = str(code)
         set_aside = msgspec.convert(document.get("set_aside", {}), Account)
-        return replace(_transcript(analysis, name, range(1, len(lines) + 1)), codes=codes, set_aside=set_aside)
+        miti = {coder: MitiCoding(typed, is_explicit=True) for coder, typed in keys.items()}
+        transcript = _transcript(analysis, name, range(1, len(lines) + 1))
+        return replace(transcript, codes=codes, miti=miti, set_aside=set_aside)
     except _MALFORMED as error:
         raise NotATranscript(f"{name} is not a whole result from MI Observer. Export it again.") from error
 
@@ -91,10 +97,10 @@ def own_table_transcript(table: Table, name: str, *, is_guarded: bool) -> Transc
         analysis = _analysis(list(entries.values()), gaps.values(), name, "read from an exported table")
     except _MALFORMED:
         return None
-    codes, doubts = persons_codes(table, list(entries))
+    codes, miti, doubts = persons_codes(table, list(entries))
     if mistyped := [number for number, entry in entries.items() if entry["mistyped"]]:
         doubts.append(f"Left out the code in row {some_numbers(mistyped)}: it is not one of that speaker's MI codes.")
-    transcript = replace(_transcript(analysis.warned(*doubts), name, list(entries)), codes=codes, unit="row")
+    transcript = replace(_transcript(analysis.warned(*doubts), name, list(entries)), codes=codes, miti=miti, unit="row")
     if "substantive" in headings and all(line.code or line.role == "other" for line in analysis.utterances):
         return transcript
     return replace(transcript, saved=analysis.warned(*doubts, _CODED_AGAIN), is_coded=False)
@@ -118,9 +124,10 @@ def _entry(row: Mapping[str, str], is_guarded: bool) -> dict[str, Any]:
     label = found if (found := read_code(typed)) and found[0] in ROLE_CODES[role] else None
     entry: dict[str, Any] = {
         **{heading: number(heading) for heading in ("start", "end", "speaking_time")},
-        **{heading: flag(heading) for heading in (*FLAGS, "scored")},
+        **{heading: flag(heading) for heading in (*FLAGS, "scored", "miti_reviewed")},
         **{"role": role, "text": words("text"), "coded_by": words("coded_by"), "probabilities": chances},
         "model_output": json.loads(row.get("model_output") or "{}") if chances else {},
+        "miti": row.get("miti", "").strip(),
         "mistyped": bool(typed) and not label,
     }
     # Our exports write only the eleven codes, so any other spelling was typed by someone.
@@ -129,7 +136,8 @@ def _entry(row: Mapping[str, str], is_guarded: bool) -> dict[str, Any]:
         substantive = entry["substantive"] if label[1] is None else label[1]
         unsure = entry["reviewed"] and entry["unsure"]
         return entry | {"code": label[0], "substantive": substantive, "reviewed": True, "unsure": unsure}
-    return entry | {"code": modelled if chances and modelled in chances else None, "reviewed": False, "coded_by": ""}
+    coder = entry["coded_by"] if entry["miti_reviewed"] else ""
+    return entry | {"code": modelled if chances and modelled in chances else None, "reviewed": False, "coded_by": coder}
 
 
 def _analysis(entries: list[dict[str, Any]], gaps: Iterable[Mapping[str, Any]], name: str, coder: str) -> Analysis:
@@ -160,6 +168,8 @@ def _utterances(entries: list[dict[str, Any]], timed: bool, name: str) -> tuple[
             coded_by=entry.get("coded_by", "").encode().decode(),
             scored=entry.get("scored") is not False,
         )
+        if entry.get("miti_reviewed") and role == "therapist" and (key := read_miti(entry["miti"] or NO_CODE)):
+            line = MITI.with_key(line, key)
         output = msgspec.convert(entry.get("model_output", {}), ModelOutput)
         lines.append(replace(line, by_scheme=output.by_scheme, follows=output.follows, impressions=output.impressions))
         offset += len(text) + 1

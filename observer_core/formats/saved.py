@@ -12,9 +12,10 @@ import msgspec
 from mi_observer.observer_core.codes import CODES
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD, lines_and_gaps
-from mi_observer.observer_core.formats.transcript import Codings
+from mi_observer.observer_core.formats.transcript import Codings, MitiCoding
+from mi_observer.observer_core.formats.typed_codes import written_code
 from mi_observer.observer_core.result import seconds, to_document
-from mi_observer.observer_core.schemes import REFINEMENTS
+from mi_observer.observer_core.schemes import MITI, REFINEMENTS
 
 Cell = str | float | bool | None
 FLAGS = ("substantive", "unsure", "reviewed")
@@ -23,7 +24,7 @@ HEADINGS = (
     *(f"p_{code}" for code in CODES),
     *("model_code", "coded_by"),
 )
-_IF_ANY = ("scored", *(scheme.name for scheme in REFINEMENTS), "follows", "model_output")
+_IF_ANY = ("scored", *(scheme.name for scheme in REFINEMENTS), "miti_reviewed", "follows", "model_output")
 FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 
 
@@ -39,10 +40,11 @@ def saved_document(
     analysis: Analysis,
     document: dict[str, Any] | None = None,
     codings: Codings | None = None,
+    miti: Mapping[str, MitiCoding] | None = None,
 ) -> dict[str, Any]:
     """The result's document, with what the scores need to come out the same when it is read back.
 
-    `codings` are people's codes, to stand beside the model's.
+    `codings` and `miti` are people's codes, to stand beside the model's.
     """
     document = document or to_document(analysis)
     lines = analysis.utterances
@@ -58,6 +60,10 @@ def saved_document(
         if output := msgspec.to_builtins(ModelOutput(line.by_scheme, line.follows, line.impressions)):
             entry["model_output"] = output
         entry |= {"coded_by": line.coded_by} if line.coded_by else {}
+        entry |= {"miti_reviewed": True} if MITI.is_persons(line) else {}
+        keys = {coder: each.codes[line.id] for coder, each in (miti or {}).items() if line.id in each.codes}
+        if keys and keys != {line.coded_by: line.chosen.get(MITI.name)}:
+            entry["person_miti"] = {coder: written_code(key) for coder, key in keys.items()}
         entry |= {"scored": line.scored} if partly_scored else {}
         codes = {coder: coding[line.id][0] for coder, coding in beside.items() if line.id in coding}
         entry |= {"person_code": codes.get(next(iter(beside)))} if beside else {}

@@ -15,6 +15,7 @@ from mi_observer.observer_core.formats.times import in_true_units, parse_span, p
 from mi_observer.observer_core.formats.transcript import (
     Block,
     Content,
+    MitiCoding,
     Table,
     Transcript,
     account_of,
@@ -23,12 +24,13 @@ from mi_observer.observer_core.formats.transcript import (
 )
 from mi_observer.observer_core.formats.turns.building import turns_of_content
 from mi_observer.observer_core.formats.turns.notes import DETAIL
+from mi_observer.observer_core.formats.typed_codes import are_miti
 
 _DITTO = re.compile(r"\W*(?:cont(?:['’]?d|inued)?|ditto)?\W*", re.IGNORECASE)
 _SUM = re.compile(r"(?i)(?:totals?|sum|count|mean|average):?")
 _COUNTED = re.compile(r"([^\W\d]{1,9}) ?\d+")
 _NO_NAME = re.compile(
-    r"(?i)\b(?:misc(?: ?2\.?\d)?|miti|mi|behaviou?r|cod(?:es?|ing)|labels?"
+    r"(?i)\b(?:misc(?: ?2\.?\d)?|miti(?: ?4(?:\.\d){0,2})?|mi|behaviou?r|cod(?:es?|ing)|labels?"
     r"|therapist|counsell?or|client|patient)(?:['’]s)?\b"
 )
 _MODELS = re.compile(r"(?i)\b(?:model|predict\w*|pred|auto\w*|machine|ai|llm|gpt\w*|observer)\b")
@@ -41,12 +43,12 @@ def table_transcript(table: Table, name: str) -> Transcript:
     speakers = [block.speaker for block in content.blocks]
     names = one_name_each(speakers)
     rows = tuple(Turn(names[b.speaker], b.text, b.start, b.end, b.number) for b in content.blocks)
-    codes, doubts = persons_codes(table, [row.number for row in rows])
+    codes, miti, doubts = persons_codes(table, [row.number for row in rows])
     sessions, session = {}, ""
     for row in rows if "session" in table.columns else ():
         sessions[row.number] = session = cell(table.cells[row.number - 1], table.columns["session"]).strip() or session
     read = turns_of_content(content, name)
-    read = replace(read, warnings=(*read.warnings, *doubts), table=table, codes=codes, sessions=sessions)
+    read = replace(read, warnings=(*read.warnings, *doubts), table=table, codes=codes, miti=miti, sessions=sessions)
     if read.speakers and not any(speakers):  # the speakers are in the text
         return read
     warnings = (*content.warnings, *doubts)
@@ -54,24 +56,36 @@ def table_transcript(table: Table, name: str) -> Transcript:
     return replace(read, as_written=with_whole_times(as_written))
 
 
-def persons_codes(table: Table, numbers: Sequence[int]) -> tuple[dict[str, dict[int, str]], list[str]]:
-    """By coder and row, and any warnings. Columns such as "Therapist code" and "Client code" are one coder's."""
+def persons_codes(
+    table: Table, numbers: Sequence[int]
+) -> tuple[dict[str, dict[int, str]], dict[str, MitiCoding], list[str]]:
+    """MISC's and MITI's by coder, and any warnings. "Therapist code" and "Client code" are one coder's columns."""
     chosen = table.columns.get("code")
-    codes: dict[str, dict[int, str]] = {}
+    misc: dict[str, dict[int, str]] = {}
+    miti: dict[str, dict[int, str]] = {}
     doubts, headings = [], table.names
     for place in () if chosen is None else dict.fromkeys([chosen, *code_columns(table)]):
         heading = "" if table.header is None else cell(headings, place).replace("_", " ")
         if is_own_table(table) and cell(headings, place).casefold() in NOT_A_PERSONS:
             continue
-        if _MODELS.search(heading):
+        if is_a_models(heading):
             doubts.append(f"Column {place + 1} is headed as a model's codes, so they were not taken for a person's.")
             continue
         own = {number: code for number in numbers if has_words(code := cell(table.cells[number - 1], place).strip())}
-        coder = " ".join(_NO_NAME.sub("", heading).split()).strip("-:()[] ")
+        coder, codes = coder_in(heading), miti if are_miti(own.values(), heading) else misc
         if not codes.get(coder, {}).keys().isdisjoint(own):
             coder = f"{heading} (column {place + 1})".strip()
-        codes[coder] = codes.get(coder, {}) | own
-    return {coder: own for coder, own in codes.items() if own}, doubts
+        if own:
+            codes[coder] = codes.get(coder, {}) | own
+    return misc, {coder: MitiCoding(own) for coder, own in miti.items()}, doubts
+
+
+def coder_in(heading: str) -> str:
+    return " ".join(_NO_NAME.sub("", heading).split()).strip("-:,()[] ")
+
+
+def is_a_models(heading: str) -> bool:
+    return _MODELS.search(heading) is not None
 
 
 def _content(table: Table, name: str) -> Content:

@@ -63,6 +63,19 @@ class Table:
 
 
 @dataclass(frozen=True)
+class MitiCoding:
+    """One person's. In a `Transcript` it goes by row, with codes as typed; in a `Dialogue`, by utterance id and key."""
+
+    codes: Mapping[int, str] = field(default_factory=dict)
+    ratings: Mapping[str, int] = field(default_factory=dict)
+    sample: Sequence[int] = ()  # empty for the whole session
+    target: str = ""
+    floor: Mapping[int, bool] = field(default_factory=dict)  # whether a short sound ends the volley, if they said
+    is_formal: bool = False  # it was begun with a sample and a target, and finished
+    is_explicit: bool = False  # it marks the lines that earn no code, so a blank means that a line was not coded
+
+
+@dataclass(frozen=True)
 class Transcript:
     name: str
     turns: tuple[Turn, ...]  # every turn has both its times, or none has any
@@ -74,6 +87,8 @@ class Transcript:
     table: Table | None = None
     as_written: "Transcript | None" = None  # a table's rows, with nothing taken out
     codes: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # by coder, then by row, as they were typed
+    miti: Mapping[str, MitiCoding] = field(default_factory=dict)  # by coder; `codes` are MISC's
+    ranking: tuple[str, ...] = ()  # of the coders, if the file says whose codes count first
     sessions: Mapping[int, str] = field(default_factory=dict)  # by row
     saved: Analysis | None = None  # for our own exports: the result that they hold, one utterance for each turn
     is_coded: bool = False  # `saved` has all that the model said

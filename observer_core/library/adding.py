@@ -19,7 +19,7 @@ from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, m
 from mi_observer.observer_core.library.analyses import AnalysisRecord, words_digest
 from mi_observer.observer_core.library.chunks import silenced
 from mi_observer.observer_core.library.errors import WordsExpired
-from mi_observer.observer_core.library.imported_codes import as_modelled, code_entries, left_out_entries, places_of
+from mi_observer.observer_core.library.imported_codes import as_modelled, coding_entries, left_out_entries, places_of
 from mi_observer.observer_core.library.library import Library, new_facts
 from mi_observer.observer_core.library.records import SessionDetails, encode
 from mi_observer.observer_core.library.session import Session
@@ -134,7 +134,7 @@ def _join(session: Session, addition: Addition, dialogue: Dialogue) -> list[str]
     for lines in ([line.said for line in session.reviewed.lines], session.analysis.utterances):
         if (places := places_of(dialogue.utterances, lines)) is not None:
             added = _add_codings(session, addition, places)
-            lost = sum(row not in places for coding in dialogue.codings.values() for row in coding)
+            lost = sum(row not in places for coding in dialogue.code_columns.values() for row in coding)
             return [f"codes added: {added}"] * bool(added) + [f"codes whose lines are gone: {lost}"] * bool(lost)
     raise ObserverError(
         f"{already}, with other roles. Swap them in its review, under Session, or delete it and add it again."
@@ -142,10 +142,8 @@ def _join(session: Session, addition: Addition, dialogue: Dialogue) -> list[str]
 
 
 def _add_codings(session: Session, addition: Addition, places: Mapping[int, Utterance]) -> int:
-    entries, given = [], " ".join(addition.coded_by.split())
-    for name, coding in addition.dialogue.codings.items() if addition.dialogue else ():
-        coder = name or given or addition.item.name
-        entries += code_entries(session.reviewed, places, coding, coder, named=coder == given)
+    assert addition.dialogue
+    entries = coding_entries(session.reviewed, places, addition.dialogue, addition.coded_by, addition.item.name)
     session.add_step(entries)
     return len(entries)
 

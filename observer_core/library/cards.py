@@ -6,10 +6,12 @@ import sys
 from functools import cache
 from pathlib import Path
 
+from mi_observer.observer_core.agreement.work import people_in
 from mi_observer.observer_core.library.records import Card
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.measures import figures
 from mi_observer.observer_core.review.quoting import UNSPACED
+from mi_observer.observer_core.schemes import SCHEMES
 
 _WORD = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
 _SCORING_CODE = ("*.py", "coding/*.py", "library/*.py", "review/*.py", "schemes/*.py", "scores/**/*.py")
@@ -28,6 +30,7 @@ def card_of(session: Session) -> Card:
         reviewed_share=reviewed.reviewed_share,
         goal=reviewed.goal,
         misfits=len(reviewed.misfits),
+        coders={name: people for name, scheme in SCHEMES.items() if (people := people_in(reviewed, scheme))},
         unsent=bool(session.unsent),
     )
 

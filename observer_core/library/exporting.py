@@ -3,7 +3,9 @@
 from collections import Counter
 from dataclasses import replace
 
+from mi_observer.observer_core.agreement.sessions import CodedSession
 from mi_observer.observer_core.dialogue import Analysis
+from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.details import Details, Note
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.erasing import outside
@@ -31,6 +33,16 @@ def warnings_of(session: Session) -> list[str]:
         *[f"Passages that were erased, and so are not scored: {erased}."] * bool(erased),
         *[_MISFITS.format(misfits)] * bool(misfits),
     ]
+
+
+def as_coded(session: Session) -> CodedSession:
+    """With everyone's codes side by side."""
+    session.need_sight()
+    facts, about = session.facts, session.facts.details
+    if not facts.analysed:
+        raise ObserverError(f"Session {session.id} is still being analysed. Try again when that has finished.")
+    who = about.client, about.clinician
+    return CodedSession(session.id, session.reviewed, *who, about.date, about.kind, about.target, facts.words_expired)
 
 
 def for_export(session: Session) -> tuple[Analysis, Details]:

@@ -5,15 +5,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import count, groupby
 
+from msgspec import structs
+
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.dialogue import Utterance, Word
 from mi_observer.observer_core.formats.matching import matching_runs
-from mi_observer.observer_core.formats.transcript import Label
+from mi_observer.observer_core.formats.preparing import Dialogue
+from mi_observer.observer_core.formats.transcript import Label, MitiCoding
 from mi_observer.observer_core.review.coders import imported_person
-from mi_observer.observer_core.review.entries import Entry
+from mi_observer.observer_core.review.entries import ON_A_LINE, Entry, Person, plain_name
 from mi_observer.observer_core.review.recut import spelling, words_of
 from mi_observer.observer_core.review.reviewed import Reviewed
+
+_NOBODY = Person("", "")
+_FRAME = {"coding", "finished"}  # a sample comes back cut to whole lines
 
 
 def places_of(rows: Sequence[Utterance], lines: Sequence[Utterance]) -> dict[int, Utterance] | None:
@@ -30,23 +36,69 @@ def places_of(rows: Sequence[Utterance], lines: Sequence[Utterance]) -> dict[int
     return {row: _as_a_line(pairs) for row, pairs in found.items()}
 
 
-def code_entries(
-    reviewed: Reviewed, places: Mapping[int, Utterance], coding: Mapping[int, Label], name: str, *, named: bool
+def coding_entries(
+    reviewed: Reviewed, places: Mapping[int, Utterance], dialogue: Dialogue, coded_by: str, file_name: str
 ) -> list[Entry]:
-    """Those that the session lacks. Unless the user `named` the coder, other codes mean another person."""
-    labels = {(line.start, line.end, line.speaker): coding[row] for row, line in places.items() if row in coding}
-    wanted = {where: (code, None if kind is None else float(kind)) for where, (code, kind) in labels.items()}
+    """Those that the session lacks. Codes that name nobody are `coded_by`'s, or else go by the file's name."""
+    entries, given = [], " ".join(coded_by.split())
+    for name in dict.fromkeys([*dialogue.ranking, *dialogue.codings, *dialogue.miti]):
+        coder = name or given or file_name
+        wanted = [*_wanted(places, dialogue.codings.get(name, {}), dialogue.miti.get(name, MitiCoding()))]
+        entries += _lacking(reviewed, wanted, coder, named=coder == given)
+    return entries
+
+
+def _wanted(places: Mapping[int, Utterance], misc: Mapping[int, Label], miti: MitiCoding) -> Iterator[Entry]:
+    """As yet nobody's."""
+    for row, line in places.items():
+        where = _NOBODY, 0, line.start, line.end, line.speaker
+        if row in misc:
+            code, kind = misc[row]
+            yield Entry("code", *where, code, number=None if kind is None else float(kind))
+        if row in miti.codes:
+            yield Entry("miti", *where, miti.codes[row])
+        if row in miti.floor:
+            yield Entry("floor", *where, number=float(miti.floor[row]))
+    for name, rating in miti.ratings.items():
+        yield Entry("global", _NOBODY, 0, choice=name, number=float(rating))
+    sampled = [places[row] for row in miti.sample if row in places]
+    if sampled or miti.is_formal:
+        span = (min(line.start for line in sampled), max(line.end for line in sampled)) if sampled else (0, 0)
+        yield Entry("coding", _NOBODY, 0, *span, choice="chosen" if sampled else "whole", text=miti.target)
+        yield Entry("finished", _NOBODY, 0, number=1.0)
+
+
+def _lacking(reviewed: Reviewed, wanted: Sequence[Entry], name: str, *, named: bool) -> list[Entry]:
+    """Unless the user `named` the coder, other codes mean another person."""
+
+    def held_by(person: Person) -> dict[object, Entry]:
+        kinds = {entry.kind for entry in wanted}
+        return {_slot(entry): entry for kind in kinds for entry in reviewed.of(kind) if entry.author.id == person.id}
+
+    def new_to(held: Mapping[object, Entry]) -> list[Entry]:
+        return [each for each in wanted if _slot(each) not in held or _value(held[_slot(each)]) != _value(each)]
+
+    if not wanted:
+        return []
+    for person in reviewed.coders.people:  # their own work, back from an export
+        if plain_name(person.name) == plain_name(name) and not {e.kind for e in new_to(held_by(person))} - _FRAME:
+            return []
     for number in count(1):
-        author = imported_person(name if number == 1 else f"{name} ({number})")
-        held = {(*entry.span, entry.speaker): entry for entry in reviewed.of("code") if entry.author.id == author.id}
-        known = {where: (entry.choice, entry.number) for where, entry in held.items()}
-        if named or not held or wanted.items() <= known.items():
+        held = held_by(author := imported_person(name if number == 1 else f"{name} ({number})"))
+        if named or not held or not new_to(held):
             break
-    return [
-        Entry("code", author, 0, *where, code, number=kind, replaces=(held[where].id,) if where in held else ())
-        for where, (code, kind) in wanted.items()
-        if known.get(where) != (code, kind)
-    ]
+    replaced = {slot: (entry.id,) for slot, entry in held.items() if entry.kind in ON_A_LINE}
+    return [structs.replace(each, author=author, replaces=replaced.get(_slot(each), ())) for each in new_to(held)]
+
+
+def _slot(entry: Entry) -> object:
+    if entry.kind in ON_A_LINE:
+        return entry.kind, entry.span, entry.speaker
+    return entry.kind, entry.choice * (entry.kind == "global")
+
+
+def _value(entry: Entry) -> object:
+    return entry.choice, entry.number, entry.span
 
 
 def left_out_entries(lines: Sequence[Utterance], name: str) -> Iterator[Entry]:
@@ -60,8 +112,9 @@ def left_out_entries(lines: Sequence[Utterance], name: str) -> Iterator[Entry]:
 def as_modelled(line: Utterance) -> Utterance:
     """In one of our own exports, what a person did goes to the log."""
     line = replace(line, scored=True, coded_by="")
-    if not line.reviewed:
+    if not (line.reviewed or line.chosen):
         return line
+    line = replace(line, chosen={}, narrowed_to=())
     code = max(line.probabilities, key=line.probabilities.__getitem__, default=None)
     return replace(line, code=code, reviewed=False, substantive=line.substantive if code == line.code else None)
 

@@ -7,7 +7,7 @@ from msgspec import Struct, field, json
 
 from mi_observer.observer_core.audio.recording import Gap
 from mi_observer.observer_core.library.errors import MadeByNewer
-from mi_observer.observer_core.review.entries import Entry, Span, now
+from mi_observer.observer_core.review.entries import Entry, Person, Span, now
 from mi_observer.observer_core.review.measures import Figure
 from mi_observer.observer_core.schemes import MISC
 
@@ -91,6 +91,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     misfits: int = 0  # judgements that await a decision
     unsent: bool = False  # someone else's session, with work on it that has not gone back
     blind: bool = False  # the library's owner is coding it blind, so it has no figures
+    coders: dict[str, list[Person]] = {}  # by scheme: the people who have coded or rated it
     problem: str = ""  # why the file will not open
 
 

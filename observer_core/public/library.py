@@ -12,10 +12,12 @@ from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.public.calls import File
 from mi_observer.observer_core.public.sessions import SessionCalls
+from mi_observer.observer_core.public.studies import StudyCalls
 
 
 class OpenLibrary(
     SessionCalls,
+    StudyCalls,
 ):
     """The library, unlocked. Use it on the thread that opened it, and only inside the `with` block."""
 

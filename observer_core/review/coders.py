@@ -25,6 +25,10 @@ def imported_person(name: str) -> Person:
     return Person(_IMPORTED + plain_name(name), name)
 
 
+def is_imported(person: Person) -> bool:
+    return person.id.startswith(_IMPORTED)
+
+
 def mark_of(person: Person) -> str:
     """The start of the check that they read out when pairing."""
     return "imported" if person.id.startswith(_IMPORTED) else person.id[:4].upper()

@@ -5,8 +5,9 @@ import pytest
 from library.made_up import SECOND, FakeModels, add_text, codes, details, everything_inside, finish, texts, tone
 from live.driving import write_wav
 
+from mi_observer.observer_core.agreement.work import coders_in
 from mi_observer.observer_core.library.editor import Editor
-from mi_observer.observer_core.review.agreement import coders
+from mi_observer.observer_core.schemes import MISC
 
 TURNS = [("Therapist", "Thanks for coming. What brings you here?"), ("Client", "My brother Bartholomew. He worries.")]
 TYPED = "\n".join(f"{who}: {text}" for who, text in TURNS)
@@ -19,7 +20,7 @@ def table(*labels):
 def test_two_coders_files_with_one_name_stay_two_coders(library, tmp_path):
     for labels in (("QUO", "FN"), ("QUC", "FN"), ("QUO", "FN"), ("QUC", "FN")):
         session = add_text(library, tmp_path / "codes.csv", table(*labels)).session
-    first, second, _ = coders(session.reviewed)
+    first, second, _ = coders_in(session.reviewed, MISC)
     assert (first.name, second.name, len(session.log)) == ("codes", "codes (2)", 4)
     assert [session.reviewed.lines[0].code_by(each.id).choice for each in (first, second)] == ["QUO", "QUC"]
 
@@ -27,7 +28,7 @@ def test_two_coders_files_with_one_name_stay_two_coders(library, tmp_path):
 def test_a_named_coders_later_table_brings_their_codes_up_to_date(library, tmp_path):
     for label in ("QUO", "QUC"):
         session = add_text(library, tmp_path / "codes.csv", table(label, "FN"), coded_by="Ann").session
-    assert codes(session) == ["QUC", "FN"] and len(coders(session.reviewed)) == 2
+    assert codes(session) == ["QUC", "FN"] and len(coders_in(session.reviewed, MISC)) == 2
 
 
 @pytest.mark.parametrize("timed", [False, True])

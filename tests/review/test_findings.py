@@ -5,14 +5,11 @@ import numpy as np
 import pytest
 from library.made_up import MODELS, SECOND, analysis, record
 from msgspec import structs
-from sklearn.metrics import cohen_kappa_score
 
 from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.trends import standing_goal, trend
-from mi_observer.observer_core.review.agreement import MODEL, agreement
 from mi_observer.observer_core.review.check_first import check_first
-from mi_observer.observer_core.review.entries import Person
 from mi_observer.observer_core.review.goals import goal_outcome
 from mi_observer.observer_core.review.measures import MEASURES, figures
 from mi_observer.observer_core.review.moments import moments
@@ -41,23 +38,6 @@ def test_check_first_weighs_doubt_by_its_effect_on_the_scores():
     lines[5] = replace(lines[5], text="So you drink alone?")
     reviewed = Reviewed(replace(analysis(), utterances=tuple(lines)), ())
     assert [doubt.row for doubt in check_first(reviewed)] == [4, 5, 2]
-
-
-def test_kappa_between_any_two_coders_matches_scikit_learn(session, editor):
-    rows, sam = [0, 2, 4, 5, 7, 9, 11], Editor(session, Person("sam", "Sam"))
-    given = {
-        editor.author: ["QUO", "QUC", "RES", "QUC", "RES", "MIN", "GI"],
-        sam.author: ["QUO", "QUO", "RES", "QUC", "REC", "GI", "GI"],
-        MODEL: ["QUO", "QUC", "QUC", "QUC", "REC", "MIN", "GI"],
-    }
-    for coder in (editor, sam):
-        for row, code in zip(rows, given[coder.author], strict=True):
-            coder.set_code([row], code)
-    for first, second in [(editor.author, sam.author), (sam.author, MODEL), (MODEL, editor.author)]:
-        found = agreement(session.reviewed, first, second, "therapist")
-        assert found.kappa == pytest.approx(cohen_kappa_score(given[first], given[second]))
-    assert found.table["QUC", "RES"] == [4]
-    assert agreement(session.reviewed, sam.author, MODEL, "client").kappa is None
 
 
 def test_a_goal_applies_to_that_clinicians_later_sessions(library, session, editor):

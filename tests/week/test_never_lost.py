@@ -207,7 +207,7 @@ def test_a_dropped_coded_table_and_its_recording_become_one_session(desk, qtbot,
     qtbot.waitUntil(lambda: states(window) == ["Ready"], timeout=PATIENCE)
     page(window, "Sessions").buttons["Open"].click()
     agreement = tab(window, window.review.agreement)
-    assert (agreement.first.currentText(), agreement.kappa.text()) == ("Ann", "Kappa 1.00")
+    assert (agreement.confusion.first.currentText(), agreement.confusion.kappa.text()) == ("Ann", "Kappa 1.00")
     assert window.review.session.sound.length == 24 * SECOND
 
 

@@ -130,8 +130,8 @@ def test_the_week(desk, qtbot, tmp_path, monkeypatch, capfd):
     press(sam, 0, *"423334121")
     review.finish_blind.click()
     settle(sam)
-    assert (review.agreement.result.lines, review.agreement.result.blind) == (5, 5)
-    assert review.agreement.kappa.text() == "Kappa 0.69"
+    assert (review.agreement.confusion.result.lines, review.agreement.confusion.result.blind) == (5, 5)
+    assert review.agreement.confusion.kappa.text() == "Kappa 0.69"
     assert any("Pinned by Tess" in item for item in items(tab(sam, review.moments).lines))
     tab(sam, review.comments).lines.setCurrentRow(0)
     type_and_enter(review.comments.reply, "A little. Ask permission first.")

@@ -2,6 +2,9 @@
 
 import re
 
+from mi_observer.observer_core.formats.annotations.cacti import is_casaa
+from mi_observer.observer_core.formats.annotations.elan import eaf_transcript
+from mi_observer.observer_core.formats.annotations.tiers import is_eaf
 from mi_observer.observer_core.formats.blocks.captions import caption_content, has_captions
 from mi_observer.observer_core.formats.blocks.documents import lines_of, main_table, rich_text, without_cells
 from mi_observer.observer_core.formats.blocks.pdf import pdf_content
@@ -9,7 +12,7 @@ from mi_observer.observer_core.formats.blocks.recognisers import parsed_json, re
 from mi_observer.observer_core.formats.blocks.sheets import sheet_tables, text_table
 from mi_observer.observer_core.formats.blocks.web_page import web_page_content
 from mi_observer.observer_core.formats.blocks.word import word_content
-from mi_observer.observer_core.formats.errors import NotATranscript
+from mi_observer.observer_core.formats.errors import NotATranscript, NoWords
 from mi_observer.observer_core.formats.own import REPORT_TITLE, is_result
 from mi_observer.observer_core.formats.restoring import captions_transcript, json_transcript
 from mi_observer.observer_core.formats.source import check_length, damaged_office_file, decoded, is_pdf, office_file
@@ -26,6 +29,8 @@ def content_of(content: bytes, name: str) -> Content | list[Table] | Transcript:
     """Blocks; or tables, whose columns a person may yet choose; or one of our own exports, which needs no reading."""
     if not content:
         raise NotATranscript(f"{name} is empty. Export or copy it again.")
+    if is_casaa(content, name):
+        raise NoWords(name)
     if content.startswith(_OLD_OFFICE):
         raise NotATranscript(f"{name} is an old Word or Excel file, or has a password. Save it as .docx or .xlsx.")
     if is_pdf(content):
@@ -49,6 +54,8 @@ def _text(text: str, name: str) -> Content | list[Table] | Transcript:
     if _JSON.match(top) or (name.lower().endswith(".json") and top[:1] in "[{"):
         document = parsed_json(text, name)
         return json_transcript(document, name) if is_result(document) else recogniser_content(document, name)
+    if is_eaf(top):
+        return eaf_transcript(text, name)
     if top.startswith("<") and _HTML.search(top) and "<tt " not in top:
         return _document(web_page_content(text, name), name)
     if top.startswith(("<?xml", "<tt ")):

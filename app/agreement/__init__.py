@@ -1,0 +1,1 @@
+"""The page on which coders are compared. docs/agreement.md is the reference."""
