@@ -40,6 +40,10 @@ class ModelWork(QObject):
     def download(self, token: str | None, *, files: bool = True) -> None:
         self._start(partial(self.setup.download, token=token, files=files))
 
+    def download_for_text(self) -> None:
+        self._start(self.setup.download_for_text)
+        self._success = "Typed practice is ready. Speech still needs the other models."
+
     def take(self, path: Path) -> None:
         self._start(partial(self.setup.take, path))
 

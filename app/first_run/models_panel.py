@@ -36,10 +36,11 @@ class ModelsPanel(QWidget):
         self.download_button = button("", lambda: work.download(self._token), "primary")
         self.repair_button = button("", lambda: work.download(self._token))
         self.cancel_button = button("Stop", work.cancel)
+        self.text_button = button("Only what typed practice needs", work.download_for_text, "link")
         self.take_button = button("No internet? Use a model file…", self._take, "link")
         self.save_button = button("Save for another computer…", self._save, "link")
         self._actions = self.download_button, self.repair_button, self.cancel_button
-        actions = row(*self._actions, None, self.save_button, self.take_button)
+        actions = row(*self._actions, self.text_button, None, self.save_button, self.take_button)
         actions.setSpacing(14)
         page = column(label(_ABOUT, wrap=True), self._table, actions, self.progress, self.doing, self.problem)
         page.setSpacing(12)
@@ -80,6 +81,7 @@ class ModelsPanel(QWidget):
         offered = self.download_button if inventory.download_due else self.repair_button
         for action in self._actions:
             action.setVisible(action is (self.cancel_button if step else offered))
+        self.text_button.setVisible(not step and inventory.lacks_the_coder)
         self.take_button.setVisible(not step)
         self.save_button.setVisible(not step and not any(model.essential for model in missing))
         self.progress.setVisible(bool(step))

@@ -111,8 +111,8 @@ class SayAgain(Form):
             elif self._recording.length >= _LONGEST_ANSWER:
                 self._speak()
 
-    def _heard(self, heard: Analysis) -> None:
-        if words := " ".join(line.text for line in heard.utterances):
+    def _heard(self, words: str) -> None:
+        if words:
             self.field.setText(words)
             self._code()
         else:

@@ -7,7 +7,7 @@ from mi_observer.observer_core.application.separate_process import Reporter
 from mi_observer.observer_core.downloads import store
 from mi_observer.observer_core.downloads.room import size_words
 from mi_observer.observer_core.models import bundle, gpu, setting_up
-from mi_observer.observer_core.models.catalogue import needed_models
+from mi_observer.observer_core.models.catalogue import Model, needed_models, text_models
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.voice_files import SEGMENTATION, given_token
 from mi_observer.observer_core.progress import Progress
@@ -44,6 +44,10 @@ class Inventory(NamedTuple):
         return [model for model in self.models if not model.here]
 
     @property
+    def lacks_the_coder(self) -> bool:
+        return any(model.essential and not model.name.startswith("Whisper") for model in self.missing)
+
+    @property
     def download_due(self) -> bool:
         return any(self.interrupted or not model.done_without for model in self.missing)
 
@@ -73,16 +77,23 @@ class ModelSetup(NamedTuple):
 
     def download(self, report: Reporter, token: str | None = None, *, files: bool = True) -> None:
         """Without `files`, only what a live session needs."""
-        for model in needed_models(self.options, self.device, token or given_token(), files=files):
-            if warning := setting_up.download(model, _progress(report, model.name)):
-                report(warning)
-        setting_up.prepare_coder(self.options, self.device, _progress(report))
+        self._get(needed_models(self.options, self.device, token or given_token(), files=files), report)
+
+    def download_for_text(self, report: Reporter) -> None:
+        """Only what feedback on typed replies needs."""
+        self._get(text_models(self.options), report)
 
     def take(self, path: Path, report: Reporter) -> None:
         setting_up.take_bundle(path, self.options, self.device, _progress(report))
 
     def save(self, path: Path, report: Reporter) -> None:
         bundle.export_bundle(path, self.options, _progress(report))
+
+    def _get(self, models: list[Model], report: Reporter) -> None:
+        for model in models:
+            if warning := setting_up.download(model, _progress(report, model.name)):
+                report(warning)
+        setting_up.prepare_coder(self.options, self.device, _progress(report))
 
 
 def _progress(report: Reporter, model: str | None = None) -> Progress:

@@ -9,9 +9,10 @@ from mi_observer.observer_core.application.mailbox import Mailbox
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.coding.opinions import Explanation, Forecast
 from mi_observer.observer_core.dialogue import Analysis, Utterance
+from mi_observer.observer_core.drills.reading import Cue, Reading
 from mi_observer.observer_core.engine.client import Engine
-from mi_observer.observer_core.engine.jobs import AudioJob, Job, Listener, OneRequest, TextJob
-from mi_observer.observer_core.engine.messages import ExplainLast, Failed, ForecastAfter, Update
+from mi_observer.observer_core.engine.jobs import Job, Listener, OneRequest, TextJob
+from mi_observer.observer_core.engine.messages import ExplainLast, Failed, ForecastAfter, HearReply, ReadReply, Update
 
 
 class Questions:
@@ -38,8 +39,12 @@ class Questions:
     def code(self, lines: Sequence[Utterance], then: Callable[[Analysis], object]) -> None:
         self._ask(partial(TextJob, lines, None, target=self._target()), attrgetter("result"), then)
 
-    def hear(self, recording: Recording, then: Callable[[Analysis], object]) -> None:
-        self._ask(partial(AudioJob, recording, live=True), attrgetter("result"), then)
+    def read(self, cue: Cue, reply: str, then: Callable[[Reading], object]) -> None:
+        self._ask(partial(OneRequest, ReadReply(cue, reply)), attrgetter("reading"), then)
+
+    def hear(self, recording: Recording, then: Callable[[str], object]) -> None:
+        """A few seconds of one person."""
+        self._ask(partial(OneRequest, HearReply(recording.read(0, recording.length))), attrgetter("words"), then)
 
     def withdraw(self) -> None:
         if self._job:
@@ -55,7 +60,7 @@ class Questions:
             if isinstance(update, Failed):
                 self.withdraw()
                 self._failed(update.message)
-            elif answer := answer_in(update):
+            elif (answer := answer_in(update)) is not None:
                 self.withdraw()
                 then(answer)
 

@@ -41,6 +41,11 @@ class HubModel:
     def folder(self) -> Path:
         return CACHE / "--".join(filter(None, [self.repository, (self.revision or "")[:12]])).replace("/", "--")
 
+    @property
+    def kept_as(self) -> list[str]:
+        """The files' names here, where a model's folder has no folders of its own."""
+        return [Path(name).name for name in self.files]
+
     def cached(self) -> Path | None:
         return None if self._lacking() else self.folder
 
@@ -57,7 +62,7 @@ class HubModel:
         return self.folder
 
     def _lacking(self) -> list[str]:
-        return [name for name in self.files if not (self.folder / name).is_file()]
+        return [name for name in self.files if not (self.folder / Path(name).name).is_file()]
 
 
 @contextmanager

@@ -89,7 +89,7 @@ def _look_up(model: "HubModel", name: str, token: str | None) -> _File:
         found = ask(retry_on_errors=True)
     if not (found.size and found.etag and found.commit_hash):
         raise DownloadError("Something other than huggingface.co answered. If this network has a sign-in page, use it.")
-    return _File(url(revision=found.commit_hash), found.size, found.etag, model.folder / name)
+    return _File(url(revision=found.commit_hash), found.size, found.etag, model.folder / Path(name).name)
 
 
 def _receive(file: _File, token: str | None, report: Callable[[int], None]) -> None:

@@ -10,7 +10,7 @@ from multiprocessing.process import BaseProcess
 
 from mi_observer.observer_core.downloads.store import forbid_downloads
 from mi_observer.observer_core.engine.jobs import Job
-from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, Ready, Request, Status, Update
+from mi_observer.observer_core.engine.messages import Failed, Forget, Loading, NoModels, Ready, Request, Status, Update
 from mi_observer.observer_core.log import note_failure, note_trace
 from mi_observer.observer_core.models.options import ModelOptions
 
@@ -111,7 +111,8 @@ class Engine:
             if isinstance(status, Failed):
                 status.log()
             self._on_status(status)
-            while isinstance(status, Ready) and not self._closing.is_set():
+            serves = isinstance(status, Ready) or (isinstance(status, NoModels) and status.has_coder)
+            while serves and not self._closing.is_set():
                 if not self._work(pipe, status) and pipe.poll(_IDLE_SECONDS):
                     pipe.recv()  # an idle engine says nothing, so this raises for its death
         finally:
@@ -119,7 +120,7 @@ class Engine:
             process.join()
             pipe.close()
 
-    def _work(self, pipe: Connection, ready: Ready) -> bool:
+    def _work(self, pipe: Connection, ready: Ready | NoModels) -> bool:
         """Make one request for the most urgent job that has any."""
         held = any(job.holds_the_engine for job in self._jobs)
         for job in sorted(self._jobs, key=lambda job: not job.live):
@@ -128,13 +129,13 @@ class Engine:
                 pipe.send(Forget(job.number))
                 pipe.recv()
                 return True
-            if held and job.is_long and not job.live:
+            if (held and job.is_long and not job.live) or (job.needs_all_models and isinstance(ready, NoModels)):
                 continue
             if self._advance(job, pipe, ready):
                 return True
         return False
 
-    def _advance(self, job: Job, pipe: Connection, ready: Ready) -> bool:
+    def _advance(self, job: Job, pipe: Connection, ready: Ready | NoModels) -> bool:
         """Whether the job had a request."""
         try:
             if not (request := job.next_request()):
@@ -162,7 +163,7 @@ class Engine:
         except Exception as error:
             note_failure("A job could not be told that it failed", error)
 
-    def _ask(self, pipe: Connection, request: Request, ready: Ready) -> Update | Failed:
+    def _ask(self, pipe: Connection, request: Request, ready: Ready | NoModels) -> Update | Failed:
         pipe.send(request)
         loaded = False
         while isinstance(answer := pipe.recv(), Loading):  # a larger model, for the first file

@@ -6,7 +6,7 @@ from itertools import count
 
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
-from mi_observer.observer_core.engine.messages import CodeText, Failed, Feed, Request, Update
+from mi_observer.observer_core.engine.messages import CodeText, Failed, Feed, ForTheCoder, Request, Update
 from mi_observer.observer_core.events import Retracted, apply_events
 from mi_observer.observer_core.setting import Setting
 
@@ -18,6 +18,7 @@ _MOST_AT_ONCE = 20 * SAMPLE_RATE
 class Job:
     live = False  # live jobs go first
     is_long = False  # one of its steps takes seconds
+    needs_all_models = True
 
     def __init__(self, listener: Listener) -> None:
         self.number = next(_numbers)
@@ -47,7 +48,7 @@ class Job:
 class OneRequest(Job):
     def __init__(self, request: Request, listener: Listener) -> None:
         super().__init__(listener)
-        self._request = request
+        self._request, self.needs_all_models = request, not isinstance(request, ForTheCoder)
 
     def next_request(self) -> Request | None:
         return self._request

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.opinions import Explanation, Forecast
 from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
+from mi_observer.observer_core.drills.reading import Cue, Reading
 from mi_observer.observer_core.errors import ObserverError, Unexpected
 from mi_observer.observer_core.events import Event
 from mi_observer.observer_core.log import note_trace, trace_of
@@ -43,11 +44,23 @@ class ForecastAfter:
 
 
 @dataclass(frozen=True)
+class ReadReply:
+    cue: Cue
+    reply: str
+
+
+@dataclass(frozen=True)
+class HearReply:
+    samples: Samples
+
+
+@dataclass(frozen=True)
 class Forget:
     job: int
 
 
-Request = Feed | CodeText | ExplainLast | ForecastAfter | Forget
+ForTheCoder = ExplainLast | ForecastAfter | ReadReply  # answered even while the speech models are missing
+Request = Feed | CodeText | HearReply | ForTheCoder | Forget
 
 
 @dataclass(frozen=True)
@@ -59,6 +72,8 @@ class Update:
     not_understood: tuple[Unheard, ...] = ()  # all the speech so far that gave no words
     explanation: Explanation | None = None
     forecast: Forecast | None = None
+    reading: Reading | None = None
+    words: str | None = None  # of a spoken reply
     lines_coded: int = 0  # so far, by a later pass
 
 
@@ -94,6 +109,7 @@ class NoModels:
     """The engine downloads nothing. Its jobs wait until the user has got the models."""
 
     device: str
+    has_coder: bool = False  # so it does answer what is `ForTheCoder`
 
 
 Status = Loading | Ready | Failed | NoModels

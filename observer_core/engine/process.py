@@ -1,59 +1,74 @@
 """The engine's own process. It gets samples over a pipe, holds no key, and writes no session to disk."""
 
 import signal
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from multiprocessing.connection import Connection
 
 from mi_observer.observer_core.coding.aiming import aimed_at
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.later_pass import LaterPass
-from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.downloads.errors import NotDownloaded
 from mi_observer.observer_core.engine.messages import (
     CodeText,
-    ExplainLast,
     Failed,
     Feed,
-    ForecastAfter,
     Forget,
+    HearReply,
     Loading,
     NoModels,
     Ready,
     Request,
     Update,
 )
+from mi_observer.observer_core.engine.replies import CoderAnswers
 from mi_observer.observer_core.models.gpu import device_for
-from mi_observer.observer_core.models.loading import Models, load_models
+from mi_observer.observer_core.models.likeness import load_likeness
+from mi_observer.observer_core.models.loading import Models, load_coder_alone, load_models
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.pipeline import Pipeline
+from mi_observer.observer_core.progress import Progress
+from mi_observer.observer_core.speech.one_reply import words_in
 
 
 def serve(pipe: Connection, options: ModelOptions) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the window decides when this ends
     with suppress(EOFError, ConnectionError):
         try:
-            models = load_models(options, lambda *status: pipe.send(Loading(*status)), live=True)
-        except NotDownloaded:
-            pipe.send(NoModels(device_for(options.device)))
-            return
+            status, answer_to = _loaded(options, lambda *status: pipe.send(Loading(*status)))
         except Exception as error:
             pipe.send(Failed.of(error))
             return
-        pipe.send(Ready(models.names, tuple(models.warnings), models.why_not_gpu))
-        pipelines: dict[int, Pipeline] = {}
-        passes: dict[int, LaterPass] = {}
-        while True:
+        pipe.send(status)
+        while answer_to:
             request = pipe.recv()
             try:
-                answer: Update | Failed = _answer(request, models, pipelines, passes)
+                answer: Update | Failed = answer_to(request)
             except Exception as error:  # that job fails, and the others go on
                 answer = Failed.of(error)
             pipe.send(answer)
 
 
-def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline], passes: dict[int, LaterPass]) -> Update:
+def _loaded(options: ModelOptions, progress: Progress) -> tuple[Ready | NoModels, Callable[[Request], Update] | None]:
+    try:
+        models = load_models(options, progress, live=True)
+    except NotDownloaded:
+        coder = load_coder_alone(options, progress)
+        return NoModels(device_for(options.device), bool(coder)), coder and CoderAnswers(coder, load_likeness())
+    ready = Ready(models.names, tuple(models.warnings), models.why_not_gpu)
+    return ready, partial(_answer, models, CoderAnswers(models.coder, load_likeness()), {}, {})
+
+
+def _answer(
+    models: Models,
+    by_the_coder: CoderAnswers,
+    pipelines: dict[int, Pipeline],
+    passes: dict[int, LaterPass],
+    request: Request,
+) -> Update:
     match request:
         case Forget(job):
             pipelines.pop(job, None)
@@ -67,10 +82,8 @@ def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline], pa
                 return Update(result=passes[number].step(), lines_coded=len(passes[number].coded))
             coder, aim = aimed_at(models.coder, target)
             return Update(result=replace(uncoded, utterances=tuple(code_utterances(utterances, coder)), target=aim))
-        case ExplainLast(utterances, target):
-            return Update(explanation=explain_last(utterances, aimed_at(models.coder, target)[0]))
-        case ForecastAfter(utterances, target):
-            return Update(forecast=forecast_after(utterances, aimed_at(models.coder, target)[0]))
+        case HearReply(samples):
+            return Update(words=words_in(samples, models.speech, models.multilingual))
         case Feed(job):
             if job not in pipelines:
                 pipelines[job] = Pipeline(
@@ -84,3 +97,4 @@ def _answer(request: Request, models: Models, pipelines: dict[int, Pipeline], pa
                 events += pipeline.swap_roles()
             result = pipeline.analysis() if request.at_end else None
             return Update(tuple(events), result, pipeline.provisional, pipeline.notices, pipeline.not_understood)
+    return by_the_coder(request)

@@ -18,7 +18,7 @@ from mi_observer.observer_core.downloads import checksums, store
 from mi_observer.observer_core.downloads.room import making_room
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import whisper_files
-from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
+from mi_observer.observer_core.models.catalogue import BACKBONE_FILES, LIKENESS
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.voice_files import EMBEDDING
 from mi_observer.observer_core.progress import Progress
@@ -83,6 +83,7 @@ def _known(options: ModelOptions) -> dict[str, tuple[Sequence[str], Sequence[str
         **{whisper_files.whisper_folder(name).name: whisper for name in whisper_files.WHISPER_NAMES},
         _backbone(options): (BACKBONE_FILES, ()),
         EMBEDDING.folder.name: (EMBEDDING.files, ()),
+        LIKENESS.folder.name: (LIKENESS.kept_as, ()),
     }
 
 

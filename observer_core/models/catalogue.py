@@ -8,12 +8,17 @@ from pathlib import Path
 
 from mi_observer.observer_core.coding.backbone import Backbone
 from mi_observer.observer_core.coding.folder import CoderSettings
-from mi_observer.observer_core.downloads.store import HubModel
+from mi_observer.observer_core.downloads.store import HubModel, giving_up_if_refused
 from mi_observer.observer_core.models import voice_files, whisper_files
 from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
 from mi_observer.observer_core.progress import Progress
 
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
+LIKENESS = HubModel(
+    "Xenova/all-MiniLM-L6-v2",
+    ["tokenizer.json", "onnx/model_quantized.onnx"],
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+)
 _BACKBONE_MEGABYTES = {"FacebookAI/roberta-base": 500}
 
 
@@ -44,10 +49,22 @@ def needed_models(options: ModelOptions, device: str, token: str | None = None, 
         voices.append(_voice("Finding interruptions", voice_files.SEGMENTATION, 6, token, without))
     return [
         *_whisper(live, "Hearing speech", None),
-        *_backbone(CoderSettings.load(options.coder).backbone_files),
+        *text_models(options),
         *([] if os.environ.get(voice_files.SETTING) else voices),
         *(model for name, words in whispers.items() for model in _whisper(name, *words)),
     ]
+
+
+def text_models(options: ModelOptions) -> list[Model]:
+    """All that feedback on a typed reply needs."""
+
+    def fetch(progress: Progress) -> Path:
+        with giving_up_if_refused(LIKENESS.folder):
+            return LIKENESS.fetch(progress)
+
+    purpose, without = "Checking that a practice reply fits", "Practice is a poorer judge of unrelated replies."
+    likeness = Model(purpose, LIKENESS.repository, 24, LIKENESS.folder, LIKENESS.cached, fetch, without)
+    return [*_backbone(CoderSettings.load(options.coder).backbone_files), likeness]
 
 
 def _whisper(name: str, purpose: str, without: str | None) -> list[Model]:

@@ -79,6 +79,16 @@ def load_models(options: ModelOptions, progress: Progress = no_progress, *, live
         raise ObserverError(f"A model would not load ({gpu.first_line(error)}). {gpu.ASK_THE_DOCTOR}") from error
 
 
+def load_coder_alone(options: ModelOptions, progress: Progress) -> Coder | None:
+    """For a computer that lacks the speech models. None if it lacks the coder's backbone too."""
+    if not CoderSettings.load(options.coder).backbone_files.cached():
+        return None
+    progress("Loading the coder", None)
+    coder = Coder(options.coder, "cpu", progress)
+    coder.code([("therapist", "Hello.")])
+    return coder
+
+
 def _load_on(device: str, options: ModelOptions, progress: Progress, live: bool, why_not_gpu: str | None) -> Models:
     whispers = Whispers(options, device, progress)
     speech, *smaller = whispers.ladder(live=live)

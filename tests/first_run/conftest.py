@@ -12,7 +12,7 @@ from week.stand_ins import desk  # noqa: F401
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
 from mi_observer.observer_core.downloads import store, transfer
 from mi_observer.observer_core.models import whisper_files
-from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
+from mi_observer.observer_core.models.catalogue import BACKBONE_FILES, LIKENESS
 
 
 @pytest.fixture
@@ -58,5 +58,6 @@ def hub(cache, point_at):
             small = dict.fromkeys([*whisper_files.NEEDED_FILES, "vocabulary.txt"], b"{}")
             hub.files[f"Systran/faster-whisper-{name}"] = small | {"model.bin": noise(1_000_000)}
         hub.files[CoderSettings.load(SHIPPED).backbone] = {name: noise(1000) for name in BACKBONE_FILES}
+        hub.files[LIKENESS.repository] = {name: noise(1000) for name in LIKENESS.files}
         point_at(hub.url)
         yield hub

@@ -1,6 +1,7 @@
 """A stand-in for huggingface.co on the loopback address, which keeps files behind a redirect as the real one does."""
 
 import hashlib
+import re
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -47,8 +48,7 @@ class _Handler(BaseHTTPRequestHandler):
         hub.requests.append(SimpleNamespace(method=self.command, path=self.path, token=token, range=wanted))
         if hub.errors[self.command]:
             return self._answer(hub.errors[self.command].pop(0))
-        *parts, place, _, name = urlsplit(self.path).path.strip("/").split("/")
-        repository = "/".join(parts)
+        repository, place, name = re.match("/(.+?)/(resolve|store)/[^/]+/(.+)", urlsplit(self.path).path).groups()
         if repository not in hub.files or (repository in hub.gated and token != f"Bearer {hub.gated[repository]}"):
             return self._answer(403)
         if (content := hub.files[repository].get(name)) is None:

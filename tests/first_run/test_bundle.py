@@ -39,7 +39,7 @@ def test_the_models_arrive_whole_with_no_pickle_and_no_request(saved, cache, hub
     before, hub.requests = contents(cache), []
     shutil.rmtree(cache)
     assert main(["models", "import", str(saved)]) == 0
-    assert contents(cache) == before and len(before) == 30
+    assert contents(cache) == before and len(before) == 34
     assert b"a pickle" not in saved.read_bytes()
     assert voice_files.fetch_voice_model(voice_files.EMBEDDING, no_progress) is None
     assert not hub.requests

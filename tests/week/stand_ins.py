@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from library.made_up import SECOND, FakeModels, coded, tone
+from library.made_up import SCRIPT, SECOND, FakeModels, coded, tone
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QWidget
@@ -19,7 +19,7 @@ from mi_observer.observer_core.audio import devices, microphone
 from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.jobs import AudioJob
-from mi_observer.observer_core.engine.messages import CodeText, Feed, Ready, Update
+from mi_observer.observer_core.engine.messages import CodeText, Feed, HearReply, Ready, Update
 from mi_observer.observer_core.events import Coded
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.roles.swapping import swapped
@@ -69,6 +69,8 @@ class EnginePipe:
         self._answer = Update()
         if isinstance(request, CodeText):
             self._answer = Update(result=FakeModels().code(request.utterances, request.duration, request.target))
+        elif isinstance(request, HearReply):
+            self._answer = Update(words=SCRIPT[0][2] if request.samples.any() else "")
         elif isinstance(request, Feed):
             if request.job not in self._heard:
                 self._desk.first_feeds.append(request)
