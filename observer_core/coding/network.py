@@ -28,6 +28,7 @@ from mi_observer.observer_core.errors import ObserverError
 
 PADDING_AGE = -1
 _FADING = 0.5  # of a client's line's weight, for each line further back
+_ECHO_FADING = 0.9
 _HIDDEN = -10_000.0  # added to an attention score
 
 
@@ -125,7 +126,7 @@ class Network(Trained):
         self.speakers = nn.Parameter(0.02 * torch.randn(NOBODY + 1, words.shape[1])) if joint else None
         self.heads = nn.ModuleDict(
             {
-                name: small_head(self.width * (3 if name == FOLLOWS else 1), place.stop - place.start)
+                name: small_head(self.width * (4 if name == FOLLOWS else 1), place.stop - place.start)
                 for name, place in places(settings).items()
                 if name != FORECAST
             }
@@ -133,8 +134,8 @@ class Network(Trained):
 
     def forward(self, tokens: Tensor, ages: Tensor, speakers: Tensor) -> Tensor:
         anchored = (tokens == self.first_marker + MARKERS.index("<U>")).long().sum(-1, keepdim=True) > 0
-        states = self.attend(self.embed(tokens, speakers), ages, anchored if self.reads_ahead else None)
-        states = states.last_hidden_state
+        embedded = self.embed(tokens, speakers)
+        states = self.attend(embedded, ages, anchored if self.reads_ahead else None).last_hidden_state
         own = self.read(states, ages)
         logits = [self.head(own)]
         if self.forecast is not None and self.forecast_from_codes is not None:
@@ -145,7 +146,11 @@ class Network(Trained):
                 self.forecast_from_codes(logits[0][..., : len(CODES)], _mean(roles, _each_utterance(ages)) > 0)
             )
         for name, head in self.heads.items():
-            logits.append(head(_beside_the_client(own, states, ages, speakers) if name == FOLLOWS else own))
+            read = own
+            if name == FOLLOWS:
+                echoed = _mean(states * _echoes(embedded.detach(), ages, speakers), _each_utterance(ages))
+                read = torch.cat([_beside_the_client(own, states, ages, speakers), echoed], -1)
+            logits.append(head(read))
         return torch.cat(logits, -1)
 
     def embed(self, tokens: Tensor, speakers: Tensor) -> Tensor:
@@ -178,6 +183,17 @@ def _beside_the_client(own: Tensor, states: Tensor, ages: Tensor, speakers: Tens
     weights = ((back > 0) & (speakers == CLIENT)[:, None, :]) * _FADING ** back.float()
     before = weights / weights.sum(-1, keepdim=True).clamp(min=1e-6) @ states
     return torch.cat([own, before, (own - before).abs()], -1)
+
+
+def _echoes(embedded: Tensor, ages: Tensor, speakers: Tensor) -> Tensor:
+    """(batch, tokens, 1): how like each word is to one that the client lately said, from -1 to 1.
+
+    Attention can learn this, but takes far more examples than there are.
+    """
+    words = nn.functional.normalize(embedded, dim=-1)
+    back = ages[:, None, :] - ages[:, :, None]  # (batch, word, earlier word)
+    recent = ((back > 0) & (speakers == CLIENT)[:, None, :]) * _ECHO_FADING ** (back.float() - 1).clamp(min=0)
+    return 2 * (words @ words.transpose(1, 2) * recent).amax(-1, keepdim=True) - 1
 
 
 def _each_age(ages: Tensor) -> Tensor:
