@@ -9,6 +9,7 @@ from mi_observer.observer_core.speech.whisper import Whisper
 NOT_ENGLISH = "This speech does not seem to be English. MI Observer codes only English, so there are no scores."
 _FIRST, _LATER, _TOO_LITTLE = 8 * SAMPLE_RATE, 16 * SAMPLE_RATE, 3 * SAMPLE_RATE  # of speech, in one check
 _UNLIKELY = 0.1  # far below a half, because an accent lowers the chance of English too
+_PLAINLY, _PASSED_OVER = 0.8, 2  # after plain English, so many blocks are judged only if the next is not that too
 
 
 class LanguageCheck:
@@ -16,6 +17,7 @@ class LanguageCheck:
         self._whisper = multilingual
         self._blocks: list[list[Stretch]] = [[]]  # the last is still filling
         self._judged = self._foreign = 0  # samples
+        self._trusted = False
 
     @property
     def foreign(self) -> bool:
@@ -37,13 +39,25 @@ class LanguageCheck:
 
     def check(self) -> None:
         """Judge the speech noted so far. Kept apart from `note`, so that it can wait for an idle moment."""
-        while len(self._blocks) > 1:
-            block = self._blocks.pop(0)
-            self._judged += length_of(block)
-            if self._whisper and self._whisper.chance_of_english(joined(block)) < _UNLIKELY:
-                self._foreign += length_of(block)
+        self._judge(_PASSED_OVER)
 
     def finish(self) -> None:
         if length_of(self._blocks[-1]) >= _TOO_LITTLE:
             self._blocks.append([])
-        self.check()
+        self._judge(_PASSED_OVER)
+        self._judge(max(len(self._blocks) - 2, 0))
+
+    def _judge(self, passing_over: int) -> None:
+        while len(self._blocks) > (count := 1 + passing_over * self._trusted):
+            *earlier, last = self._blocks[:count]
+            del self._blocks[:count]
+            self._judged += sum(map(length_of, [*earlier, last]))
+            self._trusted = self._weigh(last) >= _PLAINLY and not self.foreign
+            for block in [] if self._trusted else earlier:
+                self._weigh(block)
+
+    def _weigh(self, block: Sequence[Stretch]) -> float:
+        """Count it if it is foreign, and return its chance of being English."""
+        chance = self._whisper.chance_of_english(joined(block)) if self._whisper else 1.0
+        self._foreign += length_of(block) * (chance < _UNLIKELY)
+        return chance

@@ -116,6 +116,24 @@ def test_a_session_that_turns_to_english_is_scored_with_a_warning():
     assert "Part of" in check.warning
 
 
+@pytest.mark.parametrize("begins", range(1, 9))
+def test_english_is_sampled_and_a_foreign_passage_is_still_found(begins):
+    asked = []
+
+    def chance_of_english(sound):
+        asked.append(sound)
+        return float(sound[0] > 0)
+
+    check = LanguageCheck(SimpleNamespace(chance_of_english=chance_of_english))
+    for block in range(30):
+        check.note([Stretch(0, np.full(16 * SECOND, -1 if begins <= block < begins + 3 else 1, np.float32))])
+        check.check()
+    check.finish()
+    assert "Part of" in check.warning
+    assert sum(sound[0] < 0 for sound in asked) == 3
+    assert len(asked) <= 16
+
+
 def test_a_busy_computer_steps_down_and_comes_back():
     pace, names = Pace([SimpleNamespace(name="base"), SimpleNamespace(name="tiny")]), []
     for load in (0.5, 1.2, 1.2, 0.1, 0.1, 0.1, 0.1):
