@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.formats.errors import NeedsChoice
-from mi_observer.observer_core.formats.names import is_tag, name_key, named_role
+from mi_observer.observer_core.formats.names import hints_at_therapist, is_tag, name_key, named_role
 from mi_observer.observer_core.formats.prose import is_sentence
 from mi_observer.observer_core.formats.times import STAMP, parse_span, parse_time
 from mi_observer.observer_core.formats.transcript import Cells, Columns, Field, Table, has_words
@@ -240,5 +240,6 @@ def _as_speakers(values: Sequence[str]) -> float:
         + pair
         + min(changes, 0.5)
         + _mostly(values, is_tag)
+        + 1.5 * _mostly(values, hints_at_therapist, 0.3)
         + 2 * _mostly(values, lambda each: bool(named_role(each)), 0.3)
     )

@@ -121,6 +121,8 @@ def _stands_for(key: str, full: str, order: list[str], counts: Counter[str]) -> 
     is_rare = len(key) > 6 and counts[key] == 1 < counts[full] and key.replace(" ", "").isalpha()
     if is_rare and words and len(words[-1]) > 2 and OSA.distance(key, full) == 1:  # not "Client A" for "Client B"
         return True
+    if len(own := name_words(key)) > 1 and set(own) < set(words):  # "Dr Lee" for "Dr Ann Lee"
+        return own[-1] == words[-1] and not is_tag(key) and not re.search(r"['’]", full)
     if not words or not key.replace(".", "").isalpha() or key in _ROLES or any(map(str.isdecimal, words)):
         return False
     if len(key) > 2 and key in words:

@@ -30,12 +30,18 @@ _SIGNS = {
 
 
 def is_result(document: Any) -> bool:
-    return isinstance(document, dict) and isinstance(document.get("format"), int) and "segments" not in document
+    if not isinstance(document, dict) or "segments" in document:
+        return False
+    return isinstance(document.get("format"), int) or {"format", "models", "utterances"} <= document.keys()
+
+
+def own_headings(table: Table) -> list[str]:
+    return ["_".join(heading.casefold().split()) for heading in table.names]
 
 
 def is_own_table(table: Table) -> bool:
     """Even with columns deleted: its codes are then still a model's."""
-    headings = [heading.casefold() for heading in table.names]
+    headings = own_headings(table)
     marked = not _ONLY_OURS.isdisjoint(headings) or any(heading.startswith("p_") for heading in headings)
     is_ours = marked or "reviewed" in headings or table.names == _FIRST_HEADINGS
     return table.header is not None and {"role", "text"} <= set(headings) and is_ours

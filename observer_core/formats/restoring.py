@@ -12,8 +12,9 @@ import msgspec
 from mi_observer.observer_core.codes import CODES, ROLE_CODES, Role
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Account, Analysis, Turn, Unheard, Utterance, Word
 from mi_observer.observer_core.formats.errors import NotATranscript
+from mi_observer.observer_core.formats.names import name_key
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD
-from mi_observer.observer_core.formats.own import CAPTION_NOTE, is_own_table
+from mi_observer.observer_core.formats.own import CAPTION_NOTE, is_own_table, own_headings
 from mi_observer.observer_core.formats.saved import FLAGS, FORMULA, ModelOutput, checksum
 from mi_observer.observer_core.formats.source import check_lines, check_words
 from mi_observer.observer_core.formats.tables import persons_codes
@@ -28,6 +29,7 @@ from mi_observer.observer_core.schemes.scheme import NO_CODE
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, msgspec.MsgspecError)
 _CUE = re.compile(rf"^(?:{CAPTION_NOTE}(.*)\n\n)?\d+\n(.* --> .*)\n(?:<v (\w+)>(.*)</v>|(.*))\n*", re.MULTILINE)
 _LATEST = 1000 * 3600  # seconds
+_EDITED = "These are our own captions, edited, so the model coded them again. Edited lines lose people's codes."
 _CODED_AGAIN = (
     "This is one of our own tables, with columns or codes missing, so the model coded it again. Only a code that is "
     "marked as reviewed, or differs from the model's, counts as a person's. Head your own column with your name."
@@ -64,38 +66,60 @@ def json_transcript(document: Any, name: str) -> Transcript:
 
 
 def captions_transcript(text: str, name: str) -> Transcript | None:
-    """None unless they are our captions, with nothing changed."""
-    if CAPTION_NOTE not in text[:1000] or re.sub(r"(?m)^(?:WEBVTT|NOTE Speech .*)$", "", _CUE.sub("", text)).strip():
+    """None unless they are our captions. Once edited, the model's codes no longer hold, but people's work does."""
+    if CAPTION_NOTE not in text[:1000]:
         return None
-    entries, gaps = [], []
+    text, entries, gaps, edited = "\n".join(line.rstrip() for line in text.split("\n")), [], [], False
     try:
+        if re.sub(r"(?m)^(?:WEBVTT|NOTE Speech .*)$", "", _CUE.sub("", text)).strip():
+            raise ValueError("not laid out as we write them")
         for note, timing, role, said, other in _CUE.findall(text):
             start, end = (time / SAMPLE_RATE for time in parse_span(timing))  # type: ignore[operator]
             if other == NOT_UNDERSTOOD:
                 gaps.append({"start": start, "end": end})
                 continue
             entry, said = json.loads(note), html.unescape(said)
-            if (entry["text"], entry["role"]) != (checksum(said), role.lower()) or abs(entry["start"] - start) > 0.01:
-                return None
-            entries.append(entry | {"text": said})
+            if (entry["text"], entry["role"]) != (checksum(said), role.lower()):
+                kept = {key: entry.get(key) for key in ("start", "end", "scored")}
+                entry, edited = kept | {"role": role.lower(), "code": None, "probabilities": {}}, True
+            moved = {"start": start, "end": end, "speaking_time": None} if abs(entry["start"] - start) > 0.01 else {}
+            entries.append(entry | moved | {"text": said})
         analysis = _analysis(entries, gaps, name, "read from exported captions")
-    except _MALFORMED:
+    except _MALFORMED as error:
+        if re.search(r'"scored":false|reviewed":true', text):
+            raise _work_would_be_lost(name, "its captions are no longer as we wrote them", "its NOTE lines") from error
         return None
-    return _transcript(analysis, name, range(1, len(entries) + 1))
+    transcript = _transcript(analysis.warned(_EDITED * edited), name, range(1, len(entries) + 1))
+    return replace(transcript, is_coded=not edited)
+
+
+def _work_would_be_lost(name: str, cause: str, parts: str) -> NotATranscript:
+    return NotATranscript(
+        f"{name} is an export that holds people's codes or stretches left out, but {cause}. "
+        f"Put that right, or delete {parts} to have only its words read."
+    )
 
 
 def own_table_transcript(table: Table, name: str, *, is_guarded: bool) -> Transcript | None:
     """None unless the table is our export. A code that was changed in it is a person's."""
     if table.header is None or not is_own_table(table):
         return None
-    headings = [heading.casefold() for heading in table.names]
-    rows = {n: dict(zip(headings, row, strict=False)) for n, row in enumerate(table.body, table.header + 2) if any(row)}
+    headings, read = own_headings(table), dict[int, dict[str, Any]]()
+    body = enumerate(table.body, table.header + 2)
+    rows = {number: dict(zip(headings, row, strict=False)) for number, row in body if "".join(row).strip()}
     try:
-        read = {number: _entry(row, is_guarded) for number, row in rows.items()}
+        for number, row in rows.items():
+            read[number] = _entry(row, is_guarded)
         gaps = {n: each for n, each in read.items() if each["text"] == NOT_UNDERSTOOD and each["speaking_time"] is None}
         entries = {number: entry for number, entry in read.items() if number not in gaps}
         analysis = _analysis(list(entries.values()), gaps.values(), name, "read from an exported table")
-    except _MALFORMED:
+    except _MALFORMED as error:
+        marks = {(heading, text.strip().lower()) for row in rows.values() for heading, text in row.items()}
+        if "substantive" in headings and not marks.isdisjoint([("scored", "false"), ("reviewed", "true")]):
+            unread = (n for n in rows if n not in read or (read[n]["start"] is None) != (read[n]["end"] is None))
+            where = next((f"row {number}" for number in unread), "a row")
+            cause = f"{where} has a role, a time or a number that cannot be read"
+            raise _work_would_be_lost(name, cause, "the columns after its text") from error
         return None
     codes, miti, doubts = persons_codes(table, list(entries))
     if mistyped := [number for number, entry in entries.items() if entry["mistyped"]]:
@@ -117,7 +141,7 @@ def _entry(row: Mapping[str, str], is_guarded: bool) -> dict[str, Any]:
         text = row.get(heading, "")
         return text[1:] if is_guarded and text[:1] == "'" and FORMULA.match(text) else text
 
-    role, typed = cast(Role, row["role"].strip().lower()), row.get("code", "").strip()
+    role, typed = cast(Role, name_key(row["role"])), row.get("code", "").strip()
     chances = {code: chance for code in CODES if (chance := number(f"p_{code.lower()}")) is not None}
     chances = chances if chances.keys() == set(ROLE_CODES[role]) else {}
     modelled = row.get("model_code", "").strip().upper() or max(chances, key=chances.__getitem__, default=None)
@@ -152,7 +176,11 @@ def _utterances(entries: list[dict[str, Any]], timed: bool, name: str) -> tuple[
     check_words(sum(len(entry["text"].split()) for entry in entries), name)
     lines, offset = [], 0
     for number, entry in enumerate(entries):
-        role, code, text = entry["role"], entry["code"], entry["text"].encode().decode()  # refuses half a character
+        role, code, text = (
+            cast(Role, name_key(entry["role"])),
+            entry["code"],
+            entry["text"].encode().decode(),
+        )  # refuses half a character
         chances = {known: float(chance) for known, chance in entry["probabilities"].items()}
         if not {*chances, code} <= {*ROLE_CODES[role], None} or not all(0 <= each <= 1 for each in chances.values()):
             raise ValueError("not a coding of this role")

@@ -9,7 +9,7 @@ from mi_observer.observer_core.dialogue import SetAside, Turn
 from mi_observer.observer_core.formats.columns import cell, code_columns, name_and_time, plain, time_unit
 from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
 from mi_observer.observer_core.formats.names import name_key, names_a_role, one_name_each
-from mi_observer.observer_core.formats.own import NOT_A_PERSONS, is_own_table
+from mi_observer.observer_core.formats.own import NOT_A_PERSONS, is_own_table, own_headings
 from mi_observer.observer_core.formats.prose import is_name, is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import in_true_units, parse_span, parse_time, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
@@ -66,7 +66,7 @@ def persons_codes(
     doubts, headings = [], table.names
     for place in () if chosen is None else dict.fromkeys([chosen, *code_columns(table)]):
         heading = "" if table.header is None else cell(headings, place).replace("_", " ")
-        if is_own_table(table) and cell(headings, place).casefold() in NOT_A_PERSONS:
+        if is_own_table(table) and cell(own_headings(table), place) in NOT_A_PERSONS:
             continue
         if is_a_models(heading):
             doubts.append(f"Column {place + 1} is headed as a model's codes, so they were not taken for a person's.")

@@ -10,7 +10,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE, Turn
 from mi_observer.observer_core.formats.transcript import Block, Transcript
 
 _CLOCK = (
-    r"(?:\d{1,3}:\d{1,2}(?::\d{1,2}(?:[:;]\d{2,3}|-\d\b)?)?(?:[.,]\d{1,9})?(?: ?[AaPp][Mm]\b)?"
+    r"(?:\d{1,3}:\d{1,2}(?::\d{1,2}(?:[:;]\d{2,3}|-\d(?:\d(?= ?#))?\b)?)?(?:[.,]\d{1,9})?(?: ?[AaPp][Mm]\b)?"
     r"|\d\d(?:;\d\d){3})(?!\d)"
 )
 _SPELLED = r"(?:\d{1,3} hours?,? )?(?:\d{1,3} minutes?(?:,? \d{1,2} seconds?)?|\d{1,2} seconds?)|\d hours?"
@@ -27,7 +27,7 @@ MARKED_STAMP = (
     rf"(?:[\[({{<#]{{1,2}} ?(?:{_SPAN}|{_RANGE}|\d+\.\d+s|{_LETTERED}|{_DOTTED}) ?[\])}}>#]{{1,2}}"
     rf"|\[\d{{1,5}}s\]|{_TRANSANA})"
 )
-LONG_STAMP = rf"(?:{MARKED_STAMP}|(?=\d{{1,2}}:\d\d:\d\d){_SPAN})"  # no one says these
+LONG_STAMP = rf"(?:{MARKED_STAMP}|(?=\d{{1,2}}:\d\d:\d\d(?![\])])){_SPAN})"  # no one says these
 STAMP = rf"(?:{MARKED_STAMP}|{_SPAN}|{_RANGE}|\d{{1,5}}\.\d{{2,6}} {{1,3}}\d{{1,5}}\.\d{{2,6}})"
 SPELLED_STAMP = rf"(?:(?:{_SPELLED})(?: ?{_CLOCK})?)"  # for a screen reader, and copied with the rest from Teams
 
@@ -36,6 +36,7 @@ _TIME = re.compile(
     rf"{_DATE}[\[(#]?({_CLOCK}|(?:PT)?\d{{1,15}}(?:[.,]\d{{1,20}})?(?:[eE][+-]?[01]?\d)?)"
     r"(?: ?[sS]|Z|[+-]\d\d:?\d\d)?[\])#]?"
 )
+_WIDE = str.maketrans("．：，", ".:,")
 _FRAMES = 30  # a second. At 24 or 25, the time is out by a fifth of a second at most
 _HOUR = 3600 * SAMPLE_RATE
 _LATEST_OPENING = 4 * _HOUR  # a first line later than this is stamped with the time of day
@@ -52,7 +53,7 @@ def clock(samples: int) -> str:
 
 def parse_time(text: str) -> int | None:
     """Samples, from seconds, m:ss, h:mm:ss with or without frames, or a time of day."""
-    if not (found := _TIME.fullmatch(re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3})", "", text.strip()))):
+    if not (found := _TIME.fullmatch(re.sub(r"(?<=\d)[\xa0\u202f](?=\d{3})", "", text.strip()).translate(_WIDE))):
         return None
     time = re.sub(r"(?<=\d)-", ".", found[1].lower().removeprefix("pt").replace(",", ".").replace(";", ":"))
     parts = time.rstrip(" apm").split(":")
@@ -82,11 +83,12 @@ def parse_span(text: str) -> tuple[int | None, int | None]:
 def in_true_units(blocks: Sequence[Block], unit: float | None = None) -> Sequence[Block]:
     """Bare numbers were read as seconds. They are in whichever unit has the words spoken at a human pace."""
     times = [time for block in blocks for time in (block.start, block.end) if time is not None]
-    if unit is None and times:
+    if times:
         counted = blocks[: len(blocks) - (blocks[-1].end is None)]
         pace = (max(times) - min(times)) / max(sum(len(block.text.split()) for block in counted), 1) / SAMPLE_RATE
         fitting = [unit for unit in _UNITS if 0.06 < pace * unit < 6]
-        unit = min(fitting, key=lambda unit: abs(math.log(pace * unit * 2)), default=None)
+        is_credible = unit is not None and (pace * unit > 0.01 or not pace)  # "2,000" was read as 2.000
+        unit = unit if is_credible else min(fitting, key=lambda unit: abs(math.log(pace * unit * 2)), default=None)
     if unit is None:
         return blocks
     return [
@@ -129,7 +131,8 @@ def with_whole_times(transcript: Transcript) -> Transcript:
     if back := [turn.number for turn, (before, after) in steps if before - after > _LONGEST_OVERLAP]:
         return _untimed(transcript.warned(f"The times go back at {transcript.unit} {back[0]}, so they were not used."))
     words = sum(len(turn.text.split()) for turn in turns)
-    if turns[0].end is None and spans[-1][0] - spans[0][0] > (words + 4) * _IMPOSSIBLE_WORD:
+    spoken = spans[-1][0] - spans[0][0] if turns[0].end is None else sum(length or 0 for _, length in spans)
+    if spoken > (words + 4) * _IMPOSSIBLE_WORD:
         # A spreadsheet takes a typed 1:06 for an hour and six minutes.
         doubt = f"The times in {transcript.name} are too far apart for its words, so they were not used."
         return _untimed(transcript.warned(doubt))

@@ -14,6 +14,7 @@ Columns = Mapping[Field, int]  # counted from 0
 Cells = tuple[tuple[str, ...], ...]
 Label = tuple[Code, bool | None]  # a code, and whether it is substantive MIA
 Codings = Mapping[str, Mapping[int, Label]]  # by coder, who is "" if the file does not say, then by utterance id
+LINE_HYPHEN = "\u2010"  # in a block: a line ended here, in the middle of a word
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 

@@ -74,6 +74,9 @@ def caption_content(document: Content, name: str) -> Content:
             aside.append(SetAside(line.number, "note" if cues else "header", line.text))
         else:
             cues[-1].lines.append(line)
+    for before, cue in pairwise(cues):  # a voice alone in its caption names the next
+        if len(before.lines) == 1 and (voice := _VOICE.fullmatch(before.lines[0].text.removesuffix("</v>").rstrip())):
+            cue.speaker = cue.speaker or html.unescape(voice[1]).strip()
     said = _without_highlights(cues, aside)
     blocks = [block for number, cue in enumerate(said, 1) for block in _blocks(cue, number)]
     doubts = [f"The time could not be read in {document.unit} {some_numbers(unread)}. Its words were kept."]

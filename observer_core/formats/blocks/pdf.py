@@ -15,7 +15,7 @@ from mi_observer.observer_core.formats.errors import NotATranscript, OverLimit, 
 from mi_observer.observer_core.formats.prose import is_name
 from mi_observer.observer_core.formats.source import MOST_MEGABYTES, MOST_PAGES, check_words, whole_characters
 from mi_observer.observer_core.formats.times import STAMP
-from mi_observer.observer_core.formats.transcript import Block, Content, some_numbers
+from mi_observer.observer_core.formats.transcript import LINE_HYPHEN, Block, Content, some_numbers
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in two threads
 _LABEL = re.compile(r"\w+(?: \w+)?(?=:)")
@@ -106,7 +106,7 @@ def _runs(document: Any) -> Iterator[_Run]:
             for word in re.finditer(r"\S+", text):
                 left, bottom, _, top = letters.get_charbox(word.start(), loose=True)
                 _, last_bottom, right, _ = letters.get_charbox(word.end() - 1, loose=True)
-                said = whole_characters(word[0]).replace("\2", "-")  # a hyphen that ends a line
+                said = whole_characters(word[0]).replace("\2", LINE_HYPHEN)
                 begins_line = not run or "\n" in text[passed : word.start()]
                 if run and not begins_line and abs(left - run.right) < (top - bottom) * 0.75:
                     run.text, run.right = f"{run.text} {said}", right

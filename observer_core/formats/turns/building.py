@@ -28,7 +28,7 @@ from mi_observer.observer_core.formats.turns.notes import joined, pieces_of
 from mi_observer.observer_core.formats.turns.repeats import without_repeats, without_rolled_lines
 
 _ZOOM_CAPTION = re.compile(r"\[[^\]]{1,60}\] \d\d:\d\d:\d\d")  # as Zoom saves its live captions
-_QUOTED = re.compile(r'^["“](.*)["”]$')
+_QUOTED = re.compile("^[\"“'](.*)[\"”']$")
 
 
 def turns_of_content(content: Content, name: str) -> Transcript:

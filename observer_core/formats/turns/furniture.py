@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
@@ -11,6 +11,7 @@ from mi_observer.observer_core.formats.names import is_tag
 from mi_observer.observer_core.formats.prose import is_about_a_session, is_personal, is_sentence, is_spoken, is_title
 from mi_observer.observer_core.formats.times import STAMP
 from mi_observer.observer_core.formats.transcript import Block
+from mi_observer.observer_core.formats.typed_codes import looks_like_a_code
 
 _LINE_NUMBERS = re.compile(r"^(\d{1,6})[.)]?(?:\s+|$)"), re.compile(r"(?:(?<=  )|(?<=\t))(\d{1,6})$")
 _PAGE = re.compile(r"(?i)\b(?:page|pg\.?|p\.) ?\d{1,4}\b|\b\d{1,4} ?(?:of|/) ?\d{1,4}$|\d \| p ?a ?g ?e")
@@ -23,7 +24,7 @@ def without_furniture(blocks: Sequence[Block], aside: list[SetAside]) -> list[Bl
     lines = without_headers(blocks, aside)
     for pattern in _LINE_NUMBERS:
         lines = _without_line_numbers(lines, pattern, aside)
-    return lines
+    return [_without_code(line, aside) for line in lines]
 
 
 def without_headers(blocks: Sequence[Block], aside: list[SetAside]) -> list[Block]:
@@ -31,7 +32,29 @@ def without_headers(blocks: Sequence[Block], aside: list[SetAside]) -> list[Bloc
     found = _page_numbers(blocks, shapes) | _counting_titles(blocks, shapes)
     found |= _always_beside(blocks, found) | _at_page_edges(blocks, shapes)
     aside += [SetAside(blocks[index].number, "header", blocks[index].text) for index in found]
-    return [block for index, block in enumerate(blocks) if index not in found]
+    titles = Counter(shapes[index] for index in found if len(shapes[index]) > 20 and _PAGE.search(blocks[index].text))
+    lines = [block for index, block in enumerate(blocks) if index not in found]
+    for shape, _ in titles.most_common(2):
+        pattern = re.escape(shape).replace(r"\#", r"\d+")
+        lines = list(_without_glued(lines, re.compile(rf"\b({pattern})\b"), aside))
+    return lines
+
+
+def _without_glued(blocks: list[Block], title: re.Pattern[str], aside: list[SetAside]) -> Iterator[Block]:
+    """Copied from a PDF, a header may share its line with speech."""
+    for block in blocks:
+        parts = title.split(block.text)
+        aside += [SetAside(block.number, "header", text) for text in parts[1::2]]
+        yield from (replace(block, text=text.strip()) for text in parts[::2] if text.strip()) if parts[1:] else [block]
+
+
+def _without_code(block: Block, aside: list[SetAside]) -> Block:
+    """A printed table may have its codes to the left of its speakers."""
+    code, speaker, said = [*block.text.split("\t", 2), "", ""][:3]
+    if not (speaker and len(code) > 1 and looks_like_a_code(code) and is_tag(speaker)):
+        return block
+    aside.append(SetAside(block.number, "label", code))
+    return replace(block, text=f"{speaker}\t{said}".rstrip())
 
 
 def running_titles(blocks: Sequence[Block]) -> set[str]:
@@ -47,18 +70,18 @@ def running_titles(blocks: Sequence[Block]) -> set[str]:
 
 
 def _counting_titles(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
-    """A title with a bare page number, which goes up by one every so many lines."""
+    """A title with a bare page number, which goes up by one, or by two on alternate pages."""
     alike, found = defaultdict(list), set[int]()
     for index, shape in enumerate(shapes):
         if "#" in shape and len(shape) < 150:
             alike[shape].append(index)
     for shape, places in alike.items():
-        text, words = blocks[places[0]].text, len(re.findall(r"[^\W\d]{2,}", shape))
+        text, words = blocks[places[0]].text, len(re.findall(r"[^\W\d]+", shape))
         if len(places) < 2 + (words < 3) or words < 2 or not is_title(text) or _STAMP.search(text) or _is_turn(text):
             continue
         numbers = [[int(each[:9]) for each in re.findall(r"\d+", blocks[index].text[:200])] for index in places]
         steps = {sum(after) - sum(before) for before, after in pairwise(numbers)}
-        if steps == {1} and all(after - before > _EDGE for before, after in pairwise(places)):
+        if steps in ({1}, {2}) and all(after - before > _EDGE for before, after in pairwise(places)):
             found.update(places)
     return found
 
@@ -90,7 +113,9 @@ def _page_numbers(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
     for places in alike.values():
         text = blocks[places[0]].text
         counts_up = len({blocks[index].text for index in places}) == len(places) > 1
-        if (counts_up and not is_personal(text)) or (is_title(text) and re.search(r"(?i)\bpage \d", text)):
+        ends_in_it = text[0].isupper() and re.search(r"(?i)[,|–—-] page \d+$", text)
+        is_paged = is_title(text) and re.search(r"(?i)\bpage \d", text)
+        if ((counts_up or ends_in_it) and not is_personal(text)) or is_paged:
             found.update(places)
     return found
 

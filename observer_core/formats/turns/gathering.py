@@ -9,6 +9,7 @@ from mi_observer.observer_core.dialogue import Reason, SetAside
 from mi_observer.observer_core.formats.errors import nobodys_speech
 from mi_observer.observer_core.formats.names import name_key, name_words
 from mi_observer.observer_core.formats.prose import (
+    is_about_a_session,
     is_finished,
     is_personal,
     is_sentence,
@@ -35,6 +36,10 @@ _FOOTER = re.compile(
     r"|(?:the )?end(?: of (?:the )?(?:transcript|recording|session|interview|audio|tape).{0,20})?"
     r"|(?:copyright|©) .*|ai-generated content may be incorrect)\W*",
     re.IGNORECASE,
+)
+_APPENDIX = re.compile(
+    r"(?i)(?:\w+ ){0,2}(?:summary|action items|notes|questions|key points|next steps|references|commentary|feedback"
+    r"|discussion|analysis)(?: for \w+)?:?"
 )
 _EVENT = re.compile(r"(?i).{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|transcript")
 _SECTION = re.compile(
@@ -69,6 +74,7 @@ class Gathering:
         said = [opening.text if opening else line.text for line, opening in zip(lines, openings, strict=True)]
         stamped = sum(bool(_TIME_FIRST[True].match(text)) for text in said)
         self._time_first = _TIME_FIRST[stamped >= max(3, len(lines) / 5)]
+        self._spelled = sum(bool(_SPELLED_TIME.fullmatch(text)) for text in said) >= max(3, len(lines) / 5)
         self.alternates = not self._named and self._marks_each_change()
         self._speaker, self._other = MARKED_SPEAKERS if self.alternates else ("", "")
         self._names: dict[str, str] = {}  # for the voices that the format numbers
@@ -118,6 +124,10 @@ class Gathering:
             return True
         following = next((each for each in self._lines[:22] if each.number > line.number), line)
         is_open = self._punctuated and not is_finished(line.text) and not following.text[0].islower()
+        if is_about_a_session(line.text) and len(line.text.split()) <= 8 and not self._time_first.match(line.text):
+            is_dated = any(map(str.isdecimal, line.text)) and not is_spoken(line.text)
+            if is_dated or (is_open and following.after_gap):
+                return True
         return not self._time_first.match(line.text) and not is_spoken(line.text) and (is_open or _is_detail(line.text))
 
     def _unlabelled(self, index: int, line: Block) -> str:
@@ -135,7 +145,7 @@ class Gathering:
             text = self._after_mark(index, mark)
         if line.start is not None:
             return text
-        is_spelled = _SPELLED_TIME.fullmatch(text) and self._span[0] is not None
+        is_spelled = _SPELLED_TIME.fullmatch(text) and (self._span[0] is not None or (self._spelled and self._fresh))
         if (
             found := _ONLY_TIME.fullmatch(text)
             or self._time_first.match(text)
@@ -177,15 +187,21 @@ class Gathering:
         last = self.drafts[-1].lines[-1] if self.drafts else None
         if not self._openings[index] and (reason := self._not_speech(index, line, last)):
             self._set_aside(line, reason)
-        elif last and not self._fresh and self._carries_on(line, last):
+        elif last and (self._ends_a_note(line, last) or (not self._fresh and self._carries_on(line, last))):
             if self._on_page and self._named and line.text[0] not in "([":
                 self.carried_on[is_finished(last.text)].append(line.number)
             self.drafts[-1].lines.append(line)
+            self._fresh = False
             self.drafts[-1].end = self.drafts[-1].end if line.end is None else line.end
         else:
             span = self._span if line.start is None else (line.start, line.end)
             self.drafts.append(Draft(self._speaker, *span, [line]))
             self._span, self._fresh = (None, None), False
+
+    def _ends_a_note(self, line: Block, last: Block) -> bool:
+        """One that began in the caption before."""
+        is_open = last.cue and self.drafts[-1].speaker == self._speaker and re.search(r"[(\[][^)\]]*$", last.text[-60:])
+        return bool(is_open and re.match(r"[^(\[]{0,60}[)\]]", line.text))
 
     def _carries_on(self, line: Block, last: Block) -> bool:
         if self._content.layout == "rows":
@@ -213,6 +229,7 @@ class Gathering:
         if _FOOTER.fullmatch(text) and (between or len(text) > 12) and (len(text) > 8 or text.isupper()):
             self._ended = index > self._last_opening
             return "header"
+        self._ended |= between and not self._fresh and index > self._last_opening and _opens_an_appendix(line)
         if self._ended or line.is_heading or text in self._titles or _EVENT.fullmatch(text) or not has_words(text):
             return "header"
         if self._fresh and self._named:
@@ -245,6 +262,10 @@ class Gathering:
 
     def _set_aside(self, line: Block, reason: Reason) -> None:
         self._aside.append(SetAside(line.number, reason, line.text))
+
+
+def _opens_an_appendix(line: Block) -> bool:
+    return (line.after_gap or line.is_heading) and bool(_APPENDIX.fullmatch(line.text)) and not is_spoken(line.text)
 
 
 def _is_detail(text: str) -> bool:

@@ -42,6 +42,10 @@ _LOOSE = ([_STAMPED], [_BRACKETED], [_PARTED, _ALONE], [_BARE_COUNTED], [_BARE],
 _ANY = (_COLONED, _HEADED, _STAMPED, _BRACKETED, _ALONE, _PARTED, _BARE_COUNTED, _BARE)
 _COUNTED = re.compile(r"(\D+?)[ _.(#-]{0,2}\d+[a-z]?\)?")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d[/.-]\d|,$|\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|\w\w \d\d?,")
+_OPENING_WORD = re.compile(  # and not Kimberly, Connolly or Family
+    r"look|listen|remember|first|second|so|for example"
+    r"|[a-z]{2,}(?:ical|onal|ual|inal|tal|eal|ous|st|te|nt|b|ful|nk|nd|ed|ad|ing|ear)ly"
+)
 _SAMPLE = 2000  # lines by which to choose the way of naming
 
 
@@ -159,7 +163,7 @@ def _strength(found: Openings) -> tuple[bool, int, int]:
 def _is_word(name: str) -> bool:
     """Such as begins a sentence, before a colon or a dash."""
     key = name_key(name)
-    return key in COMMON_WORDS or bool(re.fullmatch(r"look|listen|remember|first|second|so|for example|\w{5,}ly", key))
+    return key in COMMON_WORDS or bool(_OPENING_WORD.fullmatch(key))
 
 
 def _without_strays(found: Openings, lines: Sequence[Block]) -> Openings:
@@ -250,6 +254,7 @@ def _without_cast_list(found: Openings, lines: Sequence[Block]) -> Openings:
             is_phrase and len(text) > 3 and (is_name(text) or (punctuated and is_whole and not text[0].islower()))
         )
         is_cast = (once and (is_phrase or not is_tag(opening.name))) or (is_tag(opening.name) and describes)
+        is_cast |= is_phrase and punctuated and is_whole and named_role(text) is not None
         if opening.stamp or lines[index].start is not None or not is_cast or is_spoken(text) or not (text or once):
             break
         if once and not is_phrase and len(opened) < 8:
@@ -264,6 +269,11 @@ def _beside_given_speakers(lines: Sequence[Block]) -> Openings:
     counts, runs = _counts(found), len(list(groupby(line.speaker for line in lines if line.speaker)))
     names = {key for key, count in counts.items() if (count > 1 or is_tag(key)) and not _is_word(key)}
     names = names if len(names) > 1 and 2 * sum(counts[key] for key in names) > runs else set()
+    firsts = {line.speaker: opening for line, opening in zip(lines[::-1], found[::-1], strict=True)}
+    introduced = {
+        name_key(each.name) for voice, each in firsts.items() if each and is_tag(voice) and is_name(each.name)
+    }
+    names |= introduced if len(introduced) == len(firsts) > 1 else set()
     given = {name_key(speaker) for speaker in {line.speaker for line in lines}}
     return [
         opening

@@ -9,13 +9,15 @@ from dataclasses import replace
 
 from mi_observer.observer_core.formats.names import is_tag, name_key
 from mi_observer.observer_core.formats.prose import is_finished
-from mi_observer.observer_core.formats.transcript import Block, Content
+from mi_observer.observer_core.formats.transcript import LINE_HYPHEN, Block, Content, words_in
 from mi_observer.observer_core.formats.turns.notes import is_stage_note
+from mi_observer.observer_core.review.everyday_words import EVERYDAY_WORDS
 
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 # Line breaks, and a label in bold. Any other tag may be what someone typed, and stays.
 _TAG = re.compile(r"(?i)</?p>|<br ?/?>|^<(?:b|strong)>(?=[^:]{1,70}:)([^<>]{1,60})</(?:b|strong)>")
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_GARBLED = re.compile("â€[˜™œ\x9d“”¦]|Ã[¡-¿]")  # UTF-8 that Excel once opened as Windows-1252
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _SPACES = re.compile("[\xa0\u2000-\u200a\u202f\u3000]")
 _HEADING = re.compile(r"#{1,6}\s+(.*)", re.DOTALL)
@@ -26,16 +28,20 @@ _MARKDOWN = re.compile(
     r"^> |`(?=[\[(]?\d)|(?<=[\d\])])`|(?<!\S)@(?=\d\d?:\d\d)|"
     r"\\(?=[^\w\s])|\\$|\{#[^{}]{1,40}\}|(?<=\])\((?:https?://|#)[^()\s]{1,500}\)"
 )
+_BROKEN = re.compile(rf"\b([^\W\d]{{1,20}}){LINE_HYPHEN}([^\W\d]+)")
 _CHANGE = re.compile(r"(?<=\s)(?=>>)")
 _DASH = re.compile(r"(?<=[.?!] )(?=[-–] ?[A-Z])")
-_INNER_LABEL = re.compile(r"(?:^|(?<=[.?!…] )|(?<=[.?!][\"”] ))([A-Z][\w-]{0,20}(?: [A-Z\d][\w-]{0,20})?): ")
+_INNER_LABEL = re.compile(
+    r"(?:^|(?<=[.?!…] )|(?<=[.?!][\"”] ))\[?([A-Z][\w-]{0,20}(?: [A-Z\d][\w-]{0,20})?)(?::|\]:?) "
+)
 
 
 def plain_blocks(content: Content) -> list[Block]:
     blocks = []
     for block in content.blocks:
         text = _ENTITY.sub(
-            lambda found: html.unescape(html.unescape(found[0])), _TAG.sub(r" \1", _COLOUR.sub("", block.text))
+            lambda found: html.unescape(html.unescape(found[0])),
+            _TAG.sub(r" \1", _COLOUR.sub("", _GARBLED.sub(_ungarbled, block.text))),
         )
         text = unicodedata.normalize("NFC", _SPACES.sub(" ", _UNSEEN.sub("", text))).strip()
         heading = (_HEADING.fullmatch(text) or _BANNER.fullmatch(text)) if content.layout == "page" else None
@@ -43,7 +49,7 @@ def plain_blocks(content: Content) -> list[Block]:
             text = _MARKDOWN.sub("", heading[1].rstrip("# ") if heading else text)
         else:
             text = _ESCAPED_BREAK.sub(" ", text)
-        text = _EMPHASIS.sub(_unemphasised, text).strip()
+        text = _EMPHASIS.sub(_unemphasised, re.sub(r"^\*\* +", "**", text)).strip()
         parts = [text] if content.layout == "rows" else _CHANGE.split(text)
         if content.layout == "cues" and text.startswith(("-", "–")):
             parts = _DASH.split(text)
@@ -51,17 +57,41 @@ def plain_blocks(content: Content) -> list[Block]:
             blocks.append(
                 block if part == block.text else replace(block, text=part, is_heading=block.is_heading or bool(heading))
             )
-    return blocks
+    return _with_whole_words(blocks) if content.layout == "page" else blocks
 
 
 def cut_at_labels(blocks: Sequence[Block]) -> Iterator[Block]:
     """For text that has lost its line breaks: "T: Hello. C: Hi. T: Sit down."."""
     counts = Counter(name_key(found[1]) for block in blocks for found in _INNER_LABEL.finditer(block.text))
     for block in blocks:
-        labels = _INNER_LABEL.finditer(block.text)
+        labels = (each for each in _INNER_LABEL.finditer(block.text) if not is_stage_note(each[1]))
         edges = [each.start() for each in labels if each.start() and (counts[name_key(each[1])] > 1 or is_tag(each[1]))]
         for start, end in zip([0, *edges], [*edges, None], strict=True):
             yield replace(block, text=block.text[start:end].strip())
+
+
+def _with_whole_words(blocks: list[Block]) -> list[Block]:
+    """A hyphen at a line's end may break a word, join two, or mark a stammer. Only a word that we know is mended."""
+    if not any(block.text.endswith("-") or LINE_HYPHEN in block.text for block in blocks):
+        return blocks
+    known = {word.casefold() for block in blocks for word in words_in(block.text)} | EVERYDAY_WORDS
+
+    def mended(found: re.Match[str]) -> str:
+        return found[1] + "-" * ((found[1] + found[2]).casefold() not in known) + found[2]
+
+    texts = [_BROKEN.sub(mended, block.text).replace(LINE_HYPHEN, "-") for block in blocks]
+    for index in range(1, len(texts)):
+        head, tail = (
+            re.search(r"\b([^\W\d]{2,20})-$", texts[index - 1][-30:]),
+            re.match(r"([a-z]{2,})\S*", texts[index]),
+        )
+        if head and tail and (head[1] + tail[1]).casefold() in known:
+            texts[index - 1], texts[index] = texts[index - 1][:-1] + tail[0], texts[index][tail.end() :].lstrip()
+    return [replace(block, text=text) for block, text in zip(blocks, texts, strict=True) if text]
+
+
+def _ungarbled(found: re.Match[str]) -> str:
+    return b"".join(letter.encode("cp1252", "ignore") or b"\x9d" for letter in found[0]).decode()
 
 
 def _unemphasised(found: re.Match[str]) -> str:

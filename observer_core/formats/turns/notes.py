@@ -32,11 +32,13 @@ _STAGE = re.compile(
     r"|scratch|breath|swallow|winc|hand|pick|reach|indicat|mim|imitat)(?:s|es|ing)\b(?! like\b)",
     re.IGNORECASE,
 )
+_HEDGES = {"probably", "mostly", "usually", "hopefully", "honestly", "actually", "really", "nearly", "finally"}
 _LABEL = r"[^\W\d_][\w .'’-]{0,40}?"
 _MARKED = re.compile(
-    rf"(?P<stamp>(?<![\d:]){LONG_STAMP}|(?<=[.?!] )(?:[-–—|] )?\d{{1,3}}:\d\d$)"
+    rf"(?P<stamp>(?<![\d:]){LONG_STAMP}|(?:(?<=[.?!] )(?:[-–—|] )?|(?<=\t))\d{{1,3}}:\d\d$)"
     r"|(?<!:)//(?P<overlap>[^/]{1,2000})//|(?<!\S)/(?P<reply>\w[\w .]{0,40}:[^/]{1,200})/"
-    r"|(?P<note>\(\([^()]{0,500}\)\)|\([^()]{0,500}\)|\[[^\[\]]{0,2000}\]|\{[^{}]{0,500}\}|<[^<>]{1,60}>|\*[^*]{1,60}\*)"
+    r"|(?P<note>\(\([^()]{0,500}\)\)|\([^()]{0,500}(?:\([^()]{0,99}\)[^()]{0,99})?\)|\[[^\[\]]{0,2000}\]"
+    r"|\{[^{}]{0,500}\}|<[^<>]{1,60}>|\*[^*]{1,60}\*|(?<!\S)(?:--[a-z]{3,12}--|~[a-z ]{3,30}~))"
     r"|(?P<colon>:(?!\d\d|//)|;(?= [A-Z]))"
 )
 _REPLY = re.compile(rf"\s*({_LABEL})(?: ?[:;](?!\d)| [-–] )")
@@ -142,8 +144,10 @@ def _is_note(whole: str, inner: str, before: str, after: str) -> bool:
     """Inside a sentence, brackets may hold speech, or stand for a name: "my sister (the older one)", "ask [NAME]"."""
     if is_stage_note(inner) or (whole[0] in "([{" and (not has_words(inner) or re.fullmatch(r"\d*\.\d+", inner))):
         return True
-    if whole[0] in "<*":
+    if whole[0] in "<*-~":
         return False
+    if re.fullmatch(r"\([a-z]{3,}(?:ed|ing|ly)\)", whole) and inner not in _HEDGES:
+        return True
     opens = not before or is_finished(before)
     closes = not after.strip(". ") or not (after[0].islower() or after[0] in ",'’?") or is_sentence(inner)
     is_code = (inner.isupper() or whole[0] == "[") and read_code(inner) is not None
