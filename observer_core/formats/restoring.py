@@ -23,7 +23,7 @@ from mi_observer.observer_core.formats.transcript import MitiCoding, Table, Tran
 from mi_observer.observer_core.formats.typed_codes import read_code, read_miti
 from mi_observer.observer_core.result import FORMAT
 from mi_observer.observer_core.schemes import MITI, scheme_for
-from mi_observer.observer_core.schemes.misc import ADHERENT
+from mi_observer.observer_core.schemes.misc import ADHERENT, NEUTRAL
 from mi_observer.observer_core.schemes.scheme import NO_CODE
 
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, msgspec.MsgspecError)
@@ -154,6 +154,9 @@ def _entry(row: Mapping[str, str], is_guarded: bool) -> dict[str, Any]:
         "miti": row.get("miti", "").strip(),
         "mistyped": bool(typed) and not label,
     }
+    # A line that someone marked as off the target is neutral, with no probabilities.
+    is_settled = all(row.get(f"p_{code.lower()}") == "" for code in ROLE_CODES[role]) and modelled == NEUTRAL
+    modelled_code = modelled if modelled in chances or (is_settled and role == "client") else None
     # Our exports write only the eleven codes, so any other spelling was typed by someone.
     is_retyped = label is not None and typed.upper() != label[0]
     if label and (entry["reviewed"] or is_retyped or modelled not in (None, label[0])):
@@ -161,7 +164,7 @@ def _entry(row: Mapping[str, str], is_guarded: bool) -> dict[str, Any]:
         unsure = entry["reviewed"] and entry["unsure"]
         return entry | {"code": label[0], "substantive": substantive, "reviewed": True, "unsure": unsure}
     coder = entry["coded_by"] if entry["miti_reviewed"] else ""
-    return entry | {"code": modelled if chances and modelled in chances else None, "reviewed": False, "coded_by": coder}
+    return entry | {"code": modelled_code, "reviewed": False, "coded_by": coder}
 
 
 def _analysis(entries: list[dict[str, Any]], gaps: Iterable[Mapping[str, Any]], name: str, coder: str) -> Analysis:

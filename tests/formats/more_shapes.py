@@ -466,7 +466,6 @@ TEXTS |= {
     "gender.csv": each('{n},{ab},{job},"{text}"\n', "id,channel,source,text\n"),
     "zero-one.csv": each('{o},"{text}"\n', "speaker_id,text\n"),
     "single-quotes.csv": each("'{t}','{text}'\n", "'speaker','text'\n"),
-    "mojibake.txt": each("{t}: {text}\n").replace("'", "â€™"),
     "pretty.txt": each("| {role:<10}| {text:<90}|\n+----+\n", "+----+\n| Speaker | Text |\n+====+\n"),
     "mac.rtf": each("\\f1\\b {name}:\n\\f0\\b0  {text}\\\n\\\n", "{\\rtf1\\ansi\\ansicpg1252\\cocoartf2761\n\\cocoatextscaling0{\\fonttbl\\f0\\fswiss\\fcharset0 Helvetica;}\n{\\*\\expandedcolortbl;;}\n\\pard\\partightenfactor0\n\n", "}"),
     "separator.rtf": each("{t}: {text}\\uc0\\u8232 ", "{\\rtf1\\ansi ", "}"),

@@ -30,3 +30,7 @@ def test_a_reply_inside_a_turn_is_the_listeners(reply, write, turns):
 @pytest.mark.parametrize("name", UNNAMED)
 def test_unnamed_lines_take_turns(name, write, turns):
     assert turns(write(name, UNNAMED[name]()), first_speaker="therapist") == TALK
+
+
+def test_letters_that_a_spreadsheet_garbled_are_put_back(write, turns):
+    assert turns(write("a.txt", typed({"It does.": "Itâ€™s the cafÃ©."})))[3] == ("client", "It’s the café.")
