@@ -19,6 +19,7 @@ from mi_observer.app.commands import (
     history,
     models,
     new_recovery_key,
+    rescore,
     sessions,
     study,
 )
@@ -41,7 +42,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.set_defaults(run=_open_app)
     commands = parser.add_subparsers(title="commands")
     for command in (
-        *(demo, analyze, add, sessions, export),
+        *(demo, analyze, add, sessions, rescore, export),
         *(add_codes, agreement, consensus, study),
         *(delete, history, new_recovery_key, models, doctor),
     ):

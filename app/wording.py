@@ -20,7 +20,7 @@ def is_withheld(utterance: Utterance, *, live: bool, scheme: Scheme = MISC) -> b
 def code_words(utterance: Utterance, *, live: bool = False, scheme: Scheme = MISC) -> str:
     scheme = scheme.for_role(utterance.role)
     if not (behaviour := scheme.behaviour_of(utterance)):
-        return "Not counted" if utterance.code else ""
+        return "No code" if utterance.code else ""
     if is_withheld(utterance, live=live, scheme=scheme):
         return "Unsure"
     return f"{behaviour.name} (unsure)" if scheme.is_unsure(utterance) else behaviour.name

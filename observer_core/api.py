@@ -25,8 +25,10 @@ from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.public.calls import File
 from mi_observer.observer_core.public.library import OpenLibrary, open_library
 from mi_observer.observer_core.public.sessions import ListedSession
-from mi_observer.observer_core.schemes.scheme import Rule
+from mi_observer.observer_core.schemes import MISC, SCHEMES, in_scheme, scheme_for, scheme_named
+from mi_observer.observer_core.schemes.scheme import Rule, Scheme
 from mi_observer.observer_core.scores import summary
+from mi_observer.observer_core.scores.ratings import RatingEstimate, estimated_ratings
 from mi_observer.observer_core.scores.summary import Score, Summary
 
 __all__ = [
@@ -44,14 +46,17 @@ __all__ = [
     "Observer",
     "ObserverError",
     "OpenLibrary",
+    "RatingEstimate",
     "Retracted",
     "Score",
     "Summary",
     "Unheard",
     "Utterance",
+    "estimate_globals",
     "export",
     "export_research",
     "icc",
+    "line_codes",
     "open_library",
     "summarise",
 ]
@@ -78,8 +83,11 @@ class Observer:
         therapist: str | None = None,
         client: str | None = None,
         keep_rows: bool = False,
+        scheme: str | None = None,
+        target: str = "",
     ) -> Analysis:
         """A recording, a transcript with or without its `recording`, or one Zoom meeting's folder."""
+        scheme_named(scheme or MISC.name)  # before anything slow
         found = find_imports([Path(file)])
         if len(found.imports) != 1:
             raise ObserverError(next(iter(found.problems), f"{file} holds several sessions. Analyse one at a time."))
@@ -88,7 +96,10 @@ class Observer:
             if not item.transcript:
                 raise ObserverError(f"A recording goes with a transcript, which {file} is not.")
             item = Import(item.name, item.transcript, Path(recording))
-        return self._analyser.session(item, Choices(therapist, keep_rows=keep_rows, client=client))[0]
+        analysis, _ = self._analyser.with_target(target).session(
+            item, Choices(therapist, keep_rows=keep_rows, client=client)
+        )
+        return in_scheme(analysis, scheme)
 
     def code(
         self,
@@ -97,12 +108,13 @@ class Observer:
         therapist: str | None = None,
         client: str | None = None,
         keep_rows: bool = False,
+        scheme: str | None = None,
+        target: str = "",
     ) -> Analysis:
         """Code (speaker, text) pairs. They are cut into utterances, unless `keep_rows`."""
         rows = tuple(Turn(speaker, text, number=number) for number, (speaker, text) in enumerate(turns, 1))
-        return self._analyser.dialogue(
-            prepare(Transcript("the dialogue", rows), Choices(therapist, keep_rows=keep_rows, client=client))
-        )
+        dialogue = prepare(Transcript("the dialogue", rows), Choices(therapist, keep_rows=keep_rows, client=client))
+        return in_scheme(self._analyser.with_target(target).dialogue(dialogue), scheme)
 
     def forecast(self, analysis: Analysis) -> list[Forecast]:
         """For each utterance, how often therapists give each code next, judging by it and the lines before it."""
@@ -112,9 +124,9 @@ class Observer:
         """The words that the code of `analysis.utterances[index]` rests on, strongest first."""
         return self._analyser.evidence(analysis, range(len(analysis.utterances))[index])
 
-    def stream(self, blocks: Iterable[Samples]) -> Iterator[Event]:
+    def stream(self, blocks: Iterable[Samples], *, target: str = "") -> Iterator[Event]:
         """Code 16 kHz mono sound, between -1 and 1, as it arrives. A later event may revise or retract an utterance."""
-        pipeline = self._analyser.pipeline(live=True)
+        pipeline = self._analyser.with_target(target).pipeline(live=True)
         for block in map(np.asarray, blocks):
             if block.ndim != 1 or block.dtype.kind != "f":
                 raise ObserverError("Each block must be one row of floats between -1 and 1: mono, at 16 kHz.")
@@ -122,6 +134,31 @@ class Observer:
         yield from pipeline.finish()
 
 
-def summarise(analysis: Analysis, rule: Rule = "utterance") -> Summary:
+def summarise(analysis: Analysis, rule: Rule | None = None, *, scheme: str | None = None) -> Summary:
     """The counts and scores, counting every utterance, or each code once in a volley."""
-    return summary.summarise(analysis.utterances, timed=analysis.timed)[rule]
+    chosen = _scheme_of(analysis, scheme)
+    if rule and rule not in chosen.rules:
+        raise ObserverError(f"{chosen.title} is counted by {' or by '.join(chosen.rules)}, and not by {rule}.")
+    return summary.summarise(analysis.utterances, timed=analysis.timed, scheme=chosen)[rule or chosen.rules[0]]
+
+
+def line_codes(analysis: Analysis, *, scheme: str | None = None) -> list[str | None]:
+    """For each utterance. None where the scheme gives it no code."""
+    behaviours = map(_scheme_of(analysis, scheme).behaviour_of, analysis.utterances)
+    return [each.code if each else None for each in behaviours]
+
+
+def estimate_globals(analysis: Analysis) -> dict[str, RatingEstimate]:
+    """The model's estimates of the global ratings. Empty if the coder gives none, or the therapist hardly spoke."""
+    return {
+        name: each
+        for scheme in SCHEMES.values()
+        for name, each in estimated_ratings(scheme, analysis.utterances).items()
+    }
+
+
+def _scheme_of(analysis: Analysis, name: str | None) -> Scheme:
+    scheme = scheme_named(name or analysis.scheme)
+    if scheme_for(scheme.name, analysis.utterances) is not scheme:
+        raise ObserverError(f"The model that coded this session gave no {scheme.title} codes. Analyse it again.")
+    return scheme

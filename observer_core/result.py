@@ -95,6 +95,7 @@ def _summary(summary: Summary) -> dict[str, Any]:
     return {
         "counting_rule": summary.rule,
         "counts": summary.counts,
+        "estimated_counts": summary.estimated_counts,
         **{name: score.value for name, score in summary.scores.items()},
         "therapist_talk_share": summary.therapist_talk_share,
         "ranges": {

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 import voice_models
+from library.fixtures import cheap_passphrases  # noqa: F401
 
 from mi_observer.app.garbage import collecting_on_this_thread
 from mi_observer.observer_core.downloads.store import CACHE

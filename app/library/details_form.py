@@ -16,6 +16,12 @@ KINDS = {"Real session": "real", "Role-play": "role-play"}
 SCHEME_CHOICES = {scheme.title: name for name, scheme in SCHEMES.items()}
 
 
+def target_field(target: str) -> QLineEdit:
+    field = QLineEdit(target, placeholderText="Such as drinking less")
+    field.setToolTip("Change talk and sustain talk are judged against it. Left empty, one is proposed.")
+    return field
+
+
 def date_field(day: date) -> QDateEdit:
     field = QDateEdit(QDate(day.year, day.month, day.day))
     field.setDisplayFormat("d MMM yyyy")
@@ -38,8 +44,7 @@ class DetailsForm(Form):
         self.date = self.add("Date", date_field(details.date))
         self.kind = self.add("Kind", choice("Kind", KINDS, details.kind))
         self.scheme = self.add("Score in", choice("Score in", SCHEME_CHOICES, details.scheme))
-        self.target = self.add("Target behaviour", QLineEdit(details.target, placeholderText="Such as drinking less"))
-        self.target.setToolTip("Change talk and sustain talk are judged against it. Left empty, one is proposed.")
+        self.target = self.add("Target behaviour", target_field(details.target))
         self.to_record = self.add("", QCheckBox("The client agreed to be &recorded"))
         self.to_share = self.add("", QCheckBox("The client agreed to it being &shared for supervision"))
         for box, noted in ((self.to_record, details.consent_to_record), (self.to_share, details.consent_to_share)):

@@ -127,7 +127,7 @@ class DialogueList(QListView):
             super().keyPressEvent(event)
 
     def _explain(self, row: int) -> str:
-        return meaning(code_words(self.lines.utterances[row], live=self.live))
+        return meaning(code_words(self.lines.utterances[row], live=self.live, scheme=self.scheme))
 
     def _describe(self, shown: int | Unheard) -> str:
         if isinstance(shown, Unheard):
@@ -135,4 +135,8 @@ class DialogueList(QListView):
         line = self.lines.utterances[shown]
         code = code_words(line, live=self.live, scheme=self.scheme)
         words = f"{'Perhaps ' * self.provisional}{ROLE_NAMES[line.role]}: {line.text} {code}"
-        return " ".join(filter(None, [words, "(reviewed)" * line.reviewed, self.notes.get(shown)]))
+        return " ".join(
+            filter(
+                None, [words, "(reviewed)" * self.scheme.for_role(line.role).is_persons(line), self.notes.get(shown)]
+            )
+        )

@@ -143,7 +143,10 @@ class RowPainter(QStyledItemDelegate):
             return
         scheme, live = self._view.scheme.for_role(line.role), self._view.live
         colour = theme.code_colour(None if is_withheld(line, live=live, scheme=scheme) else line, scheme)
-        text, unsure = "✓ " * line.reviewed + code_words(line, live=live, scheme=scheme), scheme.is_unsure(line)
+        text, unsure = (
+            "✓ " * scheme.is_persons(line) + code_words(line, live=live, scheme=scheme),
+            scheme.is_unsure(line),
+        )
         metrics = self._view.fontMetrics()
         pill = QRectF(space.left(), space.top() - 2, metrics.horizontalAdvance(text) + 2 * PAD, metrics.height() + 4)
         painter.setPen(QPen(colour, 1, Qt.PenStyle.DashLine) if unsure else QPen(Qt.PenStyle.NoPen))

@@ -13,6 +13,7 @@ from mi_observer.app.widgets import button, card, column, label, row
 from mi_observer.app.wording import all_unheard_words
 from mi_observer.observer_core.application.life import HEARING, State
 from mi_observer.observer_core.application.live import LiveSession
+from mi_observer.observer_core.schemes import MISC, scheme_for
 
 _PROVISIONAL = "Provisional: who is who is still an early guess."
 _INVITATION = (
@@ -66,7 +67,7 @@ class Results(PageStack):
         self.marks.setText("" if lines else self.dialogue.notes.get(0, ""))
         self.marks.setVisible(bool(self.marks.text()))
 
-    def show_session(self, session: LiveSession | None) -> None:
+    def show_session(self, session: LiveSession | None, scheme: str = MISC.name) -> None:
         utterances = session.utterances if session else []
         provisional = bool(session and session.provisional and utterances)
         notices = session.notices if session and not session.result else ()  # a result has its own warnings
@@ -74,10 +75,12 @@ class Results(PageStack):
         self.notes.setText("\n".join(filter(None, [_PROVISIONAL * provisional, *notices, all_unheard_words(unheard)])))
         self.notes.setVisible(bool(self.notes.text()))
         self.dialogue.provisional = provisional
+        self.dialogue.show_scheme(scheme_for(scheme, utterances))
         self._place_marks(session)
         self.dialogue.show_utterances(utterances, unheard)
         self.forecast.follow(utterances, len(utterances) - 1)
-        self.scores.show_scores(utterances, provisional=provisional)
+        target, ended = (session.target, session.result is not None) if session else ("", False)
+        self.scores.show_scores(utterances, scheme, target, provisional=provisional, ended=ended)
 
 
 def _marks_of(session: LiveSession | None) -> list[Mark]:

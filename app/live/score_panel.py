@@ -2,19 +2,22 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
 from mi_observer.app import theme
+from mi_observer.app.library.details_form import SCHEME_CHOICES
 from mi_observer.app.live.level_bar import LevelBar
 from mi_observer.app.manual.terms import explained
-from mi_observer.app.widgets import column, label, scrolling
+from mi_observer.app.widgets import choice, column, label, row, scrolling
 from mi_observer.app.wording import levels_words
+from mi_observer.observer_core.application.scoreboard import Scores
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.schemes import MISC
-from mi_observer.observer_core.scores.summary import Score, summarise
+from mi_observer.observer_core.schemes import MISC, lacking_words, scheme_for
+from mi_observer.observer_core.scores.summary import Score
 
-_SHOWN = ("reflection_to_question", "percent_open_questions", "percent_complex_reflections", "percent_change_talk")
+_ONLY_IN_A_REVIEW = "percent_adherent"
+_COUNTING = {"utterance": "counting every utterance", "volley": "counting each code once a volley"}
 
 
 class ScoreCard(QFrame):
@@ -47,34 +50,68 @@ class ScoreCard(QFrame):
 
 
 class ScorePanel(QWidget):
+    scheme_wanted = Signal(str)
+
     def __init__(self) -> None:
         super().__init__()
-        self.cards = {name: ScoreCard(MISC.formulas[name].label) for name in _SHOWN}
+        self.scheme = choice("Score in", SCHEME_CHOICES)
+        self.scheme.activated.connect(lambda: self.scheme_wanted.emit(self.scheme.currentData()))
+        self.cards: dict[str, ScoreCard] = {}
         self.talk_share = ScoreCard("Therapist's talk share")
-        basis = explained("A model's estimates, counting every utterance.", "muted", wrap=True)
-        self.setLayout(column(scrolling(column(*self.cards.values(), self.talk_share, basis, None), "Scores")))
+        self.basis, self.lacking = explained(kind="muted", wrap=True), label(kind="warning", wrap=True)
+        self._cards = column()
+        scores = scrolling(column(self.lacking, self._cards, self.talk_share, self.basis, None), "Scores")
+        self.setLayout(column(row(explained("Score in"), self.scheme, grow=self.scheme), scores, grow=scores))
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.show_scores(())
 
     def sizeHint(self) -> QSize:
         return QSize(120 + theme.scaled(230), theme.scaled(200))
 
-    def show_scores(self, utterances: Sequence[Utterance], *, provisional: bool = False) -> None:
+    def show_scores(
+        self,
+        utterances: Sequence[Utterance],
+        chosen: str = MISC.name,
+        target: str = "",
+        *,
+        provisional: bool = False,
+        ended: bool = False,
+    ) -> None:
+        scores = Scores(utterances, scheme := scheme_for(chosen, utterances), timed=True)
+        rule = scheme.rules[0]
+        self._make_cards({name: each.label for name, each in scores.formulas.items() if name != _ONLY_IN_A_REVIEW})
         for card in (*self.cards.values(), self.talk_share):
             card.figure.setEnabled(not provisional)
-        summaries = summarise(utterances, timed=True)
         for name, card in self.cards.items():
-            score = summaries["utterance"].scores[name]
-            detail = [score.counts_text, _reference(score, summaries["volley"].scores[name])]
-            card.levels.show_score(summaries[score.formula.levels_rule].scores[name])
-            card.show_figure(score.value_text, score.range_text, "\n".join(filter(None, detail)))
-        share = summaries["utterance"].therapist_talk_share
+            score, by_its_manual = scores.score(name, rule if name in scheme.formulas else None), scores.score(name)
+            card.levels.show_score(by_its_manual)
+            if set(score.formula.top) <= set(scheme.non_adherent) and not ended:
+                card.show_figure("–", "", "Shown when the session has ended")
+            else:
+                detail = [score.counts_text, _reference(score, by_its_manual)]
+                card.show_figure(score.value_text, score.range_text, "\n".join(filter(None, detail)))
+        share = scores.talk_share
         self.talk_share.show_figure("–" if share is None else f"{share:.0%}", "of speaking time", "")
         self.talk_share.detail.hide()
+        self.scheme.setCurrentIndex(max(self.scheme.findData(chosen), 0))
+        self.lacking.setText(lacking_words(chosen))
+        self.lacking.setVisible(scheme.name != chosen)
+        self.basis.setText(f"A model's estimates, {_COUNTING[rule]}." + f" Target behaviour: {target}." * bool(target))
+
+    def _make_cards(self, titles: dict[str, str]) -> None:
+        if list(titles) != list(self.cards):
+            for card in self.cards.values():
+                card.hide()
+                card.deleteLater()
+            self.cards = {name: ScoreCard(title) for name, title in titles.items()}
+            for card in self.cards.values():
+                self._cards.addWidget(card)
 
 
-def _reference(by_utterance: Score, by_volley: Score) -> str:
-    if by_volley.levels is None or by_volley.value is None or by_volley.could_be_anything:
-        return levels_words(by_utterance) or levels_words(by_volley)
-    figure = ", ".join(filter(None, [by_volley.value_text, by_volley.range_text]))
-    return f"once a volley: {figure}\n{levels_words(by_volley)}"
+def _reference(shown: Score, by_its_manual: Score) -> str:
+    if shown.rule == by_its_manual.rule or not by_its_manual.levels:
+        return levels_words(shown)
+    if by_its_manual.value is None or by_its_manual.could_be_anything:
+        return levels_words(by_its_manual)
+    figure = ", ".join(filter(None, [by_its_manual.value_text, by_its_manual.range_text]))
+    return f"once a volley: {figure}\n{levels_words(by_its_manual)}"

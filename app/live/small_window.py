@@ -14,6 +14,7 @@ from mi_observer.observer_core.application.live import LiveSession
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.records import View
+from mi_observer.observer_core.schemes.scheme import Scheme
 from mi_observer.observer_core.scores.summary import summarise
 
 _MARGIN = 24  # from the screen's corner
@@ -69,8 +70,8 @@ class SmallWindow(QWidget):
         grid.addWidget(self.range, 2, 0, 1, 2)
         return grid
 
-    def show_scores(self, utterances: Sequence[Utterance]) -> None:
-        summary = summarise(utterances, timed=True)["utterance"]
+    def show_scores(self, utterances: Sequence[Utterance], scheme: Scheme) -> None:
+        summary = summarise(utterances, timed=True, scheme=scheme)[scheme.rules[0]]
         ratio, share = summary.scores["reflection_to_question"], summary.therapist_talk_share
         self.ratio.setText(ratio.value_text)
         self.share.setText("–" if share is None else f"{share:.0%}")

@@ -71,6 +71,7 @@ class LiveView(QWidget):
         self.picker.changed.connect(self.call.listen)
         self.dialogue.play_wanted.connect(self._replay)
         self.switch.wanted.connect(self.change_view)
+        self.scores.scheme_wanted.connect(self._choose_scheme)
         link.engine_changed.connect(self._engine_changed)
         link.live_replaced.connect(self._show_session)
         link.live_heard.connect(self._show_results)
@@ -111,7 +112,7 @@ class LiveView(QWidget):
         self.screen_use.change_view(view)
         self.results.cover(view != "full")
         self.switch.show_view(view)
-        self.small.show_scores(self.session.utterances if self.session else [])
+        self.small.show_scores(self.session.utterances if self.session else [], self.stage.scheme)
         self._show_state()
 
     def discard(self) -> None:
@@ -137,7 +138,9 @@ class LiveView(QWidget):
 
     def set_on_show(self, on_show: bool) -> None:
         """The microphone is held only to show its level or to record, so that it is off during a review."""
-        if not on_show:
+        if on_show:
+            self._show_results()  # the scheme may have been chosen on another page
+        else:
             self.stage.stop_replay()
         if on_show and self._resting_microphone and not self.picker.microphone:
             name, self._resting_microphone = self._resting_microphone, None
@@ -179,6 +182,11 @@ class LiveView(QWidget):
         if self.session:
             with self.notice.catching():
                 self.session.swap_roles()
+
+    def _choose_scheme(self, name: str) -> None:
+        with self.notice.catching():
+            self.stage.choose_scheme(name)
+        self._show_results()
 
     def _pin(self) -> None:
         with self.notice.catching():
@@ -222,9 +230,9 @@ class LiveView(QWidget):
         self.change_view(self._first_view if saved else "full")
 
     def _show_results(self) -> None:
-        self.results.show_session(self.session)
+        self.results.show_session(self.session, self.stage.chosen_scheme)
         if self.screen_use.view == "glance":
-            self.small.show_scores(self.session.utterances if self.session else [])
+            self.small.show_scores(self.session.utterances if self.session else [], self.stage.scheme)
         if self.session and (result := self.session.result):
             self.results.show_goal(self._workspace.live_goal_words())
             if result.warnings:

@@ -1,21 +1,34 @@
 """Choose which of a session's analyses counts. None is ever overwritten."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
 from mi_observer.app.form import Form
 from mi_observer.observer_core.application.reviewing import Review
+from mi_observer.observer_core.schemes import MISC, SCHEMES
+
+if TYPE_CHECKING:
+    from mi_observer.observer_core.library.analyses import AnalysisRecord
 
 _ORIGINS = {
     "live": "The live text",
     "better pass": "The better pass",
     "again": "Analysed again",
+    "recoding": "The same words, coded again",
     "import": "The first analysis",
     "hand-over": "As it was handed over",
 }
 _HOW = "The one you choose is shown, scored and exported. People's edits go with it, and you can always come back."
+
+
+def _coding_words(record: "AnalysisRecord") -> str:
+    if not (coder := record.models.get("coder")):
+        return ""
+    target = f"{'proposed ' * record.target_proposed}target: {record.target}" if record.target else "no target"
+    return f"\n{SCHEMES.get(record.scheme, MISC).title} · {target} · coder {coder}"
 
 
 class AnalysesForm(Form):
@@ -35,7 +48,7 @@ class AnalysesForm(Form):
             origin, speech = _ORIGINS.get(record.origin, "The words alone"), record.models.get("speech", "none")
             about = f"{record.at.astimezone():%d %b %Y, %H:%M} · {record.words} words"
             about += f" · {speech}" * (speech != "none")
-            self.list.addItem(f"{origin}{' (in use)' * (record.id == current)}\n{about}")
+            self.list.addItem(f"{origin}{' (in use)' * (record.id == current)}\n{about}{_coding_words(record)}")
         self.list.activated.connect(self.confirm.click)
         self.fields.addRow(self.list)
         self.explain(_HOW, "muted")

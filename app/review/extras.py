@@ -43,6 +43,6 @@ def session_menu(view: "ReviewView") -> dict[str, Callable[[], object]]:
         "Bring back the live text, or an earlier analysis…": lambda: AnalysesForm(
             view, view.review, view.refresh
         ).open(),
-        "Analyse again, keeping people's edits": view.analyse_again,
+        "Analyse again, keeping people's edits…": view.analyse_again,
         **({"What was set aside from the transcript…": lambda: show_set_aside(view, view.review)} if typed else {}),
     }

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
@@ -16,15 +15,14 @@ from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, row
 from mi_observer.observer_core.application.reviewing import Review
-from mi_observer.observer_core.codes import Code
 from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.schemes.scheme import Behaviour
 
 _IN_THE_TRANSCRIPT = Qt.ShortcutContext.WidgetShortcut
 _FIRST_OF_A_GROUP = ("Play or pause", "Comment", "Therapist said this", "Edit text", "Undo")
+_CODE_KEYS = "1234567890-"
 _NO_LINE = "This speech was not understood, so there is no line to change. Press Enter to add its words."
 
 
@@ -40,9 +38,9 @@ class LineTools(QWidget):
         self._forms = LineForms(self, review, self.edited.emit)
         self.line_after: Callable[[int], int | None] = lambda _: None  # if not the next in the transcript
         self.menu = QMenu(self)
-        coding = [self._on_a_line(partial(self._code, place)) for place in range(9)]
+        coding = [self._on_a_line(partial(self._code, place)) for place in range(len(_CODE_KEYS))]
         self.code_buttons = [self._key_button("", work) for work in coding]
-        self._code_actions = [self._action("", str(place + 1), work) for place, work in enumerate(coding)]
+        self._code_actions = [self._action("", _CODE_KEYS[place], work) for place, work in enumerate(coding)]
         self._codes_menu = QMenu("Change the code", self)
         self.menu.addMenu(self._codes_menu)
         for text, keys, work in self._commands():
@@ -91,14 +89,14 @@ class LineTools(QWidget):
         ]
 
     def show_keys(self) -> None:
-        keys = self._keys()
+        keys = list(self._keys().values())
         self.confirm_button.setVisible(not self._editor.blind)
         for place, (each, action) in enumerate(zip(self.code_buttons, self._code_actions, strict=True)):
             each.setVisible(place < len(keys))
             if place < len(keys):
-                each.setText(f"{place + 1}  {keys[place].button}")
+                each.setText(f"{_CODE_KEYS[place]}  {keys[place].button}")
                 each.setToolTip(meaning(keys[place].name))
-                each.setAccessibleName(f"{keys[place].name}, key {place + 1}")
+                each.setAccessibleName(f"{keys[place].name}, key {_CODE_KEYS[place]}")
                 action.setText(keys[place].name)
         self._codes_menu.clear()
         self._codes_menu.addActions(self._code_actions[: len(keys)])
@@ -108,9 +106,9 @@ class LineTools(QWidget):
         if shown := self._transcript.current:
             self._transport.hear(shown.start, shown.end if self._transcript.stretch else None)
 
-    def _keys(self) -> list[Behaviour]:
+    def _keys(self) -> dict[str, Behaviour]:
         lines, current = self._transcript.lines.utterances, self._transcript.row
-        return MISC.offered(lines[current].role) if 0 <= current < len(lines) else []
+        return self._transcript.scheme.keys_offered(lines[current].role) if 0 <= current < len(lines) else {}
 
     def _key_button(self, text: str, work: Callable[[], object]) -> QPushButton:
         made = button(text, partial(self._run, work), "key")
@@ -153,15 +151,15 @@ class LineTools(QWidget):
     def _code(self, place: int) -> None:
         if place >= len(self._keys()):
             raise ObserverError("That key has no code for this speaker. The menu under the transcript lists the keys.")
-        chosen = self._keys()[place]
-        self._editor.set_code(self._transcript.rows, cast(Code, chosen.code), chosen.substantive)
+        scheme = self._transcript.scheme.for_role(self._transcript.lines.utterances[self._transcript.row].role)
+        self._editor.set_key(self._transcript.rows, scheme, list(self._keys())[place])
         if overruled := self._editor.overruled(self._transcript.rows):
             self._notice.say(overruled)
         self._move_on()
 
     def _confirm(self) -> None:
         self._need_sight()
-        self._editor.confirm(self._transcript.rows)
+        self._editor.confirm(self._transcript.rows, self._transcript.scheme)
         self._move_on()
 
     def _move_on(self) -> None:

@@ -30,7 +30,7 @@ class CheckPanel(Panel):
 
     def refresh(self) -> None:
         self.misfits.refresh()
-        doubts = check_first(self.reviewed)[:_MOST_TO_CHECK]
+        doubts = check_first(self.reviewed, self.review.scheme)[:_MOST_TO_CHECK]
         self.lines.show_items((d.row, f"{self.where(d.row)}  {d.reason}\n{self.quote(d.row)}") for d in doubts)
 
     def line_after(self, row: int) -> int | None:

@@ -1,104 +1,113 @@
 """The scores, each with its counts, its rule and its reference levels, and a way to the lines behind it."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QWidget
 
+from mi_observer.app.library.details_form import SCHEME_CHOICES
+from mi_observer.app.manual.terms import explained
 from mi_observer.app.review.panel import Panel
-from mi_observer.app.widgets import Notice, button, card, choice, column, fill, label, row, scrolling
-from mi_observer.app.wording import code_words, levels_words
+from mi_observer.app.review.scheme_form import SchemeForm
+from mi_observer.app.review.score_cards import LinkedScore, ScoreCards
+from mi_observer.app.widgets import Notice, button, choice, column, fill, label, row, scrolling
+from mi_observer.app.wording import code_words
 from mi_observer.observer_core.application.reviewing import Review
-from mi_observer.observer_core.application.scoreboard import REFLECTED, TALK_SHARE, Scoreboard
+from mi_observer.observer_core.application.scoreboard import Scoreboard
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.review.measures import MEASURES
-from mi_observer.observer_core.schemes import MISC
+from mi_observer.observer_core.schemes import SCHEMES, lacking_words
+from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
 
 _RULES = {"Each by its manual's rule": None, "All by utterance": "utterance", "All by volley": "volley"}
-
-
-class _Card:
-    def __init__(self, title: str, show_lines: Callable[[], None]) -> None:
-        self.link, self.figure = button(title, show_lines, "link"), label(kind="heading")
-        self.link.setAccessibleDescription("Shows the lines behind this score")
-        self.detail, self.range = label(kind="muted", wrap=True), label(kind="muted")
-        inside = column(row(self.link, None, self.range, self.figure), self.detail)
-        self.frame = card(inside)
-        inside.setSpacing(0)
-        self.figure.setIndent(8)
-        inside.setContentsMargins(10, 3, 10, 5)
-
-    def show(self, figure: str, *lines: str) -> None:
-        self.figure.setText(figure)
-        self.detail.setText("\n".join(filter(None, lines)))
+_OFF_TARGET = "Press A on change talk that is about something else."
 
 
 class ScoresPanel(Panel):
     def __init__(self, review: Review, notice: Notice) -> None:
         super().__init__(review, notice)
         self._listing: str | None = None
-        titles = {name: formula.label for name, formula in MISC.formulas.items()}
-        titles |= {name: MEASURES[name].label for name in (REFLECTED, TALK_SHARE)}
-        self.cards = {name: _Card(title, partial(self._list, name)) for name, title in titles.items()}
-        self.counts = {code: button("", partial(self._list, code), "link") for code in MISC.names}
+        self.shown = ScoreCards(review.scheme, self._list)
+        self.scheme = choice("Score in", SCHEME_CHOICES)
         self.sample, self.rule = choice("Part to score", {}), choice("Counting rule", _RULES)
         self.so_far = QCheckBox("As they stood at the playhead")
-        self.basis, self.target = label(kind="title", wrap=True), label(kind="muted", wrap=True)
+        self.basis, self.target = label(kind="title", wrap=True), explained(kind="muted", wrap=True)
+        self.lacking, self.code_again = label(kind="warning", wrap=True), button("Code it again", self._code_again)
+        self.set_target = button("Set the target…", self._ask_target, "link")
+        self.scheme.activated.connect(self._choose_scheme)
         self.sample.activated.connect(self._take_sample)
         self.rule.currentIndexChanged.connect(self.refresh)
         self.so_far.toggled.connect(self.refresh)
-        counts = column(label("Lines by code", "title"), *(row(each, None) for each in self.counts.values()))
-        counts.setSpacing(0)
-        cards = column(*(each.frame for each in self.cards.values()), card(counts), None)
+        target = row(self.target, self.set_target, grow=self.target)
+        self._cards = column(self.lacking, row(self.code_again, None), target, self.shown, None)
         self.lines, self.listing_title = self.line_list("Lines behind the score", "No lines."), label(kind="title")
         listing, self.stack = QWidget(), QStackedWidget()
         back = button("‹ All scores", partial(self._list, None), "link")
         listing.setLayout(column(row(back, None, self.listing_title), self.lines))
-        self.stack.addWidget(scrolling(cards, "Scores"))
+        self.stack.addWidget(scrolling(self._cards, "Scores"))
         self.stack.addWidget(listing)
-        self.setLayout(
-            column(row(self.sample, self.rule), self.so_far, self.basis, self.stack, self.target, grow=self.stack)
-        )
+        choices = row(self.scheme, self.sample, grow=self.sample), row(self.so_far, None, self.rule)
+        self.setLayout(column(*choices, self.basis, self.stack, grow=self.stack))
+
+    @property
+    def cards(self) -> dict[str, LinkedScore]:
+        return self.shown.cards
 
     def refresh(self) -> None:
-        reviewed, until = self.reviewed, self.review.player.position if self.so_far.isChecked() else None
-        board = Scoreboard(reviewed, until)
-        lines, summaries = board.lines, board.summaries
-        for name, formula in MISC.formulas.items():
-            score = summaries[self.rule.currentData() or formula.levels_rule].scores[name]
-            self.cards[name].range.setText(score.range_text)
-            self.cards[name].show(score.value_text, f"{score.counts_text}; by {score.rule}", levels_words(score))
-        share = summaries["utterance"].therapist_talk_share
-        self.cards[TALK_SHARE].show(
-            "–" if share is None else f"{share:.0%}", "of speaking time" if reviewed.timed else "of words"
-        )
-        measure, figure = MEASURES[REFLECTED], board.change_talk_reflected
-        self.cards[REFLECTED].range.setText(measure.range_text(figure) if figure else "")
-        self.cards[REFLECTED].show(
-            measure.text(figure.value) if figure else "–", figure.counts if figure else "no turns with change talk"
-        )
-        for code, each in self.counts.items():
-            low, high = summaries["utterance"].count_ranges[code]
-            likely = f" (likely {low:.0f} to {high:.0f})" * (low != high)
-            each.setText(f"{MISC.names[code]}: {summaries['utterance'].counts[code]}{likely}")
-        self._show_basis(lines)
-        if self._listing:
+        self._show_scheme()
+        until = self.review.player.position if self.so_far.isChecked() else None
+        board = Scoreboard(self.reviewed, until, self.shown.scheme)
+        self.shown.show_board(board, self.rule.currentData(), timed=self.reviewed.timed)
+        self.target.setText(self._target_words())
+        self._show_basis(board.lines)
+        if self._listing in board.scheme.ratings:
+            passages = board.passages_behind(self._listing or "").items()
+            self.lines.show_items(self._item(row, "Raised it" if up else "Lowered it") for row, up in passages)
+            self.listing_title.setText(f"{board.scheme.ratings[self._listing or '']}, estimated")
+        elif self._listing:
             rows = board.rows_behind(self._listing)
-            self.lines.show_items((r, f"{self.where(r)}  {code_words(lines[r])}\n{self.quote(r)}") for r in rows)
-            self.listing_title.setText(f"Lines: {len(rows)}")
+            self.lines.show_items(self._item(row, DOES_NOT_FOLLOW * does_not_follow(board.lines[row])) for row in rows)
+            self.listing_title.setText(f"Lines that carry such a code: {len(rows)}")
+
+    def _item(self, row: int, remark: str) -> tuple[int, str]:
+        about = filter(None, [code_words(self.reviewed.lines[row].said, scheme=self.shown.scheme), remark])
+        return row, f"{self.where(row)}  {' · '.join(about)}\n{self.quote(row)}"
+
+    def _show_scheme(self) -> None:
+        scheme = self.review.scheme
+        chosen = SCHEMES.get(self.review.facts.details.scheme, scheme)
+        if scheme is not self.shown.scheme:
+            old, self.shown, self._listing = self.shown, ScoreCards(scheme, self._list), None
+            self._cards.replaceWidget(old, self.shown)
+            old.hide()
+            old.deleteLater()
+            self.stack.setCurrentIndex(0)
+        fill(self.scheme, SCHEME_CHOICES, chosen.name)
+        self.rule.setVisible(len(scheme.rules) > 1)
+        self.lacking.setText(lacking_words(chosen.name))
+        self.lacking.setVisible(chosen is not scheme)
+        self.code_again.setVisible(chosen is not scheme and self.review.can_code_again)
+        self.set_target.setVisible(not (self.review.facts.loan or self.review.facts.words_expired))
+
+    def _target_words(self) -> str:
+        given, analysis = self.review.facts.details.target, self.review.session.analysis
+        if self.review.facts.awaits_recoding:
+            return "The lines are being coded again. Until then these are the earlier scores."
+        if analysis.target_proposed and given != analysis.target:
+            return f"Change talk is judged against “{analysis.target}”, which the model proposed from the words."
+        if analysis.target:
+            return f"Change talk is judged against “{analysis.target}”."
+        if given:
+            return f"The model did not use the target behaviour ({given}). {_OFF_TARGET}"
+        return f"There is no target behaviour, so change talk may be about anything. {_OFF_TARGET}"
 
     def _show_basis(self, lines: dict[int, Utterance]) -> None:
-        reviewed, target = self.reviewed, self.review.facts.details.target
+        reviewed, scheme = self.reviewed, self.shown.scheme
         codable = [line for line in lines.values() if line.role != "other"]
-        checked, uncoded = sum(line.reviewed for line in codable), sum(not line.code for line in codable)
+        checked = sum(scheme.for_role(line.role).is_persons(line) for line in codable)
+        uncoded = sum(not line.code for line in codable)
         rest = " The rest are a model's estimates." * (checked + uncoded < len(codable))
         waiting = f" Not coded yet: {uncoded}." * bool(uncoded)
         self.basis.setText(f"A person reviewed {checked} of {len(codable)} lines.{rest}{waiting}")
-        self.target.setText(
-            f"The model does not know the target behaviour{f' ({target})' * bool(target)}. "
-            "Press A on change talk that is about something else."
-        )
         options = {
             "The whole session": "whole",
             "20 minutes from the playhead": "chosen",
@@ -120,3 +129,20 @@ class ScoresPanel(Panel):
             elif how != "current":
                 self.editor.take_sample(self.review.player.position if how == "chosen" else None)
         self.edited.emit()
+
+    def _choose_scheme(self) -> None:
+        with self.notice.catching():
+            self.review.choose_scheme(self.scheme.currentData())
+        self.edited.emit()
+
+    def _code_again(self) -> None:
+        with self.notice.catching():
+            self.review.code_again()
+        self.edited.emit()
+
+    def _ask_target(self) -> None:
+        def save(scheme: str, target: str) -> None:
+            self.review.rescore(scheme, target)
+            self.edited.emit()
+
+        SchemeForm(self, self.review, "Target behaviour", "Save", save).open()

@@ -26,6 +26,7 @@ class TimelineStrip(QWidget):
         super().__init__()
         self.length, self.position, self.timed = 1, 0, True
         self._lines: Sequence[Utterance] = ()
+        self.scheme = MISC
         self.breaks: Sequence[int] = ()
         self._pins: Sequence[int] = ()
         self._unscored: Sequence[Span] = ()
@@ -62,7 +63,11 @@ class TimelineStrip(QWidget):
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             at = self._position_at(event.x())
-            said = [f"{ROLE_NAMES[u.role]}: {code_words(u)}" for u in self._lines if u.start <= at <= u.end]
+            said = [
+                f"{ROLE_NAMES[u.role]}: {code_words(u, scheme=self.scheme)}"
+                for u in self._lines
+                if u.start <= at <= u.end
+            ]
             said += [unheard_words(stretch) for stretch in self._unheard if stretch.start <= at <= stretch.end]
             QToolTip.showText(event.globalPos(), "  ".join([clock(at)] * self.timed + said))
             return True
@@ -90,13 +95,14 @@ class TimelineStrip(QWidget):
                 name = QRectF(0, _LANES[role] * self._zoom, self._left, _HEIGHT * self._zoom)
                 painter.drawText(name, Qt.AlignmentFlag.AlignVCenter, role.title())
             painter.setPen(QColor(colours.surface))
-            kinds = {(line.code, line.substantive): line for line in self._lines}
-            names = {kind: each.button if (each := MISC.behaviour_of(line)) else "" for kind, line in kinds.items()}
-            inks = {kind: theme.code_colour(line) for kind, line in kinds.items()}
-            for line in self._lines:
+            schemes = {role: self.scheme.for_role(role) for role in ROLE_NAMES}
+            kinds = [schemes[line.role].behaviour_of(line) for line in self._lines]
+            examples = dict(zip(kinds, self._lines, strict=True))
+            inks = {kind: theme.code_colour(line, self.scheme) for kind, line in examples.items()}
+            for line, kind in zip(self._lines, kinds, strict=True):
                 bar = self._bar(line.start, line.end, _LANES[line.role], 6 if line.role == "other" else _HEIGHT)
-                painter.fillRect(bar, inks[line.code, line.substantive])
-                name = names[line.code, line.substantive]
+                painter.fillRect(bar, inks[kind])
+                name = kind.button if kind else ""
                 if bar.width() > 16 and bar.width() > self.fontMetrics().horizontalAdvance(name) + 4:
                     painter.drawText(bar, Qt.AlignmentFlag.AlignCenter, name)
             for start, end in self._unscored:

@@ -16,6 +16,7 @@ from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.recut import role_named
 from mi_observer.observer_core.review.reviewed import Line, Reviewed, choice_name, with_code_of
+from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
 
 
 class TranscriptList(DialogueList):
@@ -123,6 +124,8 @@ def _notes(reviewed: Reviewed, breaks: Sequence[Mark], *, blind: bool) -> dict[i
             and (said := ["About something else"] * line.off_target + [*map(rival_words, line.rivals)])
         ):
             marks[row] += said
+        if not blind and does_not_follow(line.said):
+            marks[row].append(DOES_NOT_FOLLOW)
     if not blind and reviewed.lines:
         for row in {reviewed.row_at(pin.start) for pin in reviewed.of("pin")}:
             marks[row].append(f"{PIN} Pinned")

@@ -14,6 +14,7 @@ from mi_observer.app.review.extras import ALWAYS_SHOWN, PANELS, session_menu
 from mi_observer.app.review.line_tools import LineTools
 from mi_observer.app.review.panel import LineList, Panel
 from mi_observer.app.review.practice_tools import PracticeTools
+from mi_observer.app.review.scheme_form import SchemeForm
 from mi_observer.app.review.side_tabs import SideTabs
 from mi_observer.app.review.transcript import TranscriptList
 from mi_observer.app.review.transport import Transport
@@ -121,7 +122,7 @@ class ReviewView(QWidget):
     def _heading(self) -> str:
         about = self.session.facts.details
         named = [about.client, about.clinician, f"{about.date.day} {about.date:%b %Y}", about.kind.capitalize()]
-        return "  ·  ".join(filter(None, [*named, about.target and f"Target: {about.target}"]))
+        return "  ·  ".join(filter(None, [*named, self.review.target_words]))
 
     def _connect(self) -> None:
         self.check.misfits.transcript = self.transcript
@@ -147,6 +148,7 @@ class ReviewView(QWidget):
         waiting = "This session is saved and is being analysed. Its words will appear here, and you can listen already."
         self.transcript.say_when_empty("No speech was found in this session." if facts.analysed else waiting)
         blind_for = self.editor.author.id if blind else None
+        self.transcript.show_scheme(self.review.scheme)
         self.transcript.show_lines(
             self.session.reviewed, break_marks(facts.gaps), blind_for, wordless=facts.words_expired
         )
@@ -184,7 +186,7 @@ class ReviewView(QWidget):
 
     def _refresh_rest(self) -> None:
         reviewed, lines, timeline = self.session.reviewed, self.transcript.lines.utterances, self.transport.timeline
-        timeline.timed = reviewed.timed
+        timeline.timed, timeline.scheme = reviewed.timed, self.transcript.scheme
         timeline.length = max(self.session.sound.length, lines[-1].end if lines else 1, 1)
         unscored = [(line.start, line.end) for place, line in enumerate(lines) if place not in reviewed.counted]
         pins = [] if self.editor.blind else [pin.start for pin in reviewed.of("pin")]
@@ -261,8 +263,11 @@ class ReviewView(QWidget):
         self.notice.say(session_actions.export(self, self._workspace, self.session))
 
     def analyse_again(self) -> None:
-        self.review.analyse_again()
-        self.notice.say("It is in the queue, under Sessions. You can go on working meanwhile.")
+        def queue(scheme: str, target: str) -> None:
+            self.review.analyse_again(scheme, target)
+            self.notice.say("It is in the queue, under Sessions. You can go on working meanwhile.")
+
+        SchemeForm(self, self.review, "Analyse again", "Analyse again", queue).open()
 
     def _finish_blind(self) -> None:
         self.editor.blind = False

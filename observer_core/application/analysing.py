@@ -11,11 +11,12 @@ from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.roles.swapping import role_agreement, swapped
-from mi_observer.observer_core.schemes import scheme_for
+from mi_observer.observer_core.schemes import lacking_words, scheme_for
 from mi_observer.observer_core.setting import Setting
 
 _CHECK_ROLES = "The new analysis only partly agrees with the roles that a person had worked with. Check them."
 _CLEARLY = 0.75  # of speaking time
+_TARGET_UNUSED = "Its change talk was not judged against the target behaviour, so some may be about something else."
 
 
 def next_analysis(
@@ -47,6 +48,18 @@ def is_for_another_target(session: Session) -> bool:
     """Than the one under its details. Where that is empty, a proposed one will do."""
     given, analysis = session.facts.details.target, session.analysis
     return given != analysis.target and bool(given or not analysis.target_proposed)
+
+
+def notes_on_coding(session: Session) -> list[str]:
+    """Where its codes are not for the scheme and the target under its details."""
+    details, analysis, notes = session.facts.details, session.analysis, []
+    if analysis.utterances and details.target and not analysis.target:
+        notes.append(_TARGET_UNUSED)
+    if analysis.target_proposed and not details.target:
+        notes.append(f"No target behaviour was given, so one was proposed from the words: {analysis.target}.")
+    if scheme_for(details.scheme, [line.said for line in session.reviewed.lines]).name != details.scheme:
+        notes.append(lacking_words(details.scheme))
+    return notes
 
 
 def lines_to_recode(session: Session) -> list[Utterance]:

@@ -17,7 +17,7 @@ from mi_observer.observer_core.formats.transcript import Codings, MitiCoding
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.result import with_opinions
-from mi_observer.observer_core.schemes import MISC, SCHEMES
+from mi_observer.observer_core.schemes import MISC, SCHEMES, in_scheme
 from mi_observer.observer_core.writing import write
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class FileAnalysis:
         if self.wanted.live:
             return self._live(item, show_live)
         analysis, dialogue = self._analyser.session(item, self.wanted.choices, self.wanted.columns)
-        analysis = self._in_scheme(analysis)
+        analysis = in_scheme(analysis, self.wanted.scheme)
         adds = self.wanted.forecast or self.wanted.explain
         if adds and analysis.models.get("coder") != (coder := self._analyser.coder_name):
             analysis = analysis.warned(f"The codes came with the file. What was added is from {coder}.")
@@ -82,16 +82,10 @@ class FileAnalysis:
         if item.transcript or not item.recording:
             raise ObserverError(f"--live takes a single recording, which {item.files[0].name} is not. Leave it out.")
         paced = self._analyser.paced(AudioFile(item.recording), show)
-        analysis = self._in_scheme(paced.analysis).warned(
+        analysis = in_scheme(paced.analysis, self.wanted.scheme).warned(
             None if paced.analysis.target else self.wanted.target and TARGET_UNUSED
         )
         return self._with_extras(analysis, saved_document(analysis, paced.document() | {"scheme": analysis.scheme}), {})
-
-    def _in_scheme(self, analysis: Analysis) -> Analysis:
-        scheme = SCHEMES[self.wanted.scheme or analysis.scheme]
-        if scheme.can_score(analysis.utterances):
-            return replace(analysis, scheme=scheme.name)
-        return analysis.warned(f"No line has a {scheme.title} code, so {MISC.title} is shown.")
 
     def _with_extras(self, analysis: Analysis, document: dict[str, Any], codings: Codings) -> FileResult:
         evidence = []

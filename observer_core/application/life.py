@@ -21,11 +21,11 @@ class State(Enum):
     ANALYSING = auto()  # for the first time
     IMPROVING = auto()  # the better pass
     REANALYSING = auto()  # because a person asked
-    RECODING = auto()  # the same words, for a new target behaviour
+    RECODING = auto()  # the same words, for a new target behaviour or a scheme that they lack
     # At rest
     UNANALYSED = auto()
     LIVE_RESULTS = auto()  # a better pass is due
-    OLD_TARGET = auto()  # its codes are for a target that has since been changed
+    OLD_CODES = auto()  # its words are due to be coded again
     READY = auto()
     SCORES_ONLY = auto()  # its words have expired, which the library does to a session at rest
     ELSEWHERE = auto()  # under way in another process, which holds its claim
@@ -43,7 +43,7 @@ class Trigger(Enum):
     ANALYSED = auto()
     INTERRUPTED = auto()  # by a failure or by closing, so the work is still due
     CANCELLED = auto()  # by a person
-    RETARGET = auto()  # if work is under way, this comes when that has ended
+    RECODE = auto()  # if work is under way, this comes when that has ended
     CHOOSE = auto()  # another of the analyses that are kept
     DELETE = auto()
 
@@ -67,7 +67,7 @@ TRANSITIONS: dict[State, dict[Trigger, State]] = {
     _S.READY: {
         _T.ANALYSE: _S.REANALYSING,
         _T.CHOOSE: _S.READY,
-        _T.RETARGET: _S.OLD_TARGET,
+        _T.RECODE: _S.OLD_CODES,
         _T.HEARD_LIVE: _S.LIVE_RESULTS,
     },
     _S.REANALYSING: {
@@ -76,10 +76,10 @@ TRANSITIONS: dict[State, dict[Trigger, State]] = {
         _T.CANCELLED: _S.READY,
         _T.HEARD_LIVE: _S.LIVE_RESULTS,
     },
-    _S.OLD_TARGET: {_T.ANALYSE: _S.RECODING, _T.CHOOSE: _S.READY, _T.HEARD_LIVE: _S.LIVE_RESULTS},
+    _S.OLD_CODES: {_T.ANALYSE: _S.RECODING, _T.CHOOSE: _S.READY, _T.HEARD_LIVE: _S.LIVE_RESULTS},
     _S.RECODING: {
         _T.ANALYSED: _S.READY,
-        _T.INTERRUPTED: _S.OLD_TARGET,
+        _T.INTERRUPTED: _S.OLD_CODES,
         _T.CANCELLED: _S.READY,
         _T.HEARD_LIVE: _S.LIVE_RESULTS,
     },
@@ -96,14 +96,14 @@ ON_PAUSE = frozenset({_S.PAUSED, _S.PAUSED_ONLY})
 CAPTURING = LISTENING | ON_PAUSE
 HEARING = CAPTURING | {_S.FINISHING}
 UNDER_WAY = HEARING | {_S.ANALYSING, _S.IMPROVING, _S.REANALYSING, _S.RECODING}
-WORK_DUE = frozenset({_S.UNANALYSED, _S.LIVE_RESULTS, _S.OLD_TARGET})
+WORK_DUE = frozenset({_S.UNANALYSED, _S.LIVE_RESULTS, _S.OLD_CODES})
 
 _WORDS = {
     **dict.fromkeys(LISTENING, "Recording"),
     **dict.fromkeys(ON_PAUSE, "Paused"),
     **dict.fromkeys([_S.FINISHING, _S.ANALYSING, _S.REANALYSING], "Being analysed"),
     **dict.fromkeys([_S.LIVE_RESULTS, _S.IMPROVING], "Better pass pending"),
-    **dict.fromkeys([_S.OLD_TARGET, _S.RECODING], "New codes pending"),
+    **dict.fromkeys([_S.OLD_CODES, _S.RECODING], "New codes pending"),
     _S.UNANALYSED: "Not analysed yet",
     _S.READY: "Ready",
     _S.SCORES_ONLY: "Scores only",
@@ -131,7 +131,7 @@ def at_rest(facts: Facts) -> State:
         return State.UNANALYSED
     if facts.awaits_better_pass:
         return State.LIVE_RESULTS
-    return State.OLD_TARGET if facts.awaits_recoding else State.READY
+    return State.OLD_CODES if facts.awaits_recoding else State.READY
 
 
 def listed_state(card: Card, is_claimed: Callable[[str], bool]) -> State:

@@ -14,7 +14,7 @@ from mi_observer.observer_core.library.exporting import warnings_of
 from mi_observer.observer_core.library.records import Facts
 from mi_observer.observer_core.review.player import SPEEDS, Player
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.schemes import scheme_for
+from mi_observer.observer_core.schemes import MISC, scheme_for
 from mi_observer.observer_core.schemes.scheme import Scheme
 
 _RECODED_AT_ONCE = 60  # lines; more would keep a live session waiting
@@ -42,8 +42,20 @@ class Review:
 
     @property
     def scheme(self) -> Scheme:
-        """The one chosen for the session, if its lines have those codes."""
-        return scheme_for(self.facts.details.scheme, [line.said for line in self.reviewed.lines])
+        """The one chosen for the session, if its lines have those codes. Coding blind here is in the base scheme."""
+        chosen = MISC.name if self.editor.blind else self.facts.details.scheme
+        return scheme_for(chosen, [line.said for line in self.reviewed.lines])
+
+    @property
+    def target_words(self) -> str:
+        """Empty if there is none."""
+        analysis, given = self.session.analysis, self.facts.details.target
+        proposed = analysis.target_proposed and not self.editor.blind
+        return f"Target: {given}" if given else f"Proposed target: {analysis.target}" * proposed
+
+    @property
+    def can_code_again(self) -> bool:
+        return self.workspace.sessions.can_code_again(self.session)
 
     @property
     def warnings(self) -> list[str]:
@@ -60,6 +72,12 @@ class Review:
 
     def choose_scheme(self, name: str) -> None:
         self.workspace.sessions.choose_scheme(self.session, name)
+
+    def rescore(self, scheme: str, target: str) -> None:
+        self.workspace.sessions.rescore(self.session, scheme, target)
+
+    def code_again(self) -> None:
+        self.workspace.sessions.code_again(self.session)
 
     def has_changed(self) -> bool:
         """Since `note_shown`, in this process or another."""
@@ -101,8 +119,8 @@ class Review:
         self.editor.erase(rows)
         self.workspace.note_erasure(self.session.id)
 
-    def analyse_again(self) -> None:
-        self.workspace.sessions.analyse_again(self.session)
+    def analyse_again(self, scheme: str | None = None, target: str | None = None) -> None:
+        self.workspace.sessions.analyse_again(self.session, scheme, target)
 
     def close(self) -> None:
         self._coder.withdraw()

@@ -19,6 +19,7 @@ from mi_observer.observer_core.application.analysing import (
     is_for_another_target,
     lines_to_recode,
     next_analysis,
+    notes_on_coding,
     recoded,
 )
 from mi_observer.observer_core.application.life import (
@@ -41,7 +42,7 @@ from mi_observer.observer_core.library.locks import Claim
 from mi_observer.observer_core.library.records import Card, Copy, Facts, SessionDetails
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress
-from mi_observer.observer_core.schemes import SCHEMES, scheme_for
+from mi_observer.observer_core.schemes import scheme_for, scheme_named
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.library.adding import Added, Addition
@@ -50,11 +51,9 @@ _ORIGINS: dict[State, Origin] = {
     State.ANALYSING: "import",
     State.IMPROVING: "better pass",
     State.REANALYSING: "again",
-    State.RECODING: "new target",
+    State.RECODING: "recoding",
 }
 _NOTHING_DUE = {"awaits_better_pass": False, "awaits_recoding": False}
-
-_TARGET_UNUSED = "Its change talk was not judged against the target behaviour, so some may be about something else."
 
 
 @dataclass(eq=False)
@@ -100,8 +99,7 @@ class Sessions:
         from mi_observer.observer_core.library.exporting import warnings_of
 
         unheard = how_much_not_understood(replace(session.analysis, not_understood=session.reviewed.not_understood))
-        unused = session.facts.details.target and not session.analysis.target and session.analysis.utterances
-        return [*warnings_of(session), *filter(None, [unheard]), *[_TARGET_UNUSED] * bool(unused)]
+        return [*warnings_of(session), *filter(None, [unheard]), *notes_on_coding(session)]
 
     def move(self, life: Life, trigger: Trigger, store: Callable[[Session], object] | None = None) -> None:
         """The state changes only if the table allows it and `store` succeeds."""
@@ -160,9 +158,10 @@ class Sessions:
                 except ObserverError:  # opening it from the list says why
                     continue
 
-    def analyse_again(self, session: Session) -> Task:
+    def analyse_again(self, session: Session, scheme: str | None = None, target: str | None = None) -> Task:
         if session.facts.loan:
             raise ObserverError("Only the person who sent this session can analyse it again.")
+        self._aim(session, scheme, target)
         return self._analyse(self._life_of(session))
 
     def choose_analysis(self, session: Session, analysis_id: str) -> None:
@@ -175,25 +174,48 @@ class Sessions:
 
     def choose_scheme(self, session: Session, name: str) -> None:
         """It changes no code, so it is open to someone who only has the session on loan."""
-        if name not in SCHEMES:
-            raise ObserverError(f"There is no scheme called {name}. Choose {' or '.join(SCHEMES)}.")
         with session.changing():
-            session.change(details=structs.replace(session.facts.details, scheme=name))
+            session.change(details=structs.replace(session.facts.details, scheme=scheme_named(name).name))
         self._changed()
 
-    def can_code_for_its_target(self, session: Session) -> bool:
-        """Whether its codes were given for another, and nothing is about to change that."""
-        return self._life_of(session).state is State.READY and not session.facts.loan and is_for_another_target(session)
+    def rescore(self, session: Session, scheme: str | None = None, target: str | None = None) -> Task | None:
+        """None leaves either as it is. Returns the task that codes it again, if its codes do not serve."""
+        before = session.facts.details.target
+        self._aim(session, scheme, target)
+        wanted = session.facts.details.scheme
+        lacking = scheme is not None and scheme_for(wanted, session.analysis.utterances).name != wanted
+        retargeted = session.facts.details.target != before and is_for_another_target(session)
+        return self.code_again(session) if (lacking or retargeted) and self.can_code_again(session) else None
 
-    def code_for_its_target(self, session: Session, within: Task | None = None, outcome: str = "Done") -> Task:
+    def _aim(self, session: Session, scheme: str | None, target: str | None) -> None:
+        """For the analysis that comes next."""
+        target = session.facts.details.target if target is None else " ".join(target.split())
+        retargeted = target != session.facts.details.target
+        if retargeted and session.facts.loan:
+            raise ObserverError("Only the person who sent this session can change its target behaviour.")
+        if retargeted and session.facts.words_expired:
+            raise ObserverError("This session's words have expired, so it cannot be coded for another target.")
+        with session.changing():
+            name = session.facts.details.scheme if scheme is None else scheme_named(scheme).name
+            session.change(details=structs.replace(session.facts.details, scheme=name, target=target))
+        self._changed()
+
+    def can_code_again(self, session: Session) -> bool:
+        return self._life_of(session).state is State.READY and not session.facts.loan
+
+    def code_again(self, session: Session, within: Task | None = None, outcome: str = "Done") -> Task:
         """The words stay, and so do people's edits. The earlier codes are kept as an analysis."""
-        self.move(life := self._life_of(session), Trigger.RETARGET, lambda each: each.change(awaits_recoding=True))
+        self.move(life := self._life_of(session), Trigger.RECODE, lambda each: each.change(awaits_recoding=True))
         return self._analyse(life, within, outcome)
+
+    def _is_for_another_target(self, session: Session) -> bool:
+        """And nothing is about to change that."""
+        return self.can_code_again(session) and is_for_another_target(session)
 
     def code_every_line(self, session: Session) -> Task:
         """Analyse it if it never was, and code what people changed. A better pass can wait."""
         life = self._life_of(session)
-        if life.state in (State.UNANALYSED, State.OLD_TARGET):
+        if life.state in (State.UNANALYSED, State.OLD_CODES):
             return self._analyse(life)
         self._recode(session, task := self._queue.new(session_name(session.facts)), "Done")
         return task
@@ -214,8 +236,8 @@ class Sessions:
                 original = None if added.session.facts.from_transcript or not added.is_new else addition.item.sounds[0]
                 undo = partial(self.delete, added.session.id) if added.is_new else lambda: None
                 self._analyse(life, task, added.message, original, undo)
-            elif addition.details.target and self.can_code_for_its_target(added.session):
-                self.code_for_its_target(added.session, task, added.message)
+            elif addition.details.target and self._is_for_another_target(added.session):
+                self.code_again(added.session, task, added.message)
             else:
                 self._recode(added.session, task, added.message)
 
@@ -229,8 +251,8 @@ class Sessions:
         before = session.facts.details.target
         session.change(details=details)
         self._changed()
-        retargeted = details.target != before and self.can_code_for_its_target(session)
-        return self.code_for_its_target(session) if retargeted else None
+        retargeted = details.target != before and self._is_for_another_target(session)
+        return self.code_again(session) if retargeted else None
 
     def before_deleting(self, session_id: str) -> tuple[Card, list[Copy]]:
         """What it is, and where copies will remain."""
@@ -275,7 +297,7 @@ class Sessions:
 
         def work() -> tuple[Analysis, str]:
             details = session.facts.details
-            if origin == "new target":
+            if origin == "recoding":
                 return coded_for(details, session.analysis, models), details.target
             return next_analysis(session, models, voice, original), details.target
 
@@ -288,8 +310,8 @@ class Sessions:
                 raise Cancelled
             analysis, target = answer
             self.move(life, Trigger.ANALYSED, store)
-            if target != session.facts.details.target and self.can_code_for_its_target(session):
-                self.code_for_its_target(session, task, outcome)
+            if target != session.facts.details.target and self._is_for_another_target(session):
+                self.code_again(session, task, outcome)
             else:
                 self._recode(session, task, outcome)
 

@@ -14,7 +14,7 @@ from mi_observer.observer_core.review.recut import spelling
 from mi_observer.observer_core.schemes import MISC
 
 # A draft has no codes yet, and gives way to the first analysis that has. "expiry" holds what the scores need.
-Origin = Literal["draft", "import", "live", "better pass", "again", "new target", "hand-over", "expiry"]
+Origin = Literal["draft", "import", "live", "better pass", "again", "recoding", "hand-over", "expiry"]
 
 
 class AnalysisRecord(Struct, frozen=True):

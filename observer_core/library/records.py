@@ -58,7 +58,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     own_voice: bool = False  # the clinician is the library's owner, so an enrolled voice applies
     analysed: bool = False
     awaits_better_pass: bool = False  # its analysis is the one made live
-    awaits_recoding: bool = False  # the target has changed since it was coded
+    awaits_recoding: bool = False  # its words are due to be coded again, as for a new target
     gaps: tuple[Gap, ...] = ()
     warnings: tuple[str, ...] = ()
     swapped_live: bool = False

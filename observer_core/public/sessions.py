@@ -35,6 +35,12 @@ class SessionCalls(LibraryCalls):
             for about in [card.facts.details]
         ]
 
+    def rescore(self, session_id: str, *, scheme: str | None = None, target: str | None = None) -> None:
+        """A new target has the same words coded again. People's edits stay, and so does the earlier analysis."""
+        sessions = self._workspace.sessions
+        if task := sessions.rescore(sessions.open(session_id), scheme, target):
+            task.raise_failure()
+
     def read(self, session_id: str) -> tuple[Analysis, Details]:
         """With people's corrections, as `export` and `export_research` take it."""
         session = self._workspace.sessions.open(session_id)

@@ -7,7 +7,8 @@ from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.schemes.misc import QUESTIONS, SIMPLE_REFLECTION
-from mi_observer.observer_core.schemes.scheme import Scheme
+from mi_observer.observer_core.schemes.scheme import Refinement, Scheme
+from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
 from mi_observer.observer_core.scores.influence import influence
 
 _STATEMENT = re.compile(r"(?:(?:so|and|but|okay|well),? )*(?:you|it|that|this|there|sounds|part of)\b.*\?$", re.I)
@@ -23,7 +24,7 @@ class Doubt:
 
 def check_first(reviewed: Reviewed, scheme: Scheme = MISC) -> list[Doubt]:
     """Disagreements and uncoded lines, then the rest by the expected shift in the scores."""
-    shifts = influence(scheme, [_allowing_for_tone(line) for line in reviewed.counted.values()])
+    shifts = influence(scheme, [_allowing_for_tone(scheme, line) for line in reviewed.counted.values()])
     doubts = []
     for (row, line), shift in zip(reviewed.counted.items(), shifts.tolist(), strict=True):
         if reviewed.lines[row].rivals:
@@ -32,7 +33,7 @@ def check_first(reviewed: Reviewed, scheme: Scheme = MISC) -> list[Doubt]:
             doubts.append(Doubt(row, "Needs a code", 100))
         elif shift:
             reason = "Question or reflection? Listen to the tone" if _turns_on_tone(line) else _choice(scheme, line)
-            doubts.append(Doubt(row, reason, shift))
+            doubts.append(Doubt(row, reason + f" {DOES_NOT_FOLLOW}." * does_not_follow(line), shift))
     return sorted(doubts, key=lambda doubt: -doubt.weight)
 
 
@@ -43,9 +44,13 @@ def _choice(scheme: Scheme, line: Utterance) -> str:
     return f"{first}, or {second if second.startswith('MI') else second.lower()} ({chances[other]:.0%})?"
 
 
-def _allowing_for_tone(line: Utterance) -> Utterance:
+def _allowing_for_tone(scheme: Scheme, line: Utterance) -> Utterance:
     if not _turns_on_tone(line):
         return line
+    if isinstance(scheme, Refinement):
+        stated, key = line.by_scheme.get(scheme.name, {}), scheme.choices_for(SIMPLE_REFLECTION)[0]
+        raised = {**stated, key: max(stated.get(key, 0), _MISHEARD_TONE)}
+        return replace(line, by_scheme={scheme.name: raised}) if stated else line
     chances = dict(line.probabilities)
     return replace(
         line, probabilities=chances | {SIMPLE_REFLECTION: max(chances.get(SIMPLE_REFLECTION, 0), _MISHEARD_TONE)}

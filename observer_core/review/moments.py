@@ -15,10 +15,18 @@ from mi_observer.observer_core.schemes.misc import (
     NON_ADHERENT,
     REFLECTIONS,
 )
+from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
 from mi_observer.observer_core.scores.responses import exchanges
 from mi_observer.observer_core.scores.volleys import only_listens
 
-MomentKind = Literal["Pinned", "Possibly non-adherent", "Closed questions", "Change talk", "Complex reflection"]
+MomentKind = Literal[
+    "Pinned",
+    "Possibly non-adherent",
+    "Closed questions",
+    "Change talk",
+    "Complex reflection",
+    "Reflection that may miss",
+]
 _RUN = 3
 _POSSIBLE, _CONFIDENT = 0.35, 0.6
 
@@ -73,6 +81,8 @@ def _single_lines(lines: Mapping[int, Utterance]) -> Iterator[Moment]:
         if line.code == NON_ADHERENT or (not line.reviewed and line.probabilities.get(NON_ADHERENT, 0) >= _POSSIBLE):
             title = "Non-adherent, confirmed" if line.reviewed else "Possibly non-adherent"
             yield Moment("Possibly non-adherent", title, (row,))
+        elif does_not_follow(line):
+            yield Moment("Reflection that may miss", DOES_NOT_FOLLOW, (row,))
         elif line.code == COMPLEX_REFLECTION and (
             line.reviewed or line.probabilities.get(COMPLEX_REFLECTION, 0) >= _CONFIDENT
         ):

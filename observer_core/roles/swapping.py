@@ -1,7 +1,6 @@
 """Swap the roles of lines, and compare the roles in two hearings of one recording."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +15,7 @@ _STEP = SAMPLE_RATE // 10
 def swapped(lines: Sequence[Utterance]) -> tuple[Utterance, ...]:
     """They lose their codes, which belong to the old roles."""
     return tuple(
-        replace(line, role=OPPOSITE[line.role], code=None, probabilities={}, substantive=None, unsure=False)
+        Utterance(line.id, line.speaker, OPPOSITE[line.role], line.text, line.start, line.end, line.words)
         for line in lines
     )
 

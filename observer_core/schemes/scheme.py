@@ -96,6 +96,10 @@ class Scheme(ABC):
     def offered(self, role: Role) -> list[Behaviour]:
         return [each for each in self.behaviours.values() if each.role == role and each.button]
 
+    def keys_offered(self, role: Role) -> dict[str, Behaviour]:
+        """What a person may give that role's lines, in `for_role`'s scheme."""
+        return {key: each for key, each in self.behaviours.items() if each in self.offered(role)}
+
     @cached_property
     def keys(self) -> tuple[str, ...]:
         return (*self.behaviours, NO_CODE)
@@ -152,11 +156,18 @@ class Refinement(Scheme):
 
     def is_unsure(self, line: Utterance) -> bool:
         """Doubt between two of the base's behaviours is none, if they are one behaviour here."""
-        key = self.key_of(line)
-        return self.chances(line).get(key, 0.0) < (_SURE_OF_A_FAULT if key in self.non_adherent else _SURE)
+        key, chances = self.key_of(line), self.chances(line)
+        fault = sum(chances.get(each, 0.0) for each in self.non_adherent)
+        return chances.get(key, 0.0) < _SURE or (key in self.non_adherent and fault < _SURE_OF_A_FAULT)
 
     def for_role(self, role: Role) -> Scheme:
         return self if any(each.role == role for each in self.behaviours.values()) else self.base
+
+    def keys_offered(self, role: Role) -> dict[str, Behaviour]:
+        own = super().keys_offered(role)
+        return (
+            {**own, NO_CODE: Behaviour(NO_CODE, "No code", "No code", "grey")} if own else self.base.keys_offered(role)
+        )
 
     def _choices(self, line: Utterance) -> tuple[str, ...]:
         return self.choices_for(self.base.key_of(line))

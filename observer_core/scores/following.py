@@ -8,5 +8,6 @@ _EVEN_ODDS = 0.5
 
 
 def does_not_follow(line: Utterance) -> bool:
-    """In the model's view. It still counts as a reflection, as both manuals have it."""
-    return line.code in REFLECTIONS and line.follows is not None and line.follows < _EVEN_ODDS
+    """In the model's view, until a person has coded it. It still counts as a reflection, as both manuals have it."""
+    unchecked = not (line.reviewed or line.chosen)
+    return unchecked and line.code in REFLECTIONS and line.follows is not None and line.follows < _EVEN_ODDS

@@ -10,7 +10,7 @@ from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.schemes.misc import CHANGE_TALK, REFLECTIONS
 from mi_observer.observer_core.schemes.scheme import Formula
 from mi_observer.observer_core.scores.counting import earned
-from mi_observer.observer_core.scores.summary import Score, estimate
+from mi_observer.observer_core.scores.summary import Score, counts_behind, estimate
 from mi_observer.observer_core.scores.uncertainty import plausible_codings
 from mi_observer.observer_core.scores.volleys import only_listens, volleys
 
@@ -37,4 +37,5 @@ def change_talk_reflected(lines: Sequence[Utterance]) -> Score:
     said, responses = (earned(MISC, codings, [pair[side] for pair in pairs]) for side in (0, 1))
     talk = np.logical_or.reduce([said[key] for key in CHANGE_TALK])
     reflects = np.logical_or.reduce([responses[key] for key in REFLECTIONS])
-    return estimate(REFLECTED, "volley", {"reflected": (talk & reflects).sum(-1), "missed": (talk & ~reflects).sum(-1)})
+    drawn = {"reflected": (talk & reflects).sum(-1), "missed": (talk & ~reflects).sum(-1)}
+    return estimate(REFLECTED, "volley", drawn, counts_behind([REFLECTED], drawn))

@@ -1,7 +1,8 @@
 """A session's scores in one scheme, each with its counts, its range and its reference levels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -16,7 +17,7 @@ from mi_observer.observer_core.scores.uncertainty import (
     Variation,
     as_it_stands,
     likely_range,
-    middle_coding,
+    middle_counts,
     plausible_codings,
 )
 
@@ -81,6 +82,7 @@ class Summary:
     scores: dict[str, Score]  # keyed as the scheme's formulas
     therapist_talk_share: float | None
     counts_by_key: dict[str, int]  # as `counts`, but with the behaviours that share a code apart
+    estimated_counts: dict[str, int]  # of the codes that an expert would probably give; every score rests on these
 
 
 def summarise(
@@ -90,21 +92,22 @@ def summarise(
     utterances = [line for line in utterances if line.scored]
     codings = np.concatenate([as_it_stands(scheme, utterances), plausible_codings(scheme, utterances, variation)])
     share, summaries = _talk_share(utterances, timed), {}
+    keys_of = {code: [key for key, each in scheme.behaviours.items() if each.code == code] for code in scheme.names}
     for rule in scheme.rules:
         found = earned(scheme, codings, units(utterances, rule))
         by_key = {key: np.count_nonzero(flags, axis=-1) for key, flags in found.items()}
-        by_code = {
-            code: np.sum([by_key[key] for key, each in scheme.behaviours.items() if each.code == code], axis=0)
-            for code in scheme.names
-        }
+        by_code = {code: np.sum([by_key[key] for key in keys], axis=0) for code, keys in keys_of.items()}
         drawn = {key: counts[1:] for key, counts in by_key.items()}
+        middle = counts_behind(scheme.formulas.values(), drawn)
+        estimated = {code: sum(middle[key] for key in keys) for code, keys in keys_of.items()}
         summaries[rule] = Summary(
             rule,
             {code: int(counts[0]) for code, counts in by_code.items()},
-            {code: likely_range(counts[1:], counts[0]) for code, counts in by_code.items()},
-            {name: estimate(formula, rule, drawn) for name, formula in scheme.formulas.items()},
+            {code: likely_range(counts[1:], counts[0], estimated[code]) for code, counts in by_code.items()},
+            {name: estimate(formula, rule, drawn, middle) for name, formula in scheme.formulas.items()},
             share,
             {key: int(by_key[key][0]) for key in scheme.behaviours},
+            estimated,
         )
     return summaries
 
@@ -115,18 +118,26 @@ def by_the_manual(summaries: Mapping[Rule, Summary]) -> dict[str, Score]:
     return {name: summaries[score.formula.levels_rule].scores[name] for name, score in scores.items()}
 
 
-def estimate(formula: Formula, rule: Rule, drawn: Mapping[str, NDArray[np.int64]]) -> Score:
-    """`drawn` has each key's count in every plausible coding. The figure and its counts are all one coding's."""
+def counts_behind(formulas: Iterable[Formula], drawn: Mapping[str, NDArray[np.int64]]) -> dict[str, int]:
+    """One estimate for each key, so that no two scores disagree about a count."""
+    sides = ([each.top + each.rest] if each.is_percent else [each.top, each.rest] for each in formulas)
+    return middle_counts(drawn, dict.fromkeys(chain.from_iterable(sides)))
+
+
+def estimate(formula: Formula, rule: Rule, drawn: Mapping[str, NDArray[np.int64]], counts: Mapping[str, int]) -> Score:
+    """`drawn` has each key's count in every plausible coding, and `counts` is `counts_behind` them."""
     tops = np.sum([drawn[key] for key in formula.top], axis=0)
     rests = np.sum([0 * tops, *(drawn[key] for key in formula.rest)], axis=0)
+    top, rest = (sum(counts[key] for key in keys) for keys in (formula.top, formula.rest))
     in_doubt = any(low != high for low, high in map(likely_range, (tops, rests)))
+    if np.isnan(value := float(_values(formula, np.array(top), np.array(rest)))):
+        return Score(formula, rule, top, rest, None, None, in_doubt)
+    return Score(formula, rule, top, rest, value, likely_range(_values(formula, tops, rests), value), in_doubt)
+
+
+def _values(formula: Formula, tops: NDArray[np.int64], rests: NDArray[np.int64]) -> NDArray[np.float64]:
     below = {"percent": tops + rests, "ratio": rests, "total": np.ones_like(tops)}[formula.form]
-    if not below[typical := middle_coding(below, np.abs(tops - np.median(tops)))]:
-        return Score(formula, rule, int(tops[typical]), 0, None, None, in_doubt)
-    values = (100 if formula.is_percent else 1) * tops / np.where(below, below, np.nan)
-    middle = middle_coding(values, np.abs(below - below[typical]))
-    value = float(values[middle])
-    return Score(formula, rule, int(tops[middle]), int(rests[middle]), value, likely_range(values, value), in_doubt)
+    return np.asarray((100 if formula.is_percent else 1) * tops / np.where(below, below, np.nan))
 
 
 def _talk_share(utterances: Sequence[Utterance], timed: bool) -> float | None:

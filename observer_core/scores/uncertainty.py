@@ -1,6 +1,6 @@
 """The ways in which an expert might code a session. Every score and its range come from these."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -51,11 +51,26 @@ def plausible_codings(scheme: Scheme, lines: Sequence[Utterance], variation: Var
     return codings
 
 
-def middle_coding(values: Figures, oddness: Figures) -> int:
-    """The sharpened coding that gives the median. Where several do, the least odd of them."""
-    sharpened = values[:DRAWS]
-    at_median = np.flatnonzero(sharpened == np.nanpercentile(sharpened, 50, method="nearest"))
-    return int(at_median[oddness[at_median].argmin()])
+def middle_counts(drawn: Mapping[str, NDArray[np.int64]], wholes: Iterable[Sequence[str]]) -> dict[str, int]:
+    """Each key's median in the sharpened codings. Keys that make a whole divide its median by their median shares.
+
+    A line that is surely a reflection, but of either kind, then still counts as one.
+    """
+    middle = {key: _median(counts[:DRAWS]) for key, counts in drawn.items()}
+    for keys in (keys for keys in wholes if len(keys) > 1):
+        parts = np.array([drawn[key][:DRAWS] for key in keys])  # (keys, draws)
+        totals, counts = parts.sum(0), np.zeros(len(keys), np.int64)
+        if whole := _median(totals):
+            shares = parts[:, totals > 0] / totals[totals > 0]
+            usual = np.median(shares, axis=1) + 1e-3 * shares.mean(1)  # the mean settles ties
+            for _ in range(whole):
+                counts[(whole * usual / usual.sum() - counts).argmax()] += 1
+        middle |= dict(zip(keys, counts.tolist(), strict=True))
+    return middle
+
+
+def _median(counts: NDArray[np.int64]) -> int:
+    return int(np.sort(counts)[len(counts) // 2])
 
 
 def likely_range(values: Figures, *shown: float) -> tuple[float, float]:

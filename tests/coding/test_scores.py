@@ -1,10 +1,11 @@
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 from mi_observer.app.wording import code_words
-from mi_observer.observer_core.codes import CLIENT_CODES
+from mi_observer.observer_core.codes import CLIENT_CODES, THERAPIST_CODES
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.review.erasing import wordless_line
 from mi_observer.observer_core.roles.casting import Casting
@@ -68,6 +69,25 @@ def test_a_figure_is_the_middle_of_its_range_and_not_the_count_of_the_likeliest_
     assert score.range[0] + 10 < score.value < score.range[1] - 10
     assert score.counts_text == f"about {score.top} complex reflections, {20 - score.top} simple reflections"
     assert score.value == pytest.approx(100 * score.top / 20)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_every_score_rests_on_the_same_counts(seed):
+    chance, lines = np.random.default_rng(seed), []
+    for codes in [THERAPIST_CODES, THERAPIST_CODES, CLIENT_CODES] * (1 + 4 * seed):
+        chances = dict(zip(codes, chance.dirichlet([0.3] * len(codes)), strict=True))
+        lines.append(line(max(chances, key=chances.get), probabilities=chances))
+    for summary in summarise(lines, timed=False).values():
+        ratio, opened, deep = list(summary.scores.values())[:3]
+        counts = [summary.estimated_counts[code] for code in ("REC", "RES", "QUO", "QUC")]
+        assert [deep.top, deep.rest, opened.top, opened.rest] == counts
+        assert (ratio.top, ratio.rest) == (sum(counts[:2]), sum(counts[2:]))
+        assert all(each.range[0] <= each.value <= each.range[1] for each in summary.scores.values() if each.range)
+
+
+def test_a_reflection_of_either_kind_counts_as_one():
+    either = line("REC", probabilities={"REC": 0.38, "RES": 0.36, "GI": 0.26})
+    assert scores([either, line("QUO")])["reflection_to_question"].value == 1
 
 
 def test_a_figure_that_could_be_anything_is_not_shown():

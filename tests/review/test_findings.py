@@ -48,7 +48,7 @@ def test_a_goal_applies_to_that_clinicians_later_sessions(library, session, edit
     assert standing_goal(cards, "Olga") is standing_goal(cards, "Tess", meanwhile.facts) is None
     goal = standing_goal(cards, "tess", later.facts)
     assert goal_outcome(goal, figures(later.reviewed)) == (
-        "This session: 25% (likely 0% to 50%; about 1 of 4 turns with change talk). "
+        "This session: 33% (likely 0% to 50%; about 1 of 3 turns with change talk). "
         "Too uncertain to say until more lines are reviewed."
     )
     Editor(later, library.me).confirm(range(12))

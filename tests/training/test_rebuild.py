@@ -8,6 +8,7 @@ from dataclasses import replace
 import pytest
 
 from mi_observer.app.cli import main as observer
+from mi_observer.observer_core import api
 from mi_observer.observer_core.coding import runtimes
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import SHIPPED, WEIGHTS
@@ -130,6 +131,38 @@ def test_analyze_runs_the_later_pass_and_shows_miti_only_from_a_coder_that_gives
     assert (document["scheme"], document["target"]) == ("miti", {"text": "work", "proposed": False})
     assert [document["utterances"][row]["code"] for row in (1, 5)] == ["SUSTAIN", "REC"]
     assert document["summary"]["miti"]["total_non_adherent"] == 2
+
+
+def test_the_library_and_the_api_keep_a_scheme_and_a_target(rebuilt, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("OBSERVER_PASSPHRASE", "a made-up passphrase")
+    rows = said(session("own:1", "test", "beer", "work", good=False, agrees=True).lines)
+    with (tmp_path / "talk.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("speaker", "text"), *rows])
+    folder = rebuilt[0] / "second"
+
+    def run(*arguments):
+        assert observer([*map(str, arguments), "--device", "cpu", "--coder", str(folder)]) == 0
+        return capsys.readouterr().out.strip()
+
+    def exported(session_id, name):
+        run("export", session_id, tmp_path / name)
+        document = json.loads((tmp_path / name).read_text())
+        return document["scheme"], document["target"]["text"], document["utterances"][1]["code"], document["summary"]
+
+    first = run("add", tmp_path / "talk.csv", "--keep-rows", "--scheme", "miti", "--target", "work")
+    assert (kept := exported(first, "a.json"))[:3] == ("miti", "work", "SUSTAIN")
+    run("rescore", first, "--target", "sleep", "--scheme", "misc")
+    assert exported(first, "b.json")[:3] == ("misc", "sleep", "CHANGE")
+    assert json.loads(run("analyze", tmp_path / "a.json", "--json", "-"))["target"]["text"] == "work"
+    monkeypatch.setenv("OBSERVER_HOME", str(tmp_path / "another home"))
+    assert exported(run("add", tmp_path / "a.json"), "c.json") == kept
+
+    analysis = api.Observer(coder=folder, device="cpu").code(rows, keep_rows=True, scheme="miti", target="sleep")
+    assert (analysis.utterances[1].code, api.line_codes(analysis)[:4]) == ("CHANGE", ["Q", None, "SR", "CONFRONT"])
+    assert api.summarise(analysis).scores["total_non_adherent"].value == 2
+    assert api.estimate_globals(analysis)["empathy"].value < 3
+    with pytest.raises(api.ObserverError, match="counted by volley"):
+        api.summarise(analysis, "utterance")
 
 
 def test_only_the_later_pass_reads_ahead(coder):

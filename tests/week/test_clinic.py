@@ -37,7 +37,8 @@ def flipped(heard, rows):
 
 
 def analyse_again(window, qtbot):
-    window.review.menu.actions()[-1].trigger()
+    next(each for each in window.review.menu.actions() if each.text().startswith("Analyse again")).trigger()
+    form(window).confirm.click()
     qtbot.waitUntil(lambda: window.workspace.queue.tasks[-1].done, timeout=PATIENCE)
     settle(window)
 

@@ -1,0 +1,1 @@
+from week.stand_ins import desk  # noqa: F401
