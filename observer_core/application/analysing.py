@@ -10,6 +10,7 @@ from mi_observer.observer_core.coding.encoding import HISTORY
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.review.entries import CODE_KINDS
 from mi_observer.observer_core.roles.swapping import role_agreement, swapped
 from mi_observer.observer_core.schemes import lacking_words, scheme_for
 from mi_observer.observer_core.setting import Setting
@@ -80,7 +81,7 @@ def _heard(session: Session, models: ModelRunner, enrolled: Samples | None, orig
 
     facts, before = session.facts, session.analysis
     heard = models.hear(session.sound, Setting(enrolled, session.own_call, words_only=True), original)
-    if facts.swapped_live or any(map(session.reviewed.of, ("code", "miti", "role"))):
+    if facts.swapped_live or any(map(session.reviewed.of, (*CODE_KINDS, "role"))):
         heard = _with_roles_of([line.said for line in session.reviewed.lines], heard)
     return merged(before, heard) if facts.analysed else heard
 

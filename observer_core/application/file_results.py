@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mi_observer.observer_core.coding.folder import CoderSettings
+from mi_observer.observer_core.coding.folder import HEADS, CoderSettings
 from mi_observer.observer_core.coding.opinions import NO_FORECAST, Evidence, Forecast
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
@@ -17,7 +17,7 @@ from mi_observer.observer_core.formats.transcript import Codings, MitiCoding
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.result import with_opinions
-from mi_observer.observer_core.schemes import MISC, SCHEMES, in_scheme
+from mi_observer.observer_core.schemes import SCHEMES, in_scheme
 from mi_observer.observer_core.writing import write
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class FileAnalysis:
 
         if wanted.forecast and not CoderSettings.load(wanted.options.coder).forecasts:
             raise ObserverError(NO_FORECAST)
-        if wanted.scheme not in ("", MISC.name) and wanted.scheme not in CoderSettings.load(wanted.options.coder).heads:
+        if wanted.scheme in HEADS and wanted.scheme not in CoderSettings.load(wanted.options.coder).heads:
             title = SCHEMES[wanted.scheme].title
             raise ObserverError(
                 f"This coder was not trained to give {title} codes. Leave out --scheme, or use another."

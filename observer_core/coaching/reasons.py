@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from itertools import dropwhile, takewhile
 from textwrap import shorten
 
-from mi_observer.observer_core.coaching.rules import DIFFERENCES, WORDINGS
+from mi_observer.observer_core.coaching.rules import DIFFERENCES, WORDINGS, Wording
 from mi_observer.observer_core.coding.cutting import plain
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.schemes import MISC
-from mi_observer.observer_core.schemes.scheme import Scheme
+from mi_observer.observer_core.schemes.scheme import NO_CODE, Refinement, Scheme
+from mi_observer.observer_core.scores.following import does_not_follow
 from mi_observer.observer_core.scores.volleys import only_listens
 
-FOLLOWS_FROM = 0.5  # below this, a reflection more likely than not misses what the client said
 _LONGEST_QUOTE = 200  # characters
 _STEM = 5  # letters
 _CLOSE_CALL = 0.5  # of the chance of the line's own code
@@ -39,7 +39,7 @@ class Reason:
 
 
 def rule_of(scheme: Scheme, key: str) -> str:
-    return WORDINGS[key].rule if key in scheme.keys else ""
+    return _wording(scheme, key).rule if key in scheme.keys else ""
 
 
 def reason_for(lines: Sequence[Utterance], scheme: Scheme = MISC, target: str = "") -> Reason:
@@ -59,7 +59,7 @@ def reason_for(lines: Sequence[Utterance], scheme: Scheme = MISC, target: str = 
         rule_of(scheme, key),
         _client_basis(lines, target) if line.role == "client" else _therapist_basis(lines, key),
         f"The nearest other code is {_name(scheme, rival)}. It would be that if it "
-        f"{DIFFERENCES.get((key, rival), WORDINGS[rival].would_be)}."
+        f"{DIFFERENCES.get((key, rival), _wording(scheme, rival).would_be)}."
         if rival
         else "",
         "The model is unsure of this one, so trust your own ear." * (not line.reviewed and (line.unsure or close)),
@@ -89,8 +89,7 @@ def _therapist_basis(lines: Sequence[Utterance], key: str) -> str:
     if not (turn := _turn_before(lines, "client")):
         return ""
     words = quoted(turn[words_answered(turn, line.text)].text)
-    reflects = key in ("RES", "SR", "REC", "CR")
-    if reflects and not line.reviewed and line.follows is not None and line.follows < FOLLOWS_FROM:
+    if key != NO_CODE and does_not_follow(line):
         return f"It is worded as one, but may not follow from the client's words: {words}"
     return _HOW_IT_RESTS.get(key, "It comes after the client's words:") + f" {words}"
 
@@ -106,6 +105,11 @@ def _client_basis(lines: Sequence[Utterance], target: str) -> str:
 def _turn_before(lines: Sequence[Utterance], role: str) -> list[Utterance]:
     back = (line for line in reversed(lines[:-1]) if line.role != "other" and not only_listens(line))
     return list(takewhile(lambda line: line.role == role, dropwhile(lambda line: line.role != role, back)))[::-1]
+
+
+def _wording(scheme: Scheme, key: str) -> Wording:
+    """A behaviour with none of its own borrows that of the one that it most often is."""
+    return WORDINGS[scheme.usual[key] if key not in WORDINGS and isinstance(scheme, Refinement) else key]
 
 
 def _name(scheme: Scheme, key: str) -> str:

@@ -19,7 +19,7 @@ SHIPPED = assets.FOLDER / "coder"
 SETTINGS, WEIGHTS = "coder.json", "weights.safetensors"
 _FORMAT = 2
 FOLLOWS, RATINGS = "follows", "ratings"
-HEADS = (*(scheme.name for scheme in REFINEMENTS), FOLLOWS, RATINGS)
+HEADS = (*(scheme.name for scheme in REFINEMENTS if scheme.needs_a_head), FOLLOWS, RATINGS)
 
 UtteranceReading = Literal["span", "first", "separator", "gru"]
 Roles = Literal["both", "therapist", "client"]

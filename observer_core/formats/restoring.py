@@ -22,7 +22,7 @@ from mi_observer.observer_core.formats.times import parse_span
 from mi_observer.observer_core.formats.transcript import MitiCoding, Table, Transcript, some_numbers
 from mi_observer.observer_core.formats.typed_codes import read_code, read_miti
 from mi_observer.observer_core.result import FORMAT
-from mi_observer.observer_core.schemes import MITI, scheme_for
+from mi_observer.observer_core.schemes import MITI, REFINEMENTS, scheme_for
 from mi_observer.observer_core.schemes.misc import ADHERENT, NEUTRAL
 from mi_observer.observer_core.schemes.scheme import NO_CODE
 
@@ -34,6 +34,7 @@ _CODED_AGAIN = (
     "This is one of our own tables, with columns or codes missing, so the model coded it again. Only a code that is "
     "marked as reviewed, or differs from the model's, counts as a person's. Head your own column with your name."
 )
+_REVIEWED_IN = {scheme: f"{scheme.name}_reviewed" for scheme in REFINEMENTS}
 
 
 def json_transcript(document: Any, name: str) -> Transcript:
@@ -148,10 +149,10 @@ def _entry(row: Mapping[str, str], is_guarded: bool) -> dict[str, Any]:
     label = found if (found := read_code(typed)) and found[0] in ROLE_CODES[role] else None
     entry: dict[str, Any] = {
         **{heading: number(heading) for heading in ("start", "end", "speaking_time")},
-        **{heading: flag(heading) for heading in (*FLAGS, "scored", "miti_reviewed")},
+        **{heading: flag(heading) for heading in (*FLAGS, "scored", *_REVIEWED_IN.values())},
         **{"role": role, "text": words("text"), "coded_by": words("coded_by"), "probabilities": chances},
         "model_output": json.loads(row.get("model_output") or "{}") if chances else {},
-        "miti": row.get("miti", "").strip(),
+        **{scheme.name: row.get(scheme.name, "").strip() for scheme in REFINEMENTS},
         "mistyped": bool(typed) and not label,
     }
     # A line that someone marked as off the target is neutral, with no probabilities.
@@ -163,7 +164,7 @@ def _entry(row: Mapping[str, str], is_guarded: bool) -> dict[str, Any]:
         substantive = entry["substantive"] if label[1] is None else label[1]
         unsure = entry["reviewed"] and entry["unsure"]
         return entry | {"code": label[0], "substantive": substantive, "reviewed": True, "unsure": unsure}
-    coder = entry["coded_by"] if entry["miti_reviewed"] else ""
+    coder = entry["coded_by"] if any(map(entry.get, _REVIEWED_IN.values())) else ""
     return entry | {"code": modelled_code, "reviewed": False, "coded_by": coder}
 
 
@@ -199,8 +200,10 @@ def _utterances(entries: list[dict[str, Any]], timed: bool, name: str) -> tuple[
             coded_by=entry.get("coded_by", "").encode().decode(),
             scored=entry.get("scored") is not False,
         )
-        if entry.get("miti_reviewed") and role == "therapist" and (key := read_miti(entry["miti"] or NO_CODE)):
-            line = MITI.with_key(line, key)
+        for scheme in (each for each, flag in _REVIEWED_IN.items() if entry.get(flag) and role == "therapist"):
+            typed = entry[scheme.name] or NO_CODE
+            if (key := read_miti(typed) if scheme is MITI else typed) and key in scheme.keys:
+                line = scheme.with_key(line, key)
         output = msgspec.convert(entry.get("model_output", {}), ModelOutput)
         lines.append(replace(line, by_scheme=output.by_scheme, follows=output.follows, impressions=output.impressions))
         offset += len(text) + 1

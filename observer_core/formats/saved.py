@@ -24,7 +24,7 @@ HEADINGS = (
     *(f"p_{code}" for code in CODES),
     *("model_code", "coded_by"),
 )
-_IF_ANY = ("scored", *(scheme.name for scheme in REFINEMENTS), "miti_reviewed", "follows", "model_output")
+_IF_ANY = ("scored", *(each.name + end for each in REFINEMENTS for end in ("", "_reviewed")), "follows", "model_output")
 FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 
 
@@ -60,7 +60,7 @@ def saved_document(
         if output := msgspec.to_builtins(ModelOutput(line.by_scheme, line.follows, line.impressions)):
             entry["model_output"] = output
         entry |= {"coded_by": line.coded_by} if line.coded_by else {}
-        entry |= {"miti_reviewed": True} if MITI.is_persons(line) else {}
+        entry |= {f"{each.name}_reviewed": True for each in REFINEMENTS if each.is_persons(line)}
         keys = {coder: each.codes[line.id] for coder, each in (miti or {}).items() if line.id in each.codes}
         if keys and keys != {line.coded_by: line.chosen.get(MITI.name)}:
             entry["person_miti"] = {coder: written_code(key) for coder, key in keys.items()}

@@ -12,7 +12,7 @@ from mi_observer.observer_core.library.errors import WordsExpired
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.coders import CONSENSUS, Capacity
 from mi_observer.observer_core.review.entries import CODE_KINDS, ON_A_LINE, Entry, EntryKind, Person, Span, unreplaced
-from mi_observer.observer_core.review.lines import choice_name, role_for
+from mi_observer.observer_core.review.lines import choice_name, kind_of, role_for
 from mi_observer.observer_core.review.passages import Erasure, erasure_of, place_for_line
 from mi_observer.observer_core.review.recut import is_typed, words_of
 from mi_observer.observer_core.review.reviewed import TRANSCRIPT_KINDS, Misfit
@@ -46,14 +46,14 @@ class Editor:
             self.session.add_step([self._entry("capacity", choice=capacity or "")])
 
     def set_key(self, rows: Sequence[int], scheme: Scheme, key: str) -> None:
-        if key not in (MITI.keys if scheme is MITI else scheme.behaviours):
+        if key not in (scheme.behaviours if scheme is MISC else scheme.keys):
             raise ObserverError(f"{key} is not a code of {scheme.title}. It has {', '.join(scheme.names)}.")
-        if scheme is not MITI:
+        if scheme is MISC:
             self.set_code(rows, cast(Code, scheme.behaviours[key].code), scheme.behaviours[key].substantive)
         elif fitting := [row for row in rows if self._said(row).role == "therapist"]:
-            self._do([self._about(row, "miti", choice=key, blind=self.blind) for row in fitting])
+            self._do([self._about(row, kind_of(scheme), choice=key, blind=self.blind) for row in fitting])
         else:
-            raise ObserverError("The MITI codes only the clinician. If the clinician said this, change the role first.")
+            raise ObserverError(f"{scheme.title} codes only the clinician. If they said this, change the role first.")
 
     def overruled(self, rows: Sequence[int]) -> str:
         """What to tell someone whose code on one of those lines is not the one that counts."""
@@ -77,9 +77,9 @@ class Editor:
                 entries.append(self._about(row, "role", choice=said.role))
             if "text" in disputed:
                 entries.append(self._about(row, "text", choice=said.role, text=said.text))
-            if scheme is MITI and said.role == "therapist":
-                if MITI.can_score([said]):
-                    entries.append(self._about(row, "miti", choice=MITI.key_of(said), blind=self.blind))
+            if scheme.for_role(said.role) is not MISC:
+                if scheme.can_score([said]):
+                    entries.append(self._about(row, kind_of(scheme), choice=scheme.key_of(said), blind=self.blind))
             elif said.code:
                 entries.append(self._coding(row, said.code, said.substantive))
         self._do(entries)

@@ -47,7 +47,7 @@ def _choice(scheme: Scheme, line: Utterance) -> str:
 def _allowing_for_tone(scheme: Scheme, line: Utterance) -> Utterance:
     if not _turns_on_tone(line):
         return line
-    if isinstance(scheme, Refinement):
+    if isinstance(scheme, Refinement) and scheme.needs_a_head:
         stated, key = line.by_scheme.get(scheme.name, {}), scheme.choices_for(SIMPLE_REFLECTION)[0]
         raised = {**stated, key: max(stated.get(key, 0), _MISHEARD_TONE)}
         return replace(line, by_scheme={scheme.name: raised}) if stated else line

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, cast, get_args
 from uuid import uuid4
 
 from msgspec import Struct, field
 
+from mi_observer.observer_core.schemes import REFINEMENTS
+
 # docs/library-format.md says what each kind keeps in `choice`, `text` and `number`.
-EntryKind = Literal[
+_Kind = Literal[
     "code", "miti", "floor", "role", "text", "shape", "off_target", "not_mi", "pin", "comment",
     "global", "feedback", "goal", "sample", "coding", "finished", "blind", "capacity", "erase", "undo",
 ]  # fmt: skip
+if TYPE_CHECKING:
+    EntryKind = _Kind
+else:  # a code in a refined scheme has that scheme's name as its kind
+    EntryKind = Literal[(*get_args(_Kind), *(scheme.name for scheme in REFINEMENTS))]
 Span = tuple[int, int]
-CODE_KINDS: tuple[EntryKind, ...] = ("code", "miti")
+CODE_KINDS: tuple[EntryKind, ...] = ("code", *(cast(EntryKind, scheme.name) for scheme in REFINEMENTS))
 ON_A_LINE: tuple[EntryKind, ...] = (*CODE_KINDS, "floor", "off_target")  # each person's own, as are the next
 ONE_EACH: tuple[EntryKind, ...] = ("global", "feedback", "goal", "coding", "finished", "blind", "capacity")
 WHOLE_SESSION: tuple[EntryKind, ...] = (*ONE_EACH, "sample", "undo")

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 from mi_observer.observer_core.codes import ROLE_CODES, Code, Role
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.review.entries import CODE_KINDS, Entry, EntryKind, unreplaced
-from mi_observer.observer_core.schemes import MISC, MITI
+from mi_observer.observer_core.schemes import MISC, SCHEMES
 from mi_observer.observer_core.schemes.misc import ABOUT_THE_TARGET, ADHERENT, misc_key
-from mi_observer.observer_core.schemes.scheme import Scheme
+from mi_observer.observer_core.schemes.scheme import Refinement, Scheme
 
 
 @dataclass(slots=True)
@@ -40,8 +41,8 @@ class Line:
         if not (codings := self.codings):
             return []
         first = codings[-1]
-        other = next((edit for edit in reversed(codings) if edit.kind != first.kind), None)
-        return [first, other] if other and (other.author.id == first.author.id or _agree(first, other)) else [first]
+        others = {edit.kind: edit for edit in codings if edit.kind != first.kind}.values()
+        return [first, *(other for other in others if other.author.id == first.author.id or _agree(first, other))]
 
     @property
     def coder(self) -> str:
@@ -99,17 +100,17 @@ def uncoded(line: Utterance, role: Role) -> Utterance:
 
 
 def kind_of(scheme: Scheme) -> EntryKind:
-    return "miti" if scheme is MITI else "code"
+    return "code" if scheme is MISC else cast(EntryKind, scheme.name)
 
 
 def scheme_of(entry: Entry) -> Scheme:
-    return MITI if entry.kind == "miti" else MISC
+    return SCHEMES.get(entry.kind, MISC)
 
 
 def role_for(entry: Entry) -> Role:
     """The role that a code is for."""
-    if entry.kind == "miti":
-        return "therapist" if entry.choice in MITI.keys else "other"
+    if isinstance(scheme := scheme_of(entry), Refinement):
+        return "therapist" if entry.choice in scheme.keys else "other"
     return next((role for role, codes in ROLE_CODES.items() if entry.choice in codes), "other")
 
 
@@ -127,16 +128,21 @@ def code_in(entry: Entry) -> Code:
 
 
 def with_code_of(line: Utterance, entry: Entry) -> Utterance:
-    if entry.kind == "miti":
-        return MITI.with_key(line, entry.choice)
+    if isinstance(scheme := scheme_of(entry), Refinement):
+        return scheme.with_key(line, entry.choice)
     stated = line.substantive if entry.number is None else bool(entry.number)
     substantive = bool(stated) if entry.choice == ADHERENT else None
     return replace(line, code=code_in(entry), substantive=substantive, unsure=False, reviewed=True)
 
 
 def _agree(one: Entry, other: Entry) -> bool:
-    miti, misc = (one, other) if one.kind == "miti" else (other, one)
-    return miti.choice in MITI.choices_for(key_in(misc))
+    return bool(_base_keys(one) & _base_keys(other))
+
+
+def _base_keys(entry: Entry) -> set[str]:
+    if isinstance(scheme := scheme_of(entry), Refinement):
+        return {key for key in scheme.base.keys if entry.choice in scheme.choices_for(key)}
+    return {key_in(entry)}
 
 
 def _value(entry: Entry) -> object:

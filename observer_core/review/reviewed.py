@@ -120,7 +120,7 @@ class Reviewed:
     def _recut(self, entries: Sequence[Entry]) -> None:
         for entry in self.of("text"):
             self._cut.make_room(entry)
-        for entry in self.of("code") + self.of("miti") + self.of("role"):
+        for entry in (entry for kind in (*CODE_KINDS, "role") for entry in self.of(kind)):
             if not self._went_with_its_line(entry):
                 self._cut.claim(entry)
         for entry in entries:  # last, so that a person's split or merge outranks the line someone else coded

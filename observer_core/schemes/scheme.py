@@ -1,6 +1,7 @@
 """What a coding scheme is: its behaviours, how they are counted, its scores and its global ratings."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -112,11 +113,16 @@ class Scheme(ABC):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Refinement(Scheme):
-    """A scheme that divides or joins another's behaviours. The coder has a head for it, which chooses among them."""
+    """A scheme that divides or joins another's behaviours."""
 
     base: Scheme
     choices: Mapping[str, tuple[str, ...]]  # for a key of the base, the keys that it may be here, the commonest first
     usual: Mapping[str, str]  # for a key here, the key of the base that it most often is
+
+    @cached_property
+    def needs_a_head(self) -> bool:
+        """In the coder, to choose where it divides a behaviour. One that only joins them works with any coder."""
+        return any(len(keys) > 1 for keys in self.choices.values())
 
     def key_of(self, line: Utterance) -> str:
         stated = line.by_scheme.get(self.name, {})
@@ -124,7 +130,7 @@ class Refinement(Scheme):
 
     def chances(self, line: Utterance) -> Mapping[str, float]:
         """A person's code in the base scheme leaves only the choices that go with it."""
-        stated = line.by_scheme.get(self.name, {}) if line.code and not self.is_persons(line) else {}
+        stated = self._stated(line) if line.code and not self.is_persons(line) else {}
         if line.reviewed:
             stated = {key: stated.get(key, 0.0) for key in self._choices(line)}
         total = sum(stated.values())
@@ -132,6 +138,8 @@ class Refinement(Scheme):
 
     def can_score(self, lines: Iterable[Utterance]) -> bool:
         """Not if the coder had no head for this scheme, unless people have coded every line that counts."""
+        if not self.needs_a_head:
+            return True
         lines = list(lines)
         given = [self.is_persons(line) for line in lines if line.role == "therapist" and line.scored]
         return any(self.name in line.by_scheme for line in lines) or (any(given) and all(given))
@@ -168,6 +176,14 @@ class Refinement(Scheme):
         return (
             {**own, NO_CODE: Behaviour(NO_CODE, "No code", "No code", "grey")} if own else self.base.keys_offered(role)
         )
+
+    def _stated(self, line: Utterance) -> Mapping[str, float]:
+        if self.needs_a_head:
+            return line.by_scheme.get(self.name, {})
+        joined: dict[str, float] = defaultdict(float)
+        for key, chance in self.base.chances(line).items():
+            joined[self.choices_for(key)[0]] += chance
+        return joined
 
     def _choices(self, line: Utterance) -> tuple[str, ...]:
         return self.choices_for(self.base.key_of(line))
