@@ -76,7 +76,10 @@ def read_cases(split: str, coder: Remembering) -> tuple[list[Case], list[Case]]:
     text = (Path(__file__).parent / "replies" / f"{split}.model-written.tsv").read_text(encoding="utf-8")
     for row in csv.DictReader(text.splitlines()[1:], delimiter="\t", quoting=csv.QUOTE_NONE):
         task, reply = task_for(DRILLS[row["drill"]], shipped()[row["statement"]]), row["reply"]
-        coder.target, early = task.cue.target, judge_words(task, reply, replace(THRESHOLDS, copied=2))
+        coder.target, early = (
+            task.cue.target,
+            judge_words(task, reply, replace(THRESHOLDS, copied=2, copied_in_order=2)),
+        )
         for cases, each in (aided, task), (unaided, replace(task, cue=replace(task.cue, fitting_words=()))):
             cases.append(Case(row["kind"], reply, each, None if early else read_reply(each.cue, reply, coder, embed)))
     coder.save()

@@ -68,7 +68,8 @@ def run(flags: argparse.Namespace) -> int:
                 else:
                     session_id, message = _add(workspace, item, flags)
                 tell(f"{item.name}: {message}")
-                print(session_id, flush=True)
+                if session_id:
+                    print(session_id, flush=True)
             except ModelsUnavailable:
                 raise
             except ObserverError as error:

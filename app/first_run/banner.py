@@ -26,7 +26,7 @@ class ModelsBanner(QFrame):
         if step := work.step:
             state = f"{step.doing}…" if step.fraction is None else f"{step.doing}: {step.fraction:.0%}."
         else:
-            state = work.problems[-1] if work.problems else "The models are not on this computer yet."
+            state = work.problems[-1] if work.problems else f"The {work.lacks} are not on this computer yet."
         self.text.setText(f"{state} {_MEANWHILE}")
         self.button.setText("Show" if step else "Get the models…")
         self.setVisible(wanted and work.lacking)

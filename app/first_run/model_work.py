@@ -37,6 +37,11 @@ class ModelWork(QObject):
     def lacking(self) -> bool:
         return isinstance(self._workspace.engine_status, NoModels)
 
+    @property
+    def lacks(self) -> str:
+        status = self._workspace.engine_status
+        return "speech models" if isinstance(status, NoModels) and status.has_coder else "models"
+
     def download(self, token: str | None, *, files: bool = True) -> None:
         self._start(partial(self.setup.download, token=token, files=files))
 

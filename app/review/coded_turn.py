@@ -1,14 +1,15 @@
-"""One therapist's turn on a card: each utterance with its code beneath it."""
+"""One therapist's turn on a card: each utterance with its code and the reason beneath it."""
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QFont, QTextCharFormat, QTextCursor
+from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from mi_observer.app import theme
 from mi_observer.app.widgets import column, label
 from mi_observer.app.wording import code_words
 from mi_observer.observer_core.dialogue import Utterance
+from mi_observer.observer_core.schemes.scheme import Scheme
 
 
 class CodedTurn(QWidget):
@@ -17,18 +18,21 @@ class CodedTurn(QWidget):
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName(title)
         self.text.setProperty("kind", "card")
-        self.text.setFixedHeight(140)
+        self.text.setFixedHeight(theme.scaled(160))
         self.text.document().setDocumentMargin(8)
         self.setLayout(column(label(title, "title"), self.text))
 
     def say(self, text: str) -> None:
         self.text.setPlaceholderText(text)
 
-    def show_lines(self, lines: Sequence[Utterance]) -> None:
+    def show_lines(self, lines: Sequence[Utterance], scheme: Scheme, reasons: Sequence[str]) -> None:
         self.text.clear()
         cursor, code = QTextCursor(self.text.document()), QTextCharFormat()
+        (muted := QTextCharFormat()).setForeground(QColor(theme.current().muted))
         code.setFontWeight(QFont.Weight.DemiBold)
         for row, line in enumerate(lines):
-            code.setForeground(theme.code_colour(line))
+            code.setForeground(theme.code_colour(line, scheme))
             cursor.insertText("\n\n" * bool(row) + f"{line.text}\n", QTextCharFormat())
-            cursor.insertText("✓ " * line.reviewed + code_words(line), code)
+            cursor.insertText("✓ " * line.reviewed + code_words(line, scheme=scheme), code)
+            if reasons[row]:
+                cursor.insertText(f"\n{reasons[row]}", muted)

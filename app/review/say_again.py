@@ -1,134 +1,80 @@
-"""Say it again: hear what led up to a therapist's turn, answer afresh, and see both coded. Nothing is saved."""
-
-from typing import TYPE_CHECKING
+"""Try it again: hear what led up to a therapist's turn, answer afresh, and see both coded. Nothing is saved."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
+from mi_observer.app import theme
+from mi_observer.app.drills.feedback_card import FeedbackCard
+from mi_observer.app.drills.reply_box import ReplyBox
 from mi_observer.app.form import Form
-from mi_observer.app.live.microphone_picker import MicrophonePicker
 from mi_observer.app.review.coded_turn import CodedTurn
 from mi_observer.app.review.passage import PassageView
 from mi_observer.app.widgets import button, label, row
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.application.retake import Retake
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis
+from mi_observer.observer_core.drills.feedback import Feedback
 
-if TYPE_CHECKING:
-    from mi_observer.observer_core.audio.recording import Recording
-
-_LONGEST_ANSWER = 60 * SAMPLE_RATE
-_MOST_LETTERS = 1500
+_BY_ITS_WORDING = "That is the code for how it is worded. The feedback above looks further."
 _ONLY_PRACTICE = "This is practice: nothing is saved, and the session's scores do not change."
 
 
 class SayAgain(Form):
     def __init__(self, parent: QWidget, workspace: LiveWorkspace, retake: Retake) -> None:
-        super().__init__(parent, "Say it again", "Close", lambda: None)
-        self._workspace, self._retake = workspace, retake
-        self._recording: Recording | None = None
-        self.player, self.picker = retake.player, MicrophonePicker()
-        self._ticker = QTimer(self, interval=80)
-        self._lay_out(has_sound=retake.has_sound)
-        self._questions = workspace.questions(self.state.setText)
-        self._connect()
+        super().__init__(parent, "Try it again", "Close", lambda: None)
+        self._retake, self.player = retake, retake.player
+        self.passage, self.replay_button = PassageView("What led up to it"), button("Hear it again", self._replay)
+        self.reply, self.feedback = ReplyBox(workspace, lambda: retake.task), FeedbackCard()
+        self.first, self.second = CodedTurn("The first time"), CodedTurn("This time")
+        self._lay_out()
+        self._ticker = QTimer(self, interval=250)
+        self._ticker.timeout.connect(self._follow)
+        self._ticker.start()
+        self.reply.listening.connect(lambda: self.player.pause())
+        self.reply.answered.connect(self._show)
         if retake.has_sound:
             self._replay()
 
     def open(self) -> None:
         super().open()
-        self.field.setFocus()
+        self.reply.setFocus()
 
     def done(self, result: int) -> None:
         self._ticker.stop()
-        self._questions.withdraw()
+        self.reply.stop()
         self.player.pause()
-        self.picker.release()
         super().done(result)
 
-    def _lay_out(self, *, has_sound: bool) -> None:
-        self.passage = PassageView("What led up to it")
+    def _lay_out(self) -> None:
+        retake = self._retake
         self.passage.setPlaceholderText("This turn opens the session.")
-        self.passage.show_lines(self._retake.history)
-        self.field = QLineEdit(placeholderText="What would you say now? Type it, or press Speak.")
-        self.field.setMaxLength(_MOST_LETTERS)
-        self.field.setAccessibleName("Your new response")
-        self.replay_button, self.speak_button = button("Hear it again", self._replay), button("Speak", self._speak)
-        self.code_button, self.state = button("Code it", self._code, "primary"), label(kind="muted", wrap=True)
-        self.first, self.second = CodedTurn("The first time"), CodedTurn("This time")
-        self.first.say("Shown once you have answered.")
-        self.fields.addRow(self.passage)
-        entry = row(self.replay_button, self.field, self.speak_button, self.code_button, grow=self.field)
-        for line in (entry, row(self.state, self.picker, grow=self.state), row(self.first, self.second)):
-            line.setSpacing(8)
-            self.fields.addRow(line)
+        self.passage.setFixedHeight(theme.scaled(140))
+        self.passage.show_lines(retake.history)
+        self.first.show_lines(retake.said, retake.scheme, retake.reasons_for(retake.said))
+        self.second.say("Your new reply, with its code and the reason.")
+        both = row(self.first, self.second)
+        both.setSpacing(8)
+        hint = label(retake.task.drill.hint, "muted", wrap=True)
+        asking = row(label(retake.task.drill.task, "title"), hint, self.replay_button, grow=hint)
+        asking.setSpacing(8)
+        for part in (self.passage, asking, self.reply, self.feedback, both):
+            self.fields.addRow(part)
         self.explain(_ONLY_PRACTICE, "muted")
-        self.replay_button.setVisible(has_sound)
-        self.picker.hide()
+        self.replay_button.setVisible(retake.has_sound)
         self.confirm.hide()
         self.cancel.setText("Close")
-        self.code_button.setDefault(True)
-        self.state.setMinimumHeight(self.picker.sizeHint().height())
         self.setMinimumWidth(860)
 
-    def _connect(self) -> None:
-        self._ticker.timeout.connect(self._follow)
-        self._ticker.start()
-        self.picker.changed.connect(self._listen_afresh)
-        self.picker.failed.connect(self.state.setText)
-
     def _replay(self) -> None:
-        self.picker.release()
+        self.reply.stop()
         self.player.play(0)
-
-    def _speak(self) -> None:
-        if recording := self._recording:
-            self.picker.release()
-            self.state.setText("Working out your words…")
-            self._questions.hear(recording, self._heard)
-        elif self._workspace.stage.recording_now:
-            self.state.setText("A session is being recorded, so the microphone is taken. Type your response.")
-        else:
-            self.player.pause()
-            self._questions.withdraw()
-            self.picker.open()
-
-    def _listen_afresh(self) -> None:
-        self._recording, microphone = self.picker.choice.take(), self.picker.microphone
-        self.state.setText("Listening. Press Done when you have finished." if microphone else "")
-        self.speak_button.setText("Done" if microphone else "Speak")
-        self.picker.setVisible(bool(microphone))
 
     def _follow(self) -> None:
         if self.player.problem:
-            self.state.setText(self.player.problem)
+            self.reply.say(self.player.problem)
             self.player.problem = None
-        if (microphone := self.picker.microphone) and self._recording:
-            self.picker.meter.show_level(microphone.level)
-            if cause := microphone.cause:
-                self.picker.release()
-                self.state.setText(f"{cause} Check it and try again, or type your response.")
-            elif self._recording.length >= _LONGEST_ANSWER:
-                self._speak()
 
-    def _heard(self, words: str) -> None:
-        if words:
-            self.field.setText(words)
-            self._code()
-        else:
-            self.state.setText("No English words were heard. Try again, or type your response.")
-
-    def _code(self) -> None:
-        if self._recording:
-            self._speak()
-        elif lines := self._retake.with_answer(self.field.text()):
-            self.state.setText("Waiting for the model…")
-            self._questions.code(lines, self._coded)
-        else:
-            self.state.setText("Type a response first, or press Speak.")
-
-    def _coded(self, coded: Analysis) -> None:
-        self.state.setText("Change the words and press Enter to try another.")
-        self.first.show_lines(self._retake.said)
-        self.second.show_lines(coded.utterances[len(self._retake.history) :])
-        self.field.setFocus()
+    def _show(self, _reply: str, feedback: Feedback) -> None:
+        self.feedback.tell(feedback)
+        trusted = feedback.trusts_the_codes
+        reasons = self._retake.reasons_for(feedback.lines) if trusted else [_BY_ITS_WORDING] * len(feedback.lines)
+        self.second.show_lines(feedback.lines, self._retake.scheme, reasons)

@@ -7,7 +7,7 @@ from mi_observer.observer_core.application.separate_process import Reporter
 from mi_observer.observer_core.downloads import store
 from mi_observer.observer_core.downloads.room import size_words
 from mi_observer.observer_core.models import bundle, gpu, setting_up
-from mi_observer.observer_core.models.catalogue import Model, needed_models, text_models
+from mi_observer.observer_core.models.catalogue import CODING, Model, needed_models, text_models
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.voice_files import SEGMENTATION, given_token
 from mi_observer.observer_core.progress import Progress
@@ -45,7 +45,7 @@ class Inventory(NamedTuple):
 
     @property
     def lacks_the_coder(self) -> bool:
-        return any(model.essential and not model.name.startswith("Whisper") for model in self.missing)
+        return any(model.purpose == CODING for model in self.missing)
 
     @property
     def download_due(self) -> bool:

@@ -5,9 +5,12 @@ from itertools import takewhile
 
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.audio.recording import MemoryRecording
-from mi_observer.observer_core.coding.coded import utterances_from_turns
+from mi_observer.observer_core.coaching.reasons import reason_for
 from mi_observer.observer_core.coding.opinions import lines_in_context
-from mi_observer.observer_core.dialogue import SAMPLE_RATE, Turn, Utterance
+from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
+from mi_observer.observer_core.drills.judge import Task
+from mi_observer.observer_core.drills.kinds import MOMENT
+from mi_observer.observer_core.drills.reading import Cue
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.review.player import Player
 
@@ -22,12 +25,14 @@ class Retake:
         if review.reviewed.timed and self.history and start < end:
             lead_in.append(sound.read(start, end - start))
         self.player, self.has_sound = Player(lead_in), lead_in.length > 0
+        self.scheme, target = review.scheme, review.facts.details.target or review.session.analysis.target
+        self.task = Task(MOMENT, Cue(tuple(self.history), target))
         review.player.pause()
 
-    def with_answer(self, text: str) -> list[Utterance]:
-        """The history and then the answer's lines, or nothing if it has no words."""
-        answer = utterances_from_turns([Turn("therapist", text)], {"therapist": "therapist"})
-        return [*self.history, *answer] if answer else []
+    def reasons_for(self, turn: Sequence[Utterance]) -> list[str]:
+        """For each line's code, had that turn followed the history."""
+        found = (reason_for([*self.history, line], self.scheme) for line in turn)
+        return [" ".join(filter(None, [reason.rule, reason.nearest])) for reason in found]
 
     def _lead_in_start(self) -> int:
         """The start of a line, if one begins near enough."""

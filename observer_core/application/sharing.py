@@ -11,7 +11,7 @@ from mi_observer.observer_core.application.tasks import Task, TaskQueue
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats import export
 from mi_observer.observer_core.formats.annotations import writing as annotations
-from mi_observer.observer_core.library import backup, handover
+from mi_observer.observer_core.library import assignments, backup, handover
 from mi_observer.observer_core.library.exporting import as_coded, for_export
 from mi_observer.observer_core.library.records import Copy
 from mi_observer.observer_core.library.restore import restore
@@ -76,14 +76,15 @@ class Sharing:
         return path
 
     def receive(self, path: Path) -> handover.Received:
-        received = handover.receive(self._access.library, path)
+        take_in = assignments.receive if assignments.holds_drills(path) else handover.receive
+        received = take_in(self._access.library, path)
         self._listeners.sessions_changed()
         return received
 
     def back_up(self, path: Path) -> Task:
         def tell(done: backup.BackedUp) -> None:
             self._queue.finish(task, str(done))
-            if done.damaged:
+            if done.damaged or not done.practice_sound:
                 self._listeners.said(str(done))
 
         task = self._queue.new(path.name)

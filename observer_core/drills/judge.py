@@ -11,6 +11,7 @@ from mi_observer.observer_core.drills.thresholds import THRESHOLDS, Thresholds
 from mi_observer.observer_core.drills.wording import (
     LONGEST_REPLY,
     content_of,
+    copied_in_order,
     copied_share,
     says_something,
     tidied,
@@ -83,7 +84,8 @@ def judge(task: Task, reading: Reading, limits: Thresholds = THRESHOLDS) -> Judg
 
 
 def _is_parroted(sentence: str, task: Task, limits: Thresholds) -> bool:
-    return copied_share(sentence, [task.cue.said, *task.shown]) >= limits.copied
+    given = [task.cue.said, *task.shown]
+    return copied_share(sentence, given) >= limits.copied or copied_in_order(sentence, given) >= limits.copied_in_order
 
 
 def _pushes(sentences: Sequence[Sentence], limits: Thresholds) -> Iterator[tuple[Finding, Utterance]]:

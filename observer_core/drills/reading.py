@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mi_observer.observer_core.coding.coded import CodesUtterances, utterances_from_turns, with_coding
+from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.coding.encoding import HISTORY
 from mi_observer.observer_core.dialogue import Turn, Utterance
 from mi_observer.observer_core.drills.wording import last_clause, says_something, tidied, without_stem
@@ -46,7 +47,9 @@ class Cue:
     @property
     def last_turn(self) -> tuple[Utterance, ...]:
         """The client's."""
-        return tuple(takewhile(lambda line: line.role == "client", reversed(self.history)))[::-1]
+        spoken = (line for line in reversed(self.history) if not is_backchannel(line.text))
+        back = dropwhile(lambda line: line.role != "client", spoken)
+        return tuple(takewhile(lambda line: line.role == "client", back))[::-1]
 
     @property
     def said(self) -> str:

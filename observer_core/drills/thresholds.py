@@ -8,7 +8,8 @@ class Thresholds:
     # A reply is not praised from these up.
     pushing: float = 0.2  # the chance that a sentence argues or advises
     pushing_bare: float = 0.18  # the same out of context and without its stem, or for its last clause
-    copied: float = 0.8  # the share of its words that were given
+    copied: float = 0.9  # the share of its words that were given
+    copied_in_order: float = 0.7  # the same for pairs of neighbouring words
     # It is praised only from these up.
     skill: float = 0.54  # the chance of a reflection or an open question
     complex_share: float = 0.66  # of the chance of a reflection

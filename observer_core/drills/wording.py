@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import pairwise
 
 LONGEST_REPLY = 600  # characters
 _STEM = 5  # letters
 _FEWEST_IN_A_CLAUSE = 3  # words
+_FEWEST_PAIRS = 5
 # Grammar, fillers and intensifiers, with no apostrophes: what is left when these go is what a reply says.
 _GRAMMAR = """
 a about actually after again ah all also am an and any are arent as at basically be because been before being but by
@@ -63,7 +65,7 @@ def last_clause(sentence: str) -> str:
 
 
 def content_of(text: str) -> set[str]:
-    return {word.removesuffix("s")[:_STEM] for word in _words(text) if word not in _FUNCTION_WORDS}
+    return set(_content(text))
 
 
 def says_something(sentence: str) -> bool:
@@ -76,6 +78,16 @@ def copied_share(sentence: str, sources: Iterable[str]) -> float:
     """Of what it says. Turning “I” into “you” changes nothing."""
     own = content_of(without_stem(sentence))
     return len(own & content_of(" ".join(sources))) / len(own) if own else 0.0
+
+
+def copied_in_order(sentence: str, sources: Iterable[str]) -> float:
+    """The share of its pairs of words. A few words of padding change little."""
+    own = set(pairwise(_content(without_stem(sentence))))
+    return len(own.intersection(pairwise(_content(" ".join(sources))))) / max(len(own), _FEWEST_PAIRS)
+
+
+def _content(text: str) -> list[str]:
+    return [word.removesuffix("s")[:_STEM] for word in _words(text) if word not in _FUNCTION_WORDS]
 
 
 def _is_a_list(words: list[str]) -> bool:

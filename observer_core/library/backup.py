@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import DecodeError, Struct, json
 
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.library import history, settings
+from mi_observer.observer_core.library import history, practice, settings
 from mi_observer.observer_core.library.errors import Damaged, MadeByNewer, NoSuchSession
 from mi_observer.observer_core.library.library import SESSION_ID, Library
 from mi_observer.observer_core.library.records import FORMAT, Copy, encode
@@ -35,9 +35,11 @@ class BackedUp:
     saved: list[str] = field(default_factory=list)
     damaged: list[str] = field(default_factory=list)  # in the library, and so not copied
     carried_over: list[str] = field(default_factory=list)  # of those, from the backup that was replaced
+    practice_sound: bool = True
 
     def __str__(self) -> str:
         saved = f"Sessions backed up: {len(self.saved)}, all checked."
+        saved += " The record of practice is damaged, and was not copied." * (not self.practice_sound)
         if not self.damaged:
             return f"{saved} On another computer the backup opens with your recovery key."
         kept = f" The earlier good copy is kept for {len(self.carried_over)}: restore this backup to mend them."
@@ -77,6 +79,9 @@ class BackupFile:
             return self._archive.read(name)
         return b""
 
+    def lists(self, name: str) -> bool:
+        return name in self._archive.namelist()
+
     def session(self, session_id: str) -> bytes:
         return self.read(_member(session_id))
 
@@ -91,7 +96,7 @@ class BackupFile:
         """For a backup with no list of its own: damage to the zip's list garbles a name, or swallows the next ones."""
         if self.manifest and self.manifest.sessions:
             return False
-        known = {_MANIFEST, settings.FILE, history.FILE, *map(_member, self.session_ids)}
+        known = {_MANIFEST, settings.FILE, history.FILE, practice.FILE, *map(_member, self.session_ids)}
         parts = self._archive.infolist()
         unlisted = self._archive.start_dir - sum(part.compress_size + _LONGEST_HEADER for part in parts)
         return unlisted > 0 or any(part.filename not in known or part.comment for part in parts)
@@ -110,6 +115,10 @@ def back_up(library: Library, path: Path, progress: Progress = no_progress) -> B
             archive.writestr(_MANIFEST, encode(Manifest(FORMAT, id_of(library.key), ids)))
             archive.writestr(settings.FILE, settings.seal(library.settings, library.key))
             archive.writestr(history.FILE, history.sealed(library.history(), library.key))
+            practised, done.practice_sound = practice.for_backup(
+                library, earlier.read(practice.FILE) if earlier else b""
+            )
+            archive.writestr(practice.FILE, practised)
         progress("Checking the backup", None)
         if zipfile.ZipFile(file).testzip():
             raise CannotWrite(f"{path.name} did not read back as it was written. Choose another disk.")

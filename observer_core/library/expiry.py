@@ -10,6 +10,7 @@ from datetime import date, timedelta
 from msgspec import structs
 
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library import practice
 from mi_observer.observer_core.library.errors import SessionBusy
 from mi_observer.observer_core.library.library import Library
 from mi_observer.observer_core.library.records import Card
@@ -48,6 +49,11 @@ def expire(library: Library, today: date | None = None) -> list[str]:
             continue
         except ObserverError as error:
             notices.append(f"A session could not expire. {error}")
+    try:
+        practice.seal_again(library)  # a renewal of the key may have been cut short
+        practice.expire(library, min(today, trusted))
+    except ObserverError as error:
+        notices.append(f"Practice could not expire. {error}")
     cards = library.cards()  # the index forgets the words too
     if trusted < today and (waiting := sum(any(due(card, settings, today)) for card in cards)):
         notices.append(_WAITING.format(waiting, today))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import DecodeError, Struct, msgpack, structs
 from nacl.exceptions import CryptoError
@@ -23,8 +24,8 @@ from mi_observer.observer_core.writing import check_output, replacing
 
 SUFFIX = ".mihandover"
 _MAGIC = b"MI Observer hand-over\n"
-_HEAD = len(_MAGIC) + 1 + 32
 _LARGEST = 1_000_000_000  # bytes; the longest session takes a quarter of that
+Content = TypeVar("Content", bound=Struct)
 
 
 class Package(Struct, frozen=True):
@@ -42,7 +43,7 @@ class Package(Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Received:
-    session_id: str
+    session_id: str  # empty for drills
     message: str
 
 
@@ -68,9 +69,8 @@ def hand_over(
         session.refresh()
         check_can_go(session, to, expires)
         package, sent_to = _packed(session, expires, excerpt), session.next_order
-    sealed = Box(library.private_key, PublicKey(to.public_key)).encrypt(msgpack.encode(package))
     with replacing(path) as file:
-        file.write(_MAGIC + bytes([FORMAT]) + library.card.public_key + sealed)
+        file.write(sealed_for(library, to, package))
         # Noted before the file appears, so that no copy can exist that the session does not know of.
         session.note_copy(Copy("hand-over", f"to {to.name}, expiring {expires}, in {path.resolve()}"))
     library.note("handed over", session.id)
@@ -82,7 +82,7 @@ def hand_over(
 
 
 def receive(library: Library, path: Path, today: date | None = None) -> Received:
-    sender, package = _unpack(library, path)
+    sender, package = unpack(library, path, Package)
     if package.expires < (today := today or date.today()):
         raise ObserverError(
             f"{path.name} expired on {package.expires}, and this computer's date is {today}. "
@@ -151,23 +151,29 @@ def _is_hand_over(path: Path) -> bool:
         return file.read(len(_MAGIC)) == _MAGIC
 
 
-def _unpack(library: Library, path: Path) -> tuple[Contact, Package]:
+def sealed_for(library: Library, to: Contact, content: Struct, magic: bytes = _MAGIC) -> bytes:
+    box = Box(library.private_key, PublicKey(to.public_key)).encrypt(msgpack.encode(content))
+    return magic + bytes([FORMAT]) + library.card.public_key + box
+
+
+def unpack(library: Library, path: Path, kind: type[Content], magic: bytes = _MAGIC) -> tuple[Contact, Content]:
+    head = len(magic) + 1 + 32
     try:
         data = path.read_bytes() if path.stat().st_size <= _LARGEST else b""
     except OSError as error:
         raise ObserverError(f"{path.name} cannot be read ({error.strerror}). Check the name and folder.") from error
-    if not data.startswith(_MAGIC) or len(data) < _HEAD:
+    if not data.startswith(magic) or len(data) < head:
         raise Damaged(f"{path.name} is not a hand-over file, or it was cut off. Ask for it again.")
-    refuse_newer(data[len(_MAGIC)], path.name)
-    public_key = data[_HEAD - 32 : _HEAD]
+    refuse_newer(data[len(magic)], path.name)
+    public_key = data[head - 32 : head]
     if public_key == library.card.public_key:
         raise ObserverError(f"You made {path.name} yourself. Give it to the person it is for.")
     sender = next((contact for contact in library.settings.contacts if contact.public_key == public_key), None)
     if sender is None:
         raise ObserverError(f"{path.name} is from someone you have not paired with. Add their code under Settings.")
     try:
-        opened = Box(library.private_key, PublicKey(public_key)).decrypt(data[_HEAD:])
-        return sender, msgpack.decode(opened, type=Package)
+        opened = Box(library.private_key, PublicKey(public_key)).decrypt(data[head:])
+        return sender, msgpack.decode(opened, type=kind)
     except (CryptoError, DecodeError) as error:
         raise Damaged(
             f"{path.name} is damaged, cut off or meant for someone else. Ask {sender.name} to send it again."

@@ -14,6 +14,7 @@ from weakref import WeakValueDictionary
 from msgspec import structs
 
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.library import practice
 from mi_observer.observer_core.library.cards import card_of, scoring_version, words_in
 from mi_observer.observer_core.library.database import destroy, journal_of
 from mi_observer.observer_core.library.errors import Damaged, Locked, MadeByNewer, NoSuchSession, SessionBusy
@@ -72,6 +73,7 @@ class Library(KeyHolder):
             self._index = None
             destroy(self.folder / "index.db")
         self.note("renewed the recovery key")
+        practice.seal_again(self)
         for done, session_id in enumerate(ids):
             progress("Changing the key", done / len(ids))
             with suppress(Damaged, MadeByNewer, NoSuchSession):

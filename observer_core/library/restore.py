@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Literal
 
-from mi_observer.observer_core.library import history, keys, settings
+from mi_observer.observer_core.library import history, keys, practice, settings
 from mi_observer.observer_core.library.backup import BackupFile, checked_copy, note_backup
 from mi_observer.observer_core.library.errors import Damaged, MadeByNewer, NeedsRecoveryKey, NoSuchSession, SessionBusy
 from mi_observer.observer_core.library.library import Library
@@ -41,6 +41,12 @@ def restore(
         backup_keys, ids = [key, *reversed(old.earlier_keys if old else ())], backup.session_ids
         notes = _take_settings(library, old, key) if old else ["The settings in the backup are damaged."]
         library.take_history(history.unsealed(backup.read(history.FILE), [key]))
+        if backup.lists(practice.FILE):
+            try:
+                erased = old.practice_erased if old else frozenset()
+                practice.restore(library, backup.read(practice.FILE), backup_keys, erased)
+            except (Damaged, MadeByNewer):
+                notes.append("The backup's record of practice could not be taken in.")
         outcomes = {}
         for done, session_id in enumerate(ids):
             progress("Restoring", done / len(ids))

@@ -52,6 +52,7 @@ class Settings(Struct, frozen=True):
     last_date: date | None = None  # what the clock last said
     trusted_date: date | None = None  # the latest that it has stood by
     erasures: dict[str, tuple[Entry, ...]] = {}  # by session; they outlast its file, so no restore undoes one
+    practice_erased: frozenset[str] = frozenset()  # ids, kept for the same reason
     earlier_keys: tuple[bytes, ...] = ()  # the library's, oldest first
 
 

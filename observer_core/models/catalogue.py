@@ -19,6 +19,7 @@ LIKENESS = HubModel(
     ["tokenizer.json", "onnx/model_quantized.onnx"],
     "751bff37182d3f1213fa05d7196b954e230abad9",
 )
+CODING = "Coding what is said"
 _BACKBONE_MEGABYTES = {"FacebookAI/roberta-base": 500}
 
 
@@ -79,7 +80,7 @@ def _backbone(backbone: Backbone) -> list[Model]:
     if Path(name := backbone.repository).is_dir() or Path(name).is_absolute():
         return []
     folder = HubModel(name, BACKBONE_FILES, backbone.revision).folder
-    return [Model("Coding what is said", name, _BACKBONE_MEGABYTES.get(name), folder, backbone.cached, backbone.fetch)]
+    return [Model(CODING, name, _BACKBONE_MEGABYTES.get(name), folder, backbone.cached, backbone.fetch)]
 
 
 def _voice(purpose: str, model: HubModel, megabytes: int, token: str | None, without: str) -> Model:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
+from drills.word_models import WordCoder, embed
 from library.made_up import SCRIPT, SECOND, FakeModels, coded, tone
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -17,9 +18,10 @@ from mi_observer.app.theme import apply_theme
 from mi_observer.app.window import MainWindow
 from mi_observer.observer_core.audio import devices, microphone
 from mi_observer.observer_core.audio.recording import MemoryRecording
+from mi_observer.observer_core.drills.reading import read_reply
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.jobs import AudioJob
-from mi_observer.observer_core.engine.messages import CodeText, Feed, HearReply, Ready, Update
+from mi_observer.observer_core.engine.messages import CodeText, Feed, HearReply, ReadReply, Ready, Update
 from mi_observer.observer_core.events import Coded
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.roles.swapping import swapped
@@ -69,6 +71,8 @@ class EnginePipe:
         self._answer = Update()
         if isinstance(request, CodeText):
             self._answer = Update(result=FakeModels().code(request.utterances, request.duration, request.target))
+        elif isinstance(request, ReadReply):
+            self._answer = Update(reading=read_reply(request.cue, request.reply, WordCoder(), embed))
         elif isinstance(request, HearReply):
             self._answer = Update(words=SCRIPT[0][2] if request.samples.any() else "")
         elif isinstance(request, Feed):

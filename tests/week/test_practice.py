@@ -11,7 +11,7 @@ from week.stand_ins import form, press, settle, type_and_enter
 from mi_observer.observer_core.application.retake import turn_at
 from mi_observer.observer_core.coding.opinions import explain_last, forecast_after
 from mi_observer.observer_core.coding.outputs import Coding
-from mi_observer.observer_core.engine.messages import CodeText, ExplainLast, ForecastAfter, Update
+from mi_observer.observer_core.engine.messages import CodeText, ExplainLast, ForecastAfter, ReadReply, Update
 from mi_observer.observer_core.errors import ObserverError
 
 PATIENCE = 20_000
@@ -92,27 +92,30 @@ def test_say_it_again_stops_before_the_turn_codes_in_context_and_changes_nothing
     again = form(window)
     qtbot.waitUntil(lambda: not again.player.playing, timeout=PATIENCE)
     assert len(np.concatenate(desk.card.played)) == pytest.approx(lines[2].start, abs=SECOND // 10)
-    assert SCRIPT[2][2] not in again.passage.toPlainText() + again.first.text.toPlainText()
+    assert SCRIPT[2][2] not in again.passage.toPlainText()
+    assert again.first.text.toPlainText().startswith(f"{SCRIPT[2][2]}\nClosed question\nA closed question can")
 
-    type_and_enter(again.field, "  ")
-    assert again.state.text().startswith("Type a response first")
-    type_and_enter(again.field, f"It helps you <b>rest</b>. {SCRIPT[0][2]}")
-    qtbot.waitUntil(lambda: bool(again.second.text.toPlainText()), timeout=PATIENCE)
-    assert again.first.text.toPlainText() == f"{SCRIPT[2][2]}\nClosed question"
-    assert again.second.text.toPlainText() == f"It helps you <b>rest</b>.\nFacilitate\n\n{SCRIPT[0][2]}\nOpen question"
-    (asked,) = [request for request in requests if isinstance(request, CodeText)]
-    assert asked.utterances[:2] == tuple(lines[:2]) and [u.role for u in asked.utterances[2:]] == ["therapist"] * 2
+    type_and_enter(again.reply.field, "  ")
+    assert again.reply.state.text().startswith("Type a reply first")
+    type_and_enter(again.reply.field, "You feel a drink helps you <b>unwind</b>. What else helps?")
+    qtbot.waitUntil(again.feedback.isVisible, timeout=PATIENCE)
+    reflection, question = (each.splitlines() for each in again.second.text.toPlainText().split("\n\n"))
+    assert reflection[:2] == ["You feel a drink helps you <b>unwind</b>.", "Complex reflection"]
+    assert question[1] == "Open question" and "leaves the client room" in question[2]
+    assert "Good" in again.feedback.headline.text()
+    (asked,) = [request for request in requests if isinstance(request, ReadReply)]
+    assert asked.cue.history == tuple(lines[:2]) and asked.cue.target == "drinking less"
 
-    again.speak_button.click()
+    again.reply.speak_button.click()
     desk.card.speak(3)
-    again.speak_button.click()
+    again.reply.speak_button.click()
     spoken = f"{SCRIPT[0][2]}\nOpen question"
-    qtbot.waitUntil(lambda: again.second.text.toPlainText() == spoken, timeout=PATIENCE)
+    qtbot.waitUntil(lambda: again.second.text.toPlainText().startswith(spoken), timeout=PATIENCE)
     assert not desk.card.listeners
     assert review.session.reviewed.scored() == lines
     assert before and before == {path: path.read_bytes() for path in before}
 
-    again.speak_button.click()
+    again.reply.speak_button.click()
     assert desk.card.listeners
     window.lock()
     assert not desk.card.listeners

@@ -1,0 +1,1 @@
+"""Practice: drills, and feedback on each reply."""
