@@ -11,6 +11,7 @@ from mi_observer.app.commands import (
     add_codes,
     agreement,
     analyze,
+    cohort,
     consensus,
     delete,
     demo,
@@ -43,7 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands")
     for command in (
         *(demo, analyze, add, sessions, rescore, export),
-        *(add_codes, agreement, consensus, study),
+        *(cohort, add_codes, agreement, consensus, study),
         *(delete, history, new_recovery_key, models, doctor),
     ):
         command.register(commands)

@@ -27,6 +27,7 @@ PAGES = {
     "Sessions": Page("library.sessions_view", "SessionsView", key="Ctrl+2"),
     "Trends": Page("trends.view", "TrendsView", key="Ctrl+3"),
     "Practice": Page("drills.view", "PracticeView", key="Ctrl+5", needs_library=False),
+    "Cohort": Page("cohort.view", "CohortView", menu=SUPERVISE),
     "Agreement": Page("agreement.view", "AgreementView", menu=SUPERVISE),
     "Settings": Page("library.settings_view", "SettingsView", key="Ctrl+4"),
 }

@@ -144,7 +144,9 @@ class MainWindow(QMainWindow):
 
         def show() -> None:
             with self.notice.catching():
-                self._show_review(ReviewView(self.link, session_id, blind=blind), "Sessions")
+                back = "Cohort" if self.stack.currentWidget() is self.pages.get("Cohort") else "Sessions"
+                self._show_review(review := ReviewView(self.link, session_id, blind=blind), back)
+                review.back.setText(f"‹ {back}")
 
         self.link.when_unlocked(show)
 
@@ -159,7 +161,7 @@ class MainWindow(QMainWindow):
 
     def _show_review(self, review: "ReviewView", back: str) -> None:
         review.closed.connect(self._resume_set_up if back == "Set-up" else partial(self.go, back))
-        self._show(review, "Sessions" * (back == "Sessions"))
+        self._show(review, back * (back in PAGES))
         self.review = self.visit = review
         review.transcript.setFocus()
 

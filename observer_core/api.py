@@ -23,6 +23,7 @@ from mi_observer.observer_core.formats.transcript import Transcript
 from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.public.calls import File
+from mi_observer.observer_core.public.cohort import Cohort, Outcome, PlannedSession, Standing, Trainee
 from mi_observer.observer_core.public.library import OpenLibrary, open_library
 from mi_observer.observer_core.public.sessions import ListedSession
 from mi_observer.observer_core.schemes import MISC, SCHEMES, in_scheme, scheme_for, scheme_named
@@ -37,6 +38,7 @@ __all__ = [
     "Calibration",
     "Coded",
     "Coefficient",
+    "Cohort",
     "Comparison",
     "Details",
     "Evidence",
@@ -46,10 +48,14 @@ __all__ = [
     "Observer",
     "ObserverError",
     "OpenLibrary",
+    "Outcome",
+    "PlannedSession",
     "RatingEstimate",
     "Retracted",
     "Score",
+    "Standing",
     "Summary",
+    "Trainee",
     "Unheard",
     "Utterance",
     "estimate_globals",

@@ -20,6 +20,11 @@ def export_session(parent: QWidget | None, formats: Mapping[str, str], write: Ca
     return save_as(parent, "MI feedback", formats, write)
 
 
+def export_cohort(parent: QWidget | None, formats: Mapping[str, str], write: Callable[[Path], None]) -> Path | None:
+    text = f"{Sharing.NOT_ENCRYPTED}\n\nThis one will hold trainees' names and scores, and nothing of their clients."
+    return save_as(parent, "MI cohort", formats, write) if _agrees(parent, text, "Choose where…") else None
+
+
 def export_for_research(parent: QWidget | None, write: Callable[[Path, bool], None]) -> Path | None:
     """`write` is told whether the rows may say whose sessions they are."""
     names = QCheckBox("Include client codes, names, dates and target behaviours")

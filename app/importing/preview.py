@@ -81,7 +81,8 @@ class PreviewDialog(QDialog):
         self._speakers, self._turns = QGridLayout(), QWidget()
         self._turns.setLayout(row(label("If the lines take turns, who speaks first?"), self.first_speaker, None))
         title = label(preview.transcript.name, "title", wrap=True)
-        foot = row(self.summary, self.swap, button("Skip this file", self.reject), self.confirm, grow=self.summary)
+        self.skip = button("Skip this file", self.reject)
+        foot = row(self.summary, self.swap, self.skip, self.confirm, grow=self.summary)
         page = column(
             title, self._columns(), self._speakers, self._turns, self.message, self.tabs, foot, grow=self.tabs
         )

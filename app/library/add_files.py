@@ -9,7 +9,7 @@ from mi_observer.app.library.details_form import DetailsForm
 from mi_observer.app.widgets import Notice
 from mi_observer.app.workspace_link import WorkspaceLink
 from mi_observer.observer_core.application.importing import find_imports
-from mi_observer.observer_core.application.intake import Offer, as_one, sort_out
+from mi_observer.observer_core.application.intake import Offer, as_one, is_a_batch, sort_out
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.records import SessionDetails
 
@@ -24,6 +24,13 @@ def add_files(parent: QWidget, link: WorkspaceLink, notice: Notice, paths: list[
             messages.append(sharing.receive(path).message)
         except ObserverError as error:
             messages.append(str(error))
+    if is_a_batch(found):
+        from mi_observer.app.cohort.import_dialog import ImportDialog
+
+        notice.say("\n".join(messages[len(found.problems) :]))  # the dialog names the problems
+        with notice.catching():
+            ImportDialog(parent, link, paths, found).open()
+        return
     for item in found.imports:
         try:
             dialogue = confirm_transcript(item.transcript, parent) if item.transcript else None

@@ -43,6 +43,10 @@ class TrendsView(QWidget):
         for signal in (self.clinician.currentIndexChanged, self.kind.currentIndexChanged, link.sessions_changed):
             signal.connect(self.refresh)
 
+    def arrive(self, clinician: str, kind: str) -> None:
+        self.clinician.setCurrentIndex(max(self.clinician.findData(clinician, flags=Qt.MatchFlag.MatchFixedString), 0))
+        self.kind.setCurrentIndex(self.kind.findData(kind))
+
     def refresh(self) -> None:
         if self._link.workspace.locked or not self.isVisible():
             return

@@ -51,6 +51,14 @@ def sort_out(paths: Sequence[Path], find: Callable[[list[Path]], Found]) -> tupl
     return hand_overs, Found(found.imports, found.problems, [path for path in found.skipped if path not in hand_overs])
 
 
+def is_a_batch(found: Found) -> bool:
+    """Several sessions. A transcript and a recording from one folder may yet be one."""
+    items = found.imports
+    if len(items) != 2 or len({item.files[0].absolute().parent for item in items}) > 1:
+        return len(items) > 1
+    return {(bool(item.transcript), bool(item.recording)) for item in items} != {(True, False), (False, True)}
+
+
 def as_one(offers: Sequence[Offer]) -> Offer | None:
     """A lone transcript and a lone recording may be one session, whatever their names."""
     typed = [offer for offer in offers if not offer.item.sounds]

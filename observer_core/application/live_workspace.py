@@ -17,6 +17,7 @@ from mi_observer.observer_core.engine.messages import Loading, Status
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.errors import Locked
 from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.library.waiting import lists_in
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.review.goals import goal_outcome, goal_words
 from mi_observer.observer_core.review.measures import figures
@@ -79,6 +80,8 @@ class LiveWorkspace(Workspace):
             if notices := self.expire():
                 self.listeners.said("\n".join(notices[:_MOST_NOTICES]))
             self.sessions.resume_all(self.library.cards())
+            if lists_in(self.library.folder):
+                self.imports.resume()
         self.listeners.sessions_changed()
 
     def live_goal_words(self) -> str:

@@ -220,7 +220,7 @@ class Sessions:
         self._recode(session, task := self._queue.new(session_name(session.facts)), "Done")
         return task
 
-    def add(self, addition: "Addition") -> Task:
+    def add(self, addition: "Addition", within: Task | None = None) -> Task:
         """Save it, and then analyse it. Cancelling leaves nothing of it."""
         from mi_observer.observer_core.library.adding import add
 
@@ -241,7 +241,7 @@ class Sessions:
             else:
                 self._recode(added.session, task, added.message)
 
-        library, task = self._access.library, self._queue.new(addition.item.name)
+        library, task = self._access.library, within or self._queue.new(addition.item.name)
         lane: QueueLane = "models" if addition.needs_hearing else "disk"
         self._queue.step(task, lane, save, analyse)
         return task

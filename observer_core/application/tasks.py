@@ -29,6 +29,7 @@ class Task:
     cancelled: bool = False  # anyone may set it; the work stops at its next report
     done: bool = False
     error: ObserverError | Cancelled | None = None
+    ended: Callable[[], object] = lambda: None  # on the owning thread, however it ends
 
     def report(self, doing: str, fraction: float | None) -> None:
         if self.cancelled:
@@ -46,11 +47,11 @@ class TaskQueue:
         """With `inline`, which hears of the progress, a task is done by the time it is returned."""
         self.tasks: list[Task] = []
         self.closing = False
-        self._mailbox, self._ended, self._progress = mailbox, ended, inline or no_progress
+        self._mailbox, self._ended, self.progress = mailbox, ended, inline or no_progress
         self._lanes = {} if inline else {lane: ThreadPoolExecutor(1, lane) for lane in get_args(QueueLane)}
 
     def new(self, name: str) -> Task:
-        self.tasks.append(Task(name, self._progress))
+        self.tasks.append(Task(name, self.progress))
         return self.tasks[-1]
 
     def run(self, name: str, work: Callable[[Progress], str]) -> Task:
@@ -94,6 +95,7 @@ class TaskQueue:
 
     def finish(self, task: Task, outcome: str = "Done") -> None:
         task.status, task.fraction, task.done = outcome, None, True
+        task.ended()
         self._ended()
 
     def forget_finished(self) -> None:

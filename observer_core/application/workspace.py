@@ -19,6 +19,7 @@ from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress
 
 if TYPE_CHECKING:
+    from mi_observer.observer_core.application.cohort_import import Imports
     from mi_observer.observer_core.application.sharing import Sharing
 
 
@@ -45,6 +46,12 @@ class Workspace:
         from mi_observer.observer_core.application.sharing import Sharing  # the export formats are slow to import
 
         return Sharing(self.access, self.queue, self.listeners)
+
+    @cached_property
+    def imports(self) -> "Imports":
+        from mi_observer.observer_core.application.cohort_import import Imports
+
+        return Imports(self.access, self.queue, self.sessions, self.listeners)
 
     @property
     def library(self) -> Library:

@@ -9,11 +9,13 @@ from mi_observer.observer_core.formats.transcript import Table
 from mi_observer.observer_core.schemes import SCHEMES
 
 REPORT_TITLE = "Motivational Interviewing feedback"
+COHORT_TITLE, COHORT_SHEETS = "MI cohort overview", ("Trainees", "Sessions")
 CAPTION_NOTE = "NOTE mi-observer "  # before each caption, with what the other exports say of its line
 NOT_A_PERSONS = ("code", "model_code", *SCHEMES)  # columns of our table
 _FIRST_HEADINGS = ["start", "end", "role", "text", "code"]
 _ONLY_OURS = {"substantive", "unsure", "speaking_time", "model_code", "model_output", "coded_by"}
 _HEAD = 2**16  # bytes
+_PDF_TITLES = {"pdf": REPORT_TITLE, "cohort.pdf": COHORT_TITLE}
 _SIGNS = {
     "result": rb'\s*\{\s*"format":\s*\d+,\s*"duration"',
     "utterances.csv": rb'(?:\xef\xbb\xbf)?"?start"?,"?end"?,"?role"?,"?text"?,"?code"?,"?substantive',
@@ -22,6 +24,7 @@ _SIGNS = {
     "agreement.csv": rb"scheme,coders,kind,measure,",
     ".eaf": rb'<\?xml[^>]*>\s*<ANNOTATION_DOCUMENT [^>]*AUTHOR="MI Observer"',
     ".casaa": rb"SQLite format 3\0[\s\S]*MI_OBSERVER",
+    "cohort.csv": rb'(?:\xef\xbb\xbf)?"?trainee"?,"?attention"?,"?why',
     "refusals.csv": rb'(?:\xef\xbb\xbf)?"file","kind","cause"',
     "captions": rb"WEBVTT\n(?:\nNOTE [^\n]*\n)*"
     rb"(?:\n1\n[^\n]*\n(?:<v (?:Therapist|Client|Other)>|\[not understood\])|\Z)",
@@ -54,12 +57,14 @@ def is_earlier_output(path: Path, kind: str) -> bool:
                 names = re.findall(rb'<sheet name="([^"]*)"', sheets.read(_HEAD))
             if kind == "agreement.xlsx":
                 return names[:1] == [b"Coefficients"] and names[-1] == b"Method"
+            if kind == "cohort.xlsx":
+                return names == [name.encode() for name in COHORT_SHEETS]
             return names == ([b"Sessions"] if kind == "sessions.xlsx" else [b"Utterances", b"Scores"])
         with path.open("rb") as file:
             head = file.read(_HEAD)
-            if kind != "pdf":
+            if kind not in _PDF_TITLES:
                 return re.match(_SIGNS[kind], head) is not None
             file.seek(max(path.stat().st_size - 16 * _HEAD, 0))
-            return head.startswith(b"%PDF") and f"/Title ({REPORT_TITLE})".encode() in file.read()
+            return head.startswith(b"%PDF") and f"/Title ({_PDF_TITLES[kind]})".encode() in file.read()
     except (OSError, KeyError, zipfile.BadZipFile):
         return False

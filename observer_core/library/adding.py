@@ -41,6 +41,7 @@ class Addition:
     therapist: str | None = None  # among tracks
     own_voice: bool = False  # the user says that they are its clinician
     stated: frozenset[str] = frozenset()  # the details that the user gave, where they could be taken for defaults
+    joins: str = ""  # the id or the source of a session whose words these nearly are
 
     @property
     def needs_hearing(self) -> bool:
@@ -58,17 +59,19 @@ class Added:
 def add(library: Library, addition: Addition, models: Listens, progress: Progress = no_progress) -> Added:
     """Saves it, to be analysed. A repeat adds what the session lacks: a coding, new details, or what has expired."""
     files, dialogue = [AudioFile(path) for path in addition.item.sounds], addition.dialogue
-    source, words = _digest(addition), words_digest(dialogue.utterances) if dialogue else ""
+    source, words = source_digest(addition.item, dialogue), words_digest(dialogue.utterances) if dialogue else ""
     listed = [card.facts for card in library.cards() if not card.problem]
     same_words = (facts for facts in listed if words and not files and facts.source_words == words)
-    if known := next(chain((facts for facts in listed if facts.source == source), same_words), None):
+    joined = (facts for facts in listed if addition.joins and addition.joins in (facts.id, facts.source))
+    if known := next(chain((facts for facts in listed if facts.source == source), same_words, joined), None):
         session = library.open(known.id)
         if revived := known.source == source and (known.words_expired or bool(files and known.audio_expired)):
             with library.claim(known.id):
                 session.change(arrived=library.today)
                 _fill(session, addition, files, models, progress)
         return Added(session, False, _repeat(session, addition) + "; what had expired is back" * revived)
-    facts = new_facts(addition.details, source=source, source_words=words, own_voice=addition.own_voice)
+    tables = tuple(filter(None, [table_digest(addition.item, dialogue)]))
+    facts = new_facts(addition.details, source=source, source_words=words, own_voice=addition.own_voice, tables=tables)
     return Added(library.create(facts, lambda new: _fill(new, addition, files, models, progress)), True, "Saved")
 
 
@@ -118,6 +121,8 @@ def _repeat(session: Session, addition: Addition) -> str:
     with session.changing():
         if addition.dialogue:
             notes += _join(session, addition, addition.dialogue)
+            if (table := table_digest(addition.item, addition.dialogue)) and table not in session.facts.tables:
+                session.change(tables=(*session.facts.tables, table))
         held = session.facts.details
         changes = {name: given[name] for name in (*addition.stated, "client", "target") if given[name]}
         changes |= {name: getattr(held, name) or given[name] for name in ("consent_to_record", "consent_to_share")}
@@ -148,14 +153,20 @@ def _add_codings(session: Session, addition: Addition, places: Mapping[int, Utte
     return len(entries)
 
 
-def _digest(addition: Addition) -> str:
+def source_digest(item: Import, dialogue: Dialogue | None) -> str:
     """Of the sound's bytes and the transcript's lines, so that names, folders and codes make no difference."""
-    lines = addition.dialogue.utterances if addition.dialogue else ()
+    lines = dialogue.utterances if dialogue else ()
     digest = hashlib.sha256(encode([line.text.split() for line in lines]))
-    for path in addition.item.sounds:
+    for path in item.sounds:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()
+
+
+def table_digest(item: Import, dialogue: Dialogue | None) -> str:
+    """Of a file's name and people's codes in it. Empty if it has none."""
+    codings = (dialogue.codings, dialogue.miti) if dialogue else ()
+    return hashlib.sha256(ascii((item.name, codings)).encode()).hexdigest()[:16] if any(codings) else ""
 
 
 def _in_memory(file: AudioFile) -> Recording:

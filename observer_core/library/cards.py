@@ -9,11 +9,15 @@ from pathlib import Path
 from mi_observer.observer_core.agreement.work import people_in
 from mi_observer.observer_core.library.records import Card
 from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.review.entries import CODE_KINDS, EntryKind
 from mi_observer.observer_core.review.measures import figures
+from mi_observer.observer_core.review.miti_figures import miti_figures
 from mi_observer.observer_core.review.quoting import UNSPACED
+from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import SCHEMES
 
 _WORD = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
+_JUDGEMENTS: tuple[EntryKind, ...] = (*CODE_KINDS, "global", "comment", "feedback", "goal")
 _SCORING_CODE = ("*.py", "coding/*.py", "library/*.py", "review/*.py", "schemes/*.py", "scores/**/*.py")
 
 
@@ -25,7 +29,8 @@ def card_of(session: Session) -> Card:
         has_audio=session.sound.length > 0,
         # The coder's precision, in brackets, follows the device and is no change of model.
         models=f"{analysis.models.get('coder', '').partition(' (')[0]}; {analysis.models.get('speech', '')}",
-        figures={} if session.blind else figures(reviewed),
+        figures={} if session.blind else figures(reviewed) | miti_figures(reviewed),
+        supervised=_is_supervised(reviewed),
         blind=session.blind,
         reviewed_share=reviewed.reviewed_share,
         goal=reviewed.goal,
@@ -33,6 +38,11 @@ def card_of(session: Session) -> Card:
         coders={name: people for name, scheme in SCHEMES.items() if (people := people_in(reviewed, scheme))},
         unsent=bool(session.unsent),
     )
+
+
+def _is_supervised(reviewed: Reviewed) -> bool:
+    judges = {entry.author for kind in _JUDGEMENTS for entry in reviewed.of(kind)}
+    return any(reviewed.coders.capacity(person) != "clinician" for person in judges)
 
 
 def words_in(session: Session) -> str:

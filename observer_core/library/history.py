@@ -21,6 +21,7 @@ Action = Literal[
     "opened", "exported", "erased a passage of", "deleted", "handed over", "received", "restored",
     "expired the audio of", "expired the words of", "backed up the library", "renewed the recovery key",
     "handed over drills", "received drills", "erased practice",
+    "exported the cohort's scores",
 ]  # fmt: skip
 
 

@@ -24,6 +24,7 @@ from mi_observer.observer_core.library.locks import Claim
 from mi_observer.observer_core.library.records import Card, Copy, Facts, SessionDetails
 from mi_observer.observer_core.library.salvage import take_work
 from mi_observer.observer_core.library.session import SUFFIX, Session, opened_with
+from mi_observer.observer_core.library.waiting import renew_waiting
 from mi_observer.observer_core.log import note_failure
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.review.entries import Entry, new_id, now
@@ -74,6 +75,7 @@ class Library(KeyHolder):
             destroy(self.folder / "index.db")
         self.note("renewed the recovery key")
         practice.seal_again(self)
+        renew_waiting(self.folder, self.all_keys)
         for done, session_id in enumerate(ids):
             progress("Changing the key", done / len(ids))
             with suppress(Damaged, MadeByNewer, NoSuchSession):

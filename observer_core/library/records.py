@@ -52,6 +52,7 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     details: SessionDetails
     source: str = ""  # a digest of what was imported, by which a repeat is known
     source_words: str = ""  # and of its transcript's words alone, by which someone's table of codes for it is known
+    tables: tuple[str, ...] = ()  # digests of the tables of codes that it has taken in
     arrived: dt.date | None = None  # in this library, if that was not the day of `created` or the date was in doubt
     analysis_id: str = ""  # the current one
     from_transcript: bool = False
@@ -86,6 +87,7 @@ class Card(Struct, frozen=True, omit_defaults=True):
     has_audio: bool = False
     models: str = ""
     figures: dict[str, Figure] = {}
+    supervised: bool = False  # someone besides the clinician has coded, rated or written on it
     reviewed_share: float = 0.0
     goal: Entry | None = None
     misfits: int = 0  # judgements that await a decision

@@ -11,6 +11,7 @@ from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.public.calls import File
+from mi_observer.observer_core.public.cohort import CohortCalls
 from mi_observer.observer_core.public.sessions import SessionCalls
 from mi_observer.observer_core.public.studies import StudyCalls
 
@@ -18,6 +19,7 @@ from mi_observer.observer_core.public.studies import StudyCalls
 class OpenLibrary(
     SessionCalls,
     StudyCalls,
+    CohortCalls,
 ):
     """The library, unlocked. Use it on the thread that opened it, and only inside the `with` block."""
 

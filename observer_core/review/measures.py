@@ -46,6 +46,7 @@ class Figure(Struct, frozen=True, array_like=True):
     counts: str = ""
     few: bool = False  # too few counts to lean on
     range: tuple[float, float] | None = None  # as a score's; None for what no code bears on
+    counted: int = 0  # the lines or volleys behind a score
 
 
 def figures(reviewed: Reviewed) -> dict[str, Figure]:
@@ -55,9 +56,8 @@ def figures(reviewed: Reviewed) -> dict[str, Figure]:
     for name, formula in MISC.formulas.items():
         score = summaries[formula.levels_rule].scores[name]
         if score.value is not None:
-            found[name] = Figure(
-                score.value, score.counts_text, score.top + score.rest < FEWEST_FOR_A_BAND, score.range
-            )
+            counted = score.top + score.rest
+            found[name] = Figure(score.value, score.counts_text, counted < FEWEST_FOR_A_BAND, score.range, counted)
     if (share := summaries["utterance"].therapist_talk_share) is not None:
         found["therapist_talk_share"] = Figure(100 * share)
     if reflected := change_talk_reflected(reviewed.counted):

@@ -2,6 +2,7 @@ import threading
 from datetime import timedelta
 
 import pytest
+from cohort.trainees import dropped
 from library.made_up import PASSPHRASE, SCRIPT, SECOND, analysis, codes, details, new_library, record, texts, tone
 from live.driving import start_recording, write_wav
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -113,8 +114,7 @@ def test_a_second_window_lists_the_same_library(desk):
     assert states(desk.open("tess")) == ["Ready"]
 
 
-def test_a_folder_is_queued_can_be_cancelled_and_makes_no_duplicates(desk, qtbot, tmp_path, monkeypatch):
-    monkeypatch.setattr(PreviewDialog, "exec", lambda _: PreviewDialog.DialogCode.Accepted)
+def test_a_folder_is_queued_can_be_cancelled_and_makes_no_duplicates(desk, qtbot, tmp_path):
     (folder := tmp_path / "files").mkdir()
     write_wav(folder / "one.wav", tone(5))
     write_wav(folder / "two.wav", tone(7))
@@ -122,20 +122,18 @@ def test_a_folder_is_queued_can_be_cancelled_and_makes_no_duplicates(desk, qtbot
     (folder / "typed.txt").write_text("\n".join(f"{who}: {text}" for who, _, text in SCRIPT))
     desk.engine_on = False
     window = desk.open("tess")
-    window.add_files([folder])
-    form(window).confirm.click()
+    dropped(window, qtbot, folder).confirm.click()
     qtbot.waitUntil(lambda: len(states(window)) == 3, timeout=PATIENCE)
     tasks, panel = {task.name: task for task in window.workspace.queue.tasks}, window.pages["Sessions"].queue
     qtbot.waitUntil(lambda: panel.list.count() == 4)
-    panel.list.setCurrentRow(list(tasks).index("two"))
+    panel.list.setCurrentRow(list(tasks).index("two.wav"))
     qtbot.waitUntil(panel.cancel.isEnabled)
     panel.cancel.click()
     desk.engine_on = True
     qtbot.waitUntil(lambda: all(task.done for task in tasks.values()), timeout=PATIENCE)
     settle(window)
-    assert states(window) == ["Ready"] * 2 and "not a recording" in tasks["broken"].status
-    window.add_files([folder])
-    form(window).confirm.click()
+    assert states(window) == ["Ready"] * 2 and "not a recording" in tasks["broken.mp3"].status
+    dropped(window, qtbot, folder).confirm.click()
     qtbot.waitUntil(lambda: all(task.done for task in window.workspace.queue.tasks), timeout=PATIENCE)
     assert states(window) == ["Ready"] * 3
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cohort.trainees import dropped, write_transcript, write_tree
 from library.made_up import PASSPHRASE, SECOND, STEP, analysis, new_library, pair, record
 from live.driving import start_recording
 from PySide6.QtWidgets import QAbstractButton, QDialog, QFileDialog, QTabWidget
@@ -56,6 +57,7 @@ def _stops(window, desk, qtbot, monkeypatch, tmp_path):
     for name, page in PAGES.items():
         window.go(name, **({"session_id": session.id} if page.under else {}))
         yield from _whole(window, name)
+    yield from _cohort(window, qtbot, tmp_path / "Cohort")
     window.open_review(session.id)
     yield from _whole(window, "Review")
     for text in [action.text() for action in window.review.menu.actions()]:
@@ -69,6 +71,17 @@ def _stops(window, desk, qtbot, monkeypatch, tmp_path):
         yield from _dialogs(window, f"Review, key {key}")
     window.open_review(session.id, blind=True)
     yield "Review, blind", window
+
+
+def _cohort(window, qtbot, folder):
+    window.go("Cohort")
+    (table := window.pages["Cohort"].table).selectRow(0)
+    table.clicked.emit(table.currentIndex())
+    yield "Cohort, a trainee", window
+    write_tree(folder, 1)
+    write_transcript(folder / "Bo Ek" / "03-04-2024.txt", 2)
+    dropped(window, qtbot, folder)
+    yield from _dialogs(window, "Sessions")
 
 
 def _live(window, desk, qtbot):

@@ -1,0 +1,1 @@
+"""The supervisor's cohort: bringing its files in, and a row for each trainee."""

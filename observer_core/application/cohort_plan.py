@@ -1,0 +1,276 @@
+"""A tree of files as it would come in: each session with its trainee and date, and whether it is in already."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import cast, get_args
+
+from mi_observer.observer_core.application.importing import Found, Import, Preview
+from mi_observer.observer_core.application.settling import previewed, settled_in
+from mi_observer.observer_core.application.workspace import Workspace
+from mi_observer.observer_core.audio.files import AudioFile
+from mi_observer.observer_core.cohort.dates import DateOrder
+from mi_observer.observer_core.cohort.filing import Filed, Level, Named, Rules, file_all
+from mi_observer.observer_core.cohort.planned import PlannedSession
+from mi_observer.observer_core.cohort.reading import Reading, is_nearly_in, session_like, spellings
+from mi_observer.observer_core.errors import ObserverError, Unexpected
+from mi_observer.observer_core.library.adding import file_date, source_digest, table_digest
+from mi_observer.observer_core.library.analyses import words_digest
+from mi_observer.observer_core.library.records import Facts, SessionDetails
+from mi_observer.observer_core.log import note_failure
+from mi_observer.observer_core.progress import Progress
+from mi_observer.observer_core.review.entries import plain_name
+
+_TABLES = (".csv", ".tsv", ".xlsx")
+
+
+class Plan:
+    """The names are read at once, and the files by `read` or `read_in_background`. Nothing is saved."""
+
+    def __init__(self, workspace: Workspace, chosen: Sequence[Path], found: Found, rules: Rules | None = None) -> None:
+        self._library, self._mailbox, self._chosen = workspace.library, workspace.mailbox, chosen
+        self._known = [card.facts for card in workspace.listing.cards() if not card.problem]
+        self._trainees = [*filter(None, workspace.listing.clinicians())]
+        self._owner, self._stopped = workspace.preferences.settings.name, False
+        self.problems = list(found.problems)
+        # Beside a recording and its transcript, a table is passed over as a second copy. It may be someone's codes.
+        tables = [path for path in found.skipped if path.suffix.lower() in _TABLES]
+        self.skipped = [path for path in found.skipped if path not in tables]
+        items = [*found.imports, *(Import(path.stem, path) for path in tables)]
+        self._named = [_named(item) for item in items]
+        self.sessions = [PlannedSession(item, filed) for item, filed in zip(items, self._file(rules), strict=True)]
+        self._spare = set(self.sessions[len(found.imports) :])
+        self._near: dict[PlannedSession, PlannedSession] = {}  # a table, and the row whose words it nearly has
+
+    @property
+    def unread(self) -> int:
+        return sum(row.reading is None for row in self.sessions)
+
+    @property
+    def skipped_words(self) -> str:
+        """Empty if none was."""
+        return f"Other files skipped: {len(self.skipped)}, such as {self.skipped[0].name}." if self.skipped else ""
+
+    @property
+    def levels(self) -> dict[Level, str]:
+        """Where a trainee's name could stand, each with the first name found there."""
+        found = {level: name for row in self.sessions[::-1] for level, name in row.filed.names.items()}
+        for row in self.sessions:
+            for depth, folder in enumerate(row.filed.shown.split("/")[:-1], 1):
+                found.setdefault(depth, folder)
+        return dict(sorted(found.items(), key=lambda each: str(each[0]).replace("top", "0")))
+
+    def follow(self, rules: Rules) -> None:
+        """What a person has typed in single rows stays."""
+        for row, filed in zip(self.sessions, self._file(rules), strict=True):
+            row.filed = filed
+        self._match()
+
+    def read(self, progress: Progress) -> None:
+        for done, row in enumerate(self.sessions):
+            progress("Reading the files", done / len(self.sessions))
+            row.reading = self._read(row)
+        self._near = self._tables_of_other_rows()
+        self._match()
+
+    def read_in_background(self, changed: Callable[[], object]) -> None:
+        """`changed` is called on the owning thread, once every row has its status."""
+
+        def work() -> None:
+            for row in self.sessions:
+                if self._stopped:
+                    return
+                row.reading = self._read(row)
+            self._mailbox.post(partial(take, self._tables_of_other_rows()))
+
+        def take(near: dict[PlannedSession, PlannedSession]) -> None:
+            if not self._stopped:
+                self._near = near
+                self._match()
+                changed()
+
+        reader = ThreadPoolExecutor(1, "preview")
+        reader.submit(work)
+        reader.shutdown(wait=False)
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def preview(self, row: PlannedSession) -> Preview:
+        """For a person to put right, and then to give to `settle`."""
+        if not row.item.transcript:
+            raise ObserverError(f"{row.path} is a recording. Its speakers can be checked once it has been analysed.")
+        return previewed(row.item.transcript, row.settled)
+
+    def settle(self, row: PlannedSession, preview: Preview) -> None:
+        row.settled = settled_in(preview)
+        row.reading = self._read(row)
+        self._match()
+
+    def _file(self, rules: Rules | None) -> list[Filed]:
+        if not self._named:
+            return []
+        return file_all(self._named, self._chosen, self._trainees, self._owner, date.today(), rules or Rules())
+
+    def _read(self, row: PlannedSession) -> Reading:
+        """On any thread. One file's trouble must not hold up the others."""
+        try:
+            return self._look_at(row)
+        except ObserverError as error:
+            return Reading(problem=str(error))
+        except OSError as error:
+            return Reading(problem=f"{row.path} cannot be read ({error.strerror}). Check that it is still there.")
+        except Exception as error:
+            note_failure("A file could not be previewed", error)
+            return Reading(problem=str(Unexpected(error)))
+
+    def _look_at(self, row: PlannedSession) -> Reading:
+        item = row.item
+        for path in item.sounds:
+            AudioFile(path)  # it refuses what is no recording
+        if not item.transcript:
+            return Reading(source=source_digest(item, None))
+        preview = previewed(item.transcript, row.settled)
+        if not (dialogue := preview.dialogue):
+            can_be_settled = preview.needs_first_speaker or not all(preview.roles.values())
+            can_be_settled |= bool((table := preview.transcript.table) and "text" not in table.columns)
+            notes = " ".join(preview.notes)
+            return Reading(question=notes) if can_be_settled else Reading(problem=notes)
+        reading = Reading(
+            warnings=() if dialogue.saved else dialogue.warnings,
+            source=source_digest(item, dialogue),
+            words=words_digest(dialogue.utterances),
+            table=table_digest(item, dialogue),
+            has_unnamed_codes=dialogue.has_unnamed_coder,
+            scheme=dialogue.scheme,
+            target=dialogue.given_target,
+        )
+        if (reading.table or dialogue.saved) and not item.sounds:
+            return replace(reading, like=session_like(self._library, spellings(dialogue.utterances), row.filed.trainee))
+        return reading
+
+    def _tables_of_other_rows(self) -> dict[PlannedSession, PlannedSession]:
+        """Among files of one trainee and day, which are read again, since no row keeps its words."""
+
+        def words(row: PlannedSession) -> list[str]:
+            with suppress(ObserverError, OSError):
+                return spellings(dialogue.utterances) if (dialogue := self.preview(row).dialogue) else []
+            return []
+
+        near, firsts = {}, defaultdict[tuple[str, date], list[PlannedSession]](list)
+        for row, reading in self._in_order():
+            others = firsts[row.filed.trainee, row.filed.day]
+            if not _is_table(row):
+                others.append(row)
+            elif not any(other.reading and other.reading.words == reading.words for other in others):
+                own = words(row) if others else []
+                if same := next((other for other in others if is_nearly_in(own, words(other))), None):
+                    near[row] = same
+                else:
+                    others.append(row)
+        return near
+
+    def _in_order(self) -> list[tuple[PlannedSession, Reading]]:
+        """As they will be added: sound before text alone, so that a session keeps it, and tables of codes last."""
+        rows = sorted(self.sessions, key=lambda row: (_is_table(row), not row.item.sounds))
+        return [(row, row.reading) for row in rows if row.reading]
+
+    def _match(self) -> None:
+        """By the same digests as the library uses."""
+        known = {digest: facts for facts in self._known for digest in (facts.source, facts.source_words)}
+        earlier: dict[str, PlannedSession] = {}
+        for row, reading in self._in_order():
+            row.joins, row.filed_as, row.follows, row.match_doubt = "", None, None, ""
+            row.note = reading.problem or reading.question
+            digests = [*filter(None, [reading.source, "" if row.item.sounds else reading.words])]
+            if row in self._spare and not reading.table:
+                row.status, row.note = "known", "Another form of a session that is listed, with nobody's codes."
+            elif row.note:
+                row.status = "refused" if reading.problem else "unsettled"
+            elif facts := next(filter(None, map(known.get, digests)), None):
+                _as_known(row, reading, facts)
+            elif (first := next(filter(None, map(earlier.get, digests)), self._near.get(row))) and not first.joins:
+                _as_second(row, reading, first)
+            elif (like := reading.like) and not _names_another(row, like.details.clinician):
+                _as_known(row, reading, like)
+                if not row.filed.date_doubt and row.filed.day != like.details.date and row.status == "joins":
+                    row.match_doubt = "Its words are nearly that session's, but its name gives another day."
+            else:
+                row.status = "new"
+                row.match_doubt = f"Its words are nearly those of {_session_of(like.details)}." if like else ""
+                earlier |= dict.fromkeys(filter(None, [reading.source, reading.words]), row)
+        self._follow_renamings()
+
+    def _follow_renamings(self) -> None:
+        """If a folder's earlier files were given another name, they are not in doubt, and its new files are."""
+        in_paths = {plain_name(row.filed.trainee) for row in self.sessions}
+        given: dict[str, set[str]] = defaultdict(set)
+        for row in self.sessions:
+            if row.filed_as:
+                given[row.filed.trainee].add(row.filed_as.clinician)
+        for row in self.sessions:
+            names, row.renamed = given[row.filed.trainee], ""
+            if len(names) == 1 and plain_name(name := min(names)) not in in_paths and not row.filed.trainee_doubt:
+                if row.filed.trainee in self._trainees or not name:
+                    continue
+                if row.status == "new":
+                    row.renamed = name
+                    row.match_doubt = f"Its path says {row.filed.trainee}, whose other files are under {name}."
+                elif row.filed_as:
+                    row.match_doubt = ""
+
+
+def rules_from(trainee_from: int | str | None, date_order: str | None) -> Rules:
+    level = int(trainee_from) if str(trainee_from).isdecimal() and trainee_from else trainee_from
+    if level not in (None, "file", "top") and not (isinstance(level, int) and level > 0):
+        raise ObserverError("Take the trainee from file, from top, or from a number of folders below the top one.")
+    if date_order not in (None, *get_args(DateOrder)):
+        raise ObserverError("The order of dates is day, month or year: whichever comes first.")
+    return Rules(cast(Level | None, level), cast(DateOrder | None, date_order))
+
+
+def _named(item: Import) -> Named:
+    """A Zoom meeting's files are named by their folder."""
+    file, saved = item.files[0].absolute(), date.today()
+    with suppress(ObserverError):
+        saved = file_date(item)
+    folder = next((each.parent for each in file.parents[:2] if each.name == item.name != file.stem), file.parent)
+    return Named(folder, item.name, saved)
+
+
+def _is_table(row: PlannedSession) -> bool:
+    return bool(row.reading and row.reading.table and not row.item.sounds)
+
+
+def _as_known(row: PlannedSession, reading: Reading, facts: Facts) -> None:
+    row.joins, row.filed_as = facts.id, facts.details
+    if reading.table and reading.table not in facts.tables:
+        row.status, row.note = "joins", f"Its codes join {_session_of(facts.details)}."
+    else:
+        row.status, row.note = "known", "Already in the library."
+    if _names_another(row, facts.details.clinician):
+        row.match_doubt = f"Its path says {row.filed.trainee}, but it is {_session_of(facts.details)}."
+
+
+def _as_second(row: PlannedSession, reading: Reading, first: PlannedSession) -> None:
+    row.joins = first.reading.source if first.reading else ""
+    if reading.table:
+        row.status, row.note, row.follows = "joins", f"Its codes join {first.path}.", first
+    else:
+        row.status, row.note = "known", f"The same session as {first.path}."
+    if _names_another(row, first.filed.trainee):
+        row.match_doubt = f"One session cannot be both {row.filed.trainee}'s and {first.filed.trainee}'s."
+
+
+def _names_another(row: PlannedSession, trainee: str) -> bool:
+    return not row.filed.trainee_doubt and plain_name(row.filed.trainee) != plain_name(trainee)
+
+
+def _session_of(details: SessionDetails) -> str:
+    whose = f"{details.clinician}'s" if details.clinician else "the"
+    return f"{whose} session of {details.date.day} {details.date:%b %Y}"
