@@ -72,6 +72,12 @@ def headed_table(cells: Cells) -> Table | None:
     return None
 
 
+def are_headings(row: Sequence[str]) -> bool:
+    return all(len(text) < 30 and not is_sentence(text) for text in row[1:]) and {"speaker", "text"} <= {
+        *_by_heading(row)
+    }
+
+
 def columns_named(table: Table, choice: str, name: str) -> Columns:
     """Read a choice such as `speaker=Who,text=3`. Columns that it does not mention stay as they were found."""
     columns, headings = dict(table.columns), [plain(heading) for heading in table.names]

@@ -4,6 +4,7 @@
 import json
 import textwrap
 from io import BytesIO
+from itertools import pairwise
 
 import docx
 import openpyxl
@@ -505,7 +506,85 @@ UNNAMED |= {
     "title-stop.txt": lambda: each("{text}\n", "Practice session 5.\n\n"),
     "title-note.txt": lambda: each("{text}\n").replace("It does.\n", "It does.\n(pause)\n"),
 }
+TEXTS |= {
+    "blank-after-name.vtt": each("{n}\n" + SPAN + "\n{name}:\n\n{text}\n\n", VTT),
+    "blank-mid-sentence.srt": each(SRT + "\n{name}: {wrapped}\n\n").replace("tell\n", "tell\n\n").replace("the\n", "the\n\n"),
+    "blank-voice.vtt": each(SPAN + "\n\n<v {name}>{wrapped}</v>\n\n", "WEBVTT - week 5\n\n"),
+    "stamp-before-unspaced.txt": each("SPEAKER_0{o}:\n[00:00:{s}]{text}\n"),
+    "stamp-before-range.txt": each("Speaker {ab}\n00:{s} - 00:{e}: {text}\n\n"),
+    "stamp-before-millis.txt": each("{upper}\n[00:00:{s}.250] – {wrapped}\n\n"),
+    "stamp-after-hours.txt": each("{job}: {text} (0:00:{s}.5)\n"),
+    "stamp-after-before-stop.txt": each("{t}: {text} [00:{s}]\n").replace(". [", " [").replace("]\n", "].\n").replace("? [00:02].", "? [00:02]").replace("? [00:26].", "? [00:26]").replace("? [00:50].", "? [00:50]"),
+    "stamp-hash-wrapped.txt": "\n\n".join(textwrap.fill("{job:.1}: {text} #00:00:{e}-9#".format(**row), 40, break_on_hyphens=False) for row in ROWS),
+    "stamp-hash-numbered.txt": each("{n} {ab}1: {text} #00:00:{e}-9#\n", "Interview Nr. 7, 14.03.2026\nDauer: 1 min\n\n"),
+    "teams-one-minute.txt": each("{name}\n1 minute {m} seconds1:{s}\n{name} 1 minute {m} seconds\n{text}\n").replace("1 minute", "0 minutes").replace("s1:", "s0:"),
+    "teams-profile.txt": each("Profile picture of {name}.\n{name}\n0:{s}\n{text}\n"),
+    "teams-started.txt": each("{i}\n\n{name}\n0 minutes {m} seconds0:{s}\n{name} 0 minutes {m} seconds\n{text}\n", "Transcript\nDownload\nAI-generated content may be incorrect\n\nMara Quill started transcription\n", "Mara Quill stopped transcription\nIs this transcript useful?\n"),
+    "teams-unverified.txt": each("{name} (Unverified)   0:{s}\n{text}\n\n"),
+    "numbered-patient.txt": each("{qa}{k} {wrapped}\n").replace("Q", "Dr").replace("\nA", "\nPt"),
+    "numbered-from-100.txt": each("{t}1{n:02} {text}\n"),
+    "numbered-lower.txt": each("{t}{k} {text}\n").replace("\nT", "\nt").replace("\nC", "\nc").replace("T1", "t1"),
+    "numbered-comments.txt": each("{t}{k} {text}\n    [The counsellor is listening closely here.]\n"),
+    "initial-after-one.txt": renamed(["M", "Dev", "Mara", "Dev"]),
+    "initial-two-letters.txt": renamed(["Ma", "De", "Mara", "Dev"]),
+    "initial-same.txt": renamed(["Co", "Cl", "Counsellor", "Client"]),
+    "initial-a-and-i.txt": renamed(["A", "I", "Alma", "Ivor"]),
+    "initial-stop.txt": renamed(["M.", "D.", "MARA", "DEV"]),
+    "slip-several.txt": typed({"T: You kept": "T; You kept", "C: It does": "C;It does", "C: Yes": "C. Yes"}),
+    "slip-speaker.txt": typed({"Speaker 2: Yes": "Speaker 2; Yes", "Speaker 1: What": "Speaker1: What"}, "Speaker {v}: {text}\n"),
+    "slip-lower-text.txt": typed({"I: What": "I; What"}, "{job:.1}: {text}\n"),
+    "heading-levels.md": each("# {role} #\n\n{split}\n\n---\n\n"),
+    "heading-numbered.md": each("### {n}. {name}\n{text}\n"),
+    "heading-front.md": each("##### Speaker {ab}\n{text}\n\n", "---\ntitle: Week 5\ndate: 2026-03-14\ntags: [mi, practice]\n---\n\n"),
+    "meet-many.md": each("### 00:00:{s}\n\n**{name}:** {text}  \n", "Mar 14, 2026\n\n## Meeting Mar 14, 2026 at 14:05 GMT \\- Transcript\n\n", "\n### Transcription ended after 00:01:02\n\n*This editable transcript was computer generated and might contain errors.*\n").replace("twice.", "twice\\."),
+    "meet-notes.md": each("**{name}:** {text}\n", "# 📝 Notes\n\n### Summary\n\nMara Quill and Dev Okoro discussed betting.\n\n### Details\n\n* **Betting** Dev Okoro said that they bet twice ([00:00:08](#00:00:08)).\n\n*You should review Gemini's notes to make sure they're accurate.*\n\n# 📖 Transcript\n\n### 00:00:00\n\n"),
+    "notes-many.txt": typed({"made it.": "made it. (Shakes hands.)", "twice.": "twice. (Stares at floor)", "It does.": "It does. (Sighing heavily; long silence.)", "Yes. I": "Yes. (Brightening.) I", "running": "running (laughs nervously)"}),
+    "notes-wrapped.txt": typed({"It does.": "It does. (Client shifts in\nhis chair.)", "different?": "different? [Pause,\n8 sec]"}),
+    "notes-in-label.txt": typed({"C: It does": "C (quietly): It does", "T: What": "T [leaning in]: What", "C: Yes": "C, smiling: Yes"}),
+    "notes-between.txt": typed({"T: What": "...\nT: What", "T: How would": "[...]\nT: How would", "C: Yes": "* * *\nC: Yes"}),
+    "notes-later.txt": typed({"T: Being": "Later in the session:\nT: Being"}),
+    "page-name-first.txt": paged("Quill & Okoro, Practice Transcripts    Page {p}"),
+    "page-dated.txt": paged("Printed 14/03/2026 14:05    Page {p} of 4"),
+    "page-above-below.txt": paged("{p}\n\nMI Training Manual: Sample Session"),
+    "page-pg.txt": paged("Session 2 transcript, pg {p}"),
+    "page-roman-number.txt": paged("Appendix B - {p}"),
+    "roll-two-lines.vtt": cues(f"{above}\n{line}" for above, line in pairwise(["", *each("{first}: {wrapped}\n").splitlines()])),
+    "roll-arrows.srt": cues(f"{above}\n{line}" for above, line in pairwise(["", *each(">> {upper}: {wrapped}\n").splitlines()])).replace(VTT, ""),
+    "lit-gaps.srt": cues((text for marked in lit("<u>%s</u>", "[SPEAKER_0{o}]: ") for text in (marked, marked.replace("<u>", "").replace("</u>", ""))), 0.2),
+    "lit-plain-first.vtt": cues((text for r in sentences() for text in ["{first}: {text}".format(**r), *("{first}: ".format(**r) + r["text"].replace(w, f"<u>{w}</u>", 1) for w in r["text"].split()[:2])]), 0.4),
+    "voice-own-cue.vtt": each("{n}\n" + SPAN + "\n<v Speaker {v}>{name}:</v>\n\n{n}a\n" + SPAN + "\n<v Speaker {v}>{text}</v>\n\n", VTT),
+    "voice-spaces.vtt": each(SPAN + "\n<v  {name} >  \n{wrapped}\n</v>\n\n", VTT),
+    "millis-only-start.tsv": each("{m}000\t{job}\t{text}\n", "time\tspeaker\ttext\n"),
+    "millis-float.csv": each('{m}000.0,{z}000.0,{ab},"{text}"\n', "Start,End,Speaker,Text\n"),
+    "millis-epoch.csv": each('17734971{s}000,{name},"{text}"\n', "timestamp,speaker,text\n"),
+    "short-columns.csv": each('7,{n},{job:.1},"{text}",{qa}q,1\n', "Dialogue_ID,Utterance_ID,Type,Utterance,Emotion,Sentiment\n"),
+    "short-before.csv": each('{code},{t},"{text}"\n', "Tag,Type,Utterance\n"),
+    "entities-named.csv": each('{name},"{text}"\n', "Speaker,Transcript\n").replace("'", "&apos;").replace("pounds, and", "pounds&#44; and"),
+    "entities-tags.csv": each('{name},"<span>{text}</span>"\n', "Speaker,Transcript\n"),
+    "coder-columns.csv": each('{t},"{text}",{code},{code}\n', "Speaker,Utterance,JB,R. Osei\n"),
+    "continued.csv": each('{t},"{wrapped}"\n', "Speaker,Text\n").replace("tell\n", 'tell"\n,"').replace("the\n", 'the"\n"","'),
+    "textedit.txt": each("{t}: {text}\\\n", "{\\rtf1\\ansi\\ansicpg1252\n{\\fonttbl\\f0\\fswiss Helvetica;}\n\\f0\\fs24 \\cf0 Week 5\\\n\\\n", "}"),
+    "libre.rtf": each("\\pard\\plain \\s0{{\\b\\loch\n{role}:}}{{\\loch\n {text}}}\n\\par ", "{\\rtf1\\ansi\\deff3{\\stylesheet{\\s0 Normal;}}{\\footer\\pard Page {\\field{\\*\\fldinst PAGE}{\\fldrslt 1}}\\par}", "}"),
+    "noscribe.html": each('<p><a name="ts_{m}000_{z}000_S0{o}">S0{o}: <span style="color:#78909c">[00:00:{s}]</span> {text}</a></p>', '<!DOCTYPE HTML><html><head><meta name="audio_source" content="a.mp3"><style>p {margin:0}</style></head><body><div class="WordSection1"><p style="font-weight:600">week5</p><p><span>Transcribed with noScribe vers. 0.6<br>Audio file: a.mp3</span></p>'),
+    "spans.html": each('<p><span class="c1">{role:.2}</span><span class="c2">{role}: </span><span class="c0">{text}</span></p>', "<html><body>").replace('c2">Th', 'c2">').replace('c2">Cl', 'c2">'),
+    "pre.html": each("{t}: {wrapped}\n", "<html><body><pre>", "</pre>"),
+    "whisperx-words-only.json": json.dumps([{"word": w["word"], "start": w["at"], "end": w["to"], "speaker": f"SPEAKER_0{w['o']}", "score": 0.9} for w in words()]),
+    "wrapped-up.json": json.dumps({"status": "ok", "data": {"result": {"utterances": [{"spk": r["o"], "start": r["m"], "text": r["text"]} for r in ROWS]}}}),
+    "openai.json": json.dumps({"task": "transcribe", "duration": 62, "text": each("{ab}: {text}\n"), "segments": [{"type": "transcript.text.segment", "id": f"seg_{r['n']}", "start": r["m"], "end": r["z"], "text": r["text"], "speaker": r["ab"]} for r in ROWS]}),
+}
+MADE |= {
+    "captions-table.docx": lambda: word_file(each("00:00:{s}.000 --> 00:00:{e}.000|{name}: {text}\n"), 2),
+    "captions-titled.docx": lambda: word_file(each("{n}\n\n" + SPAN + "\n\n{name}: {text}\n\n", "Week 5 with Dev\n\nWEBVTT\n\n")),
+    "numbered-centred.pdf": lambda: pdf_file(each("{n}|{t}|{text}|{code}\n", "Line|Spk|Utterance|MISC\n"), "", "", (12, 12, 50, 24), True),
+    "numbered-names.pdf": lambda: pdf_file(each("{n}|{first}|{text}\n", "#|Speaker|Text\n"), "Role play 5", "{p} | Page", (8, 16, 70), True),
+    "heading-names.pdf": lambda: pdf_file(each("{upper}\n{text}\n\n"), "Role play 5", "{p}"),
+}
+UNNAMED |= {
+    "title-two.docx": lambda: word_file(each("{text}\n\n", "Gambling: second visit\n\nTranscribed by Sam Osei\n\n")),
+    "title-long.docx": lambda: word_file(each("{text}\n", "A conversation about betting on horses between a trainee and a volunteer\n")),
+    "title-lower.txt": lambda: each("{text}\n", "second visit\n"),
+}
 REFUSED = {"stamp-from.txt": "names no speakers", "attribute.html": "names no speakers", "page.mht": "web archive", "by-columns.pdf": "Line 18 "}
-REFUSED |= dict.fromkeys(["youtube-glued.txt", "stamp-word.txt", "class-speakers.vtt", "columns.json", "table-wide.pdf"], "names no speakers")
+REFUSED |= dict.fromkeys(["numbered-lower.txt", "youtube-glued.txt", "stamp-word.txt", "class-speakers.vtt", "columns.json", "table-wide.pdf"], "names no speakers")
 REFUSED |= {"stamp-fields.txt": "do not show who", "otranscribe.otr": "no transcript", "numbered-keys.json": "no transcript"}
 # fmt: on

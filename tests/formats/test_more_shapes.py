@@ -5,7 +5,7 @@ from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.reading import read_transcript
 
-OTHER_CLOCKS = ("stamp-chat-dash", "name-once", "voice-once", "lit-", "word-each")
+OTHER_CLOCKS = ("stamp-chat-dash", "name-once", "voice-once", "lit-", "roll-", "word-each")
 
 
 @pytest.mark.parametrize("name", [name for name in TEXTS | MADE if name not in REFUSED])

@@ -13,6 +13,7 @@ from mi_observer.observer_core.library.adding import Addition, add
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.exporting import for_export
 from mi_observer.observer_core.review.entries import Person
+from mi_observer.observer_core.schemes import MITI
 
 SAME = ("start", "end", "role", "text", "code", "substantive", "reviewed", "coded_by", "scored", "miti")
 
@@ -21,6 +22,7 @@ SAME = ("start", "end", "role", "text", "code", "substantive", "reviewed", "code
 def worked_on(session, editor):
     editor.set_code([0], "MIA", True)
     Editor(session, Person("sam", "Sam Łee")).set_code([2], "RES")
+    Editor(session, Person("sam", "Sam Łee")).set_key([5], MITI, "SEEK")
     editor.set_text(1, "=I (laughing) said: no, [NAME].")
     editor.toggle_not_mi([3, 4])
     editor.toggle_off_target(6)

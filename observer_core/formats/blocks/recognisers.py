@@ -28,7 +28,7 @@ _TEXT = (
 )
 _SPEAKER = (
     *("speakername", "speakerdisplayname", "speaker", "speakerlabel", "speakerid", "speakertag"),
-    *("participantrole", "role"),
+    *("spk", "participantrole", "role"),
 )
 _CHANNEL = ("channel", "channellabel")
 _START = ("start", "starttime", "startms", "startoffset", "beginoffsetmillis", "begin", "ts", "from")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from mi_observer.observer_core.dialogue import SetAside
+from mi_observer.observer_core.formats.columns import are_headings
 from mi_observer.observer_core.formats.names import is_tag
 from mi_observer.observer_core.formats.prose import is_about_a_session, is_personal, is_sentence, is_spoken, is_title
 from mi_observer.observer_core.formats.times import STAMP
@@ -30,7 +31,11 @@ def without_furniture(blocks: Sequence[Block], aside: list[SetAside]) -> list[Bl
 def without_headers(blocks: Sequence[Block], aside: list[SetAside]) -> list[Block]:
     shapes = [re.sub(r"\d+", "#", " ".join(block.text[:200].split())) for block in blocks]
     found = _page_numbers(blocks, shapes) | _counting_titles(blocks, shapes)
-    found |= _always_beside(blocks, found) | _at_page_edges(blocks, shapes)
+    bare = {index for index, shape in enumerate(shapes) if shape == "#"}
+    found |= _always_beside(blocks, found or bare) | _at_page_edges(blocks, shapes)
+    found |= {
+        index for index, block in enumerate(blocks) if "\t" in block.text and are_headings(block.text.split("\t"))
+    }
     aside += [SetAside(blocks[index].number, "header", blocks[index].text) for index in found]
     titles = Counter(shapes[index] for index in found if len(shapes[index]) > 20 and _PAGE.search(blocks[index].text))
     lines = [block for index, block in enumerate(blocks) if index not in found]
@@ -71,7 +76,7 @@ def running_titles(blocks: Sequence[Block]) -> set[str]:
 
 def _counting_titles(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
     """A title with a bare page number, which goes up by one, or by two on alternate pages."""
-    alike, found = defaultdict(list), set[int]()
+    alike, found = defaultdict(list), list[list[int]]()
     for index, shape in enumerate(shapes):
         if "#" in shape and len(shape) < 150:
             alike[shape].append(index)
@@ -82,8 +87,10 @@ def _counting_titles(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
         numbers = [[int(each[:9]) for each in re.findall(r"\d+", blocks[index].text[:200])] for index in places]
         steps = {sum(after) - sum(before) for before, after in pairwise(numbers)}
         if steps in ({1}, {2}) and all(after - before > _EDGE for before, after in pairwise(places)):
-            found.update(places)
-    return found
+            found.append(places)
+    titles = {index for places in found for index in places}
+    # Two that take turns may be numbered speakers, unless those are plain to see.
+    return titles if len(found) < 2 or sum(_is_turn(block.text) for block in blocks) >= len(titles) else set()
 
 
 def _always_beside(blocks: Sequence[Block], numbers: set[int]) -> set[int]:

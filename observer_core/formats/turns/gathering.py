@@ -41,7 +41,10 @@ _APPENDIX = re.compile(
     r"(?i)(?:\w+ ){0,2}(?:summary|action items|notes|questions|key points|next steps|references|commentary|feedback"
     r"|discussion|analysis)(?: for \w+)?:?"
 )
-_EVENT = re.compile(r"(?i).{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|transcript")
+_EVENT = re.compile(
+    r"(?i).{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|transcript"
+    r"|profile picture of .{1,60}|is this transcript useful\?"
+)
 _SECTION = re.compile(
     r"(?i)(?:part|section|session|chapter|tape|side|scene|segment|phase|step) (?:\d+"
     r"|[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
@@ -244,6 +247,8 @@ class Gathering:
         ):
             return "note"
         if between and _COMMENTARY.search(text) and not is_personal(text) and text[0] not in "([" and text[-1] != "?":
+            return "note"
+        if between and text[-1] == ":" and is_about_a_session(text) and not is_spoken(text):  # "Later in the session:"
             return "note"
         stands_alone = between and self._punctuated and (index + 1 == len(self._lines) or self._openings[index + 1])
         is_marked = line.after_gap or text.isupper() or _SECTION.match(text)

@@ -170,7 +170,7 @@ def _without_strays(found: Openings, lines: Sequence[Block]) -> Openings:
     """A label that occurs once may be only a colon in a title, or in someone's speech."""
     counts = _counts(found)
     regulars = sum(count > 1 and not _is_word(key) for key, count in counts.items())
-    if len(counts) == 1 and counts.total() < len(lines) / 20 and not is_tag(next(iter(counts)).upper()):
+    if counts.total() < len(lines) / (20 if len(counts) == 1 else 200) and not any(is_tag(k.upper()) for k in counts):
         return [None] * len(lines)
     for index, opening in enumerate(found):
         if (
@@ -203,6 +203,8 @@ def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
         is_fresh = not index or line.after_gap or is_finished(lines[index - 1].text)
         for pattern in _ANY:
             opening = _opening(line.text, pattern)
+            if opening and pattern is _COLONED and is_stage_note((manner := opening.name.partition(", "))[2]):
+                opening = replace(opening, name=manner[0])
             if not opening or not known & {key := name_key(opening.name), _uncounted(key)}:
                 continue
             if pattern is _ALONE:

@@ -32,7 +32,6 @@ _STAGE = re.compile(
     r"|scratch|breath|swallow|winc|hand|pick|reach|indicat|mim|imitat)(?:s|es|ing)\b(?! like\b)",
     re.IGNORECASE,
 )
-_HEDGES = {"probably", "mostly", "usually", "hopefully", "honestly", "actually", "really", "nearly", "finally"}
 _LABEL = r"[^\W\d_][\w .'’-]{0,40}?"
 _MARKED = re.compile(
     rf"(?P<stamp>(?<![\d:]){LONG_STAMP}|(?:(?<=[.?!] )(?:[-–—|] )?|(?<=\t))\d{{1,3}}:\d\d$)"
@@ -146,7 +145,7 @@ def _is_note(whole: str, inner: str, before: str, after: str) -> bool:
         return True
     if whole[0] in "<*-~":
         return False
-    if re.fullmatch(r"\([a-z]{3,}(?:ed|ing|ly)\)", whole) and inner not in _HEDGES:
+    if re.fullmatch(r"\([a-z]{3,}(?:ed|ing)\)", whole):  # "(embarrassed)"
         return True
     opens = not before or is_finished(before)
     closes = not after.strip(". ") or not (after[0].islower() or after[0] in ",'’?") or is_sentence(inner)
