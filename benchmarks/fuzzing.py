@@ -12,6 +12,7 @@ import argparse
 import gc
 import json
 import multiprocessing
+import runpy
 import sqlite3
 import sys
 import tempfile
@@ -41,6 +42,11 @@ _SAID = [
     ("Ann Lee", "You are worn out, and you want your nights back."),
     ("Rob", "I do. I'll start at 6:15 on Monday."),
 ]
+_PARSER_OF = {  # the tests' shapes, from which the runs begin
+    **{".vtt": "captions", ".srt": "captions", ".sbv": "captions", ".csv": "tables", ".tsv": "tables"},
+    **{".json": "recognisers", ".html": "web-page", ".rtf": "rtf"},
+}
+_LONGEST = 1500  # bytes, as short inputs are quick
 _READERS = "mi_observer.observer_core.formats"
 _OFFICE = "http://schemas.openxmlformats.org"
 _CELL = "<w:tc><w:p><w:r><w:t>%s</w:t></w:r></w:p></w:tc>"
@@ -237,8 +243,12 @@ def fuzz(parsers: list[str], corpus: Path, code: str, seconds: float) -> None:
     # Telling the encoding and the language is libraries' work, and would take most of the time.
     patch("charset_normalizer.from_bytes", lambda content, **_: [_Decoded(content, "utf-8", "replace")]).start()
     patch(f"{_READERS}.language._language", lambda _: None).start()
+    shapes = runpy.run_path(str(Path(__file__).parents[1] / "tests" / "formats" / "more_shapes.py"))["TEXTS"]
     for parser in parsers:
         (corpus / parser / "corpus").mkdir(parents=True, exist_ok=True)
+        for name, text in shapes.items():
+            if _PARSER_OF.get(Path(name).suffix, "typed") == parser and len(text) < _LONGEST:
+                (corpus / parser / "corpus" / name).write_text(text, encoding="utf-8")
         for number, seed in enumerate(seeds(parser)):
             (corpus / parser / "corpus" / f"seed-{number}").write_bytes(seed)
             check(parser, seed)  # pays for the imports once
@@ -257,7 +267,7 @@ def _fuzz_one(parser: str, folder: Path, code: str, seconds: float) -> None:
 
     # The role model is slow too, and no parser, so it sees one input in eight.
     run = fuzzer.Run(lambda data: check(parser, data, with_roles=len(data) % 8 == 0), folder, code, seconds)
-    longest = max(map(len, seeds(parser))) + 500
+    longest = max(_LONGEST, *(len(seed) + 500 for seed in seeds(parser)))
     options = [f"-max_len={longest}", "-timeout=3600", f"-artifact_prefix={folder}/fault-", "-verbosity=0"]
     options.append("-report_slow_units=3600")  # it goes by the clock, where `Run` goes by CPU time
     atheris.Setup([sys.argv[0], str(folder / "corpus"), *options], run, custom_mutator=fuzzer.mutated)

@@ -16,7 +16,8 @@ from mi_observer.observer_core.review.everyday_words import EVERYDAY_WORDS
 _ENTITY = re.compile(r"&(?:amp;)?(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 # Line breaks, and a label in bold. Any other tag may be what someone typed, and stays.
 _TAG = re.compile(
-    r"(?i)</?(?:p|span|div)(?: [a-z]+=[^<>]{1,200})?>|<br ?/?>|^<(?:b|strong)>(?=[^:]{1,70}:)([^<>]{1,60})</(?:b|strong)>"
+    r"(?i)</?(?:p|span|div)(?: [a-z]+=[^<>]{1,200})?>|<br ?/?>"
+    r"|^<(?:b|strong)>(?=[^:]{1,70}:)([^<>]{1,60})</(?:b|strong)>"
 )
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _GARBLED = re.compile("â€[˜™œ\x9d“”¦]|Ã[¡-¿]")  # UTF-8 that Excel once opened as Windows-1252
