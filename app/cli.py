@@ -18,6 +18,7 @@ from mi_observer.app.commands import (
     doctor,
     export,
     history,
+    miti,
     models,
     new_recovery_key,
     rescore,
@@ -44,7 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands")
     for command in (
         *(demo, analyze, add, sessions, rescore, export),
-        *(cohort, add_codes, agreement, consensus, study),
+        *(miti, cohort, add_codes, agreement, consensus, study),
         *(delete, history, new_recovery_key, models, doctor),
     ):
         command.register(commands)

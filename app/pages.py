@@ -29,5 +29,6 @@ PAGES = {
     "Practice": Page("drills.view", "PracticeView", key="Ctrl+5", needs_library=False),
     "Cohort": Page("cohort.view", "CohortView", menu=SUPERVISE),
     "Agreement": Page("agreement.view", "AgreementView", menu=SUPERVISE),
+    "Formal coding": Page("formal.view", "FormalView", under="Sessions"),
     "Settings": Page("library.settings_view", "SettingsView", key="Ctrl+4"),
 }

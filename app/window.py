@@ -144,6 +144,9 @@ class MainWindow(QMainWindow):
 
         def show() -> None:
             with self.notice.catching():
+                if self.workspace.sessions.open(session_id).formally_blind:
+                    self._open_page("Formal coding", {"session_id": session_id})
+                    return
                 back = "Cohort" if self.stack.currentWidget() is self.pages.get("Cohort") else "Sessions"
                 self._show_review(review := ReviewView(self.link, session_id, blind=blind), back)
                 review.back.setText(f"‹ {back}")

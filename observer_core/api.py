@@ -24,8 +24,10 @@ from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.public.calls import File
 from mi_observer.observer_core.public.cohort import Cohort, Outcome, PlannedSession, Standing, Trainee
+from mi_observer.observer_core.public.formal import FormalCoding, Judgement, MitiCoding
 from mi_observer.observer_core.public.library import OpenLibrary, open_library
 from mi_observer.observer_core.public.sessions import ListedSession
+from mi_observer.observer_core.review.sheet import SheetLine
 from mi_observer.observer_core.schemes import MISC, SCHEMES, in_scheme, scheme_for, scheme_named
 from mi_observer.observer_core.schemes.scheme import Rule, Scheme
 from mi_observer.observer_core.scores import summary
@@ -42,8 +44,11 @@ __all__ = [
     "Comparison",
     "Details",
     "Evidence",
+    "FormalCoding",
     "Judged",
+    "Judgement",
     "ListedSession",
+    "MitiCoding",
     "Note",
     "Observer",
     "ObserverError",
@@ -53,6 +58,7 @@ __all__ = [
     "RatingEstimate",
     "Retracted",
     "Score",
+    "SheetLine",
     "Standing",
     "Summary",
     "Trainee",

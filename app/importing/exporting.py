@@ -13,11 +13,13 @@ from mi_observer.observer_core.errors import ObserverError
 _Button = QMessageBox.StandardButton
 
 
-def export_session(parent: QWidget | None, formats: Mapping[str, str], write: Callable[[Path], None]) -> Path | None:
+def export_session(
+    parent: QWidget | None, formats: Mapping[str, str], write: Callable[[Path], object], name: str = "MI feedback"
+) -> Path | None:
     """The file that was written, or None if the user thought better of it or was shown why it failed."""
     if not _agrees(parent, f"{Sharing.NOT_ENCRYPTED}\n\nThis one will hold the client's words.", "Choose where…"):
         return None
-    return save_as(parent, "MI feedback", formats, write)
+    return save_as(parent, name, formats, write)
 
 
 def export_cohort(parent: QWidget | None, formats: Mapping[str, str], write: Callable[[Path], None]) -> Path | None:
@@ -37,7 +39,7 @@ def export_for_research(parent: QWidget | None, write: Callable[[Path, bool], No
 
 
 def save_as(
-    parent: QWidget | None, name: str, formats: Mapping[str, str], write: Callable[[Path], None]
+    parent: QWidget | None, name: str, formats: Mapping[str, str], write: Callable[[Path], object]
 ) -> Path | None:
     filters = {f"{title} (*{kind})": kind for kind, title in formats.items()}
     folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))

@@ -57,6 +57,7 @@ class SessionsView(QWidget):
         link, workspace, say, opened = self._link, self._workspace, self.notice.say, self._workspace.sessions.open
         return [
             ("Open", lambda id: link.review_wanted.emit(id, False), "primary"),
+            ("MITI coding", lambda id: link.open_page("Formal coding", session_id=id), ""),
             ("Code blind", lambda id: link.review_wanted.emit(id, True), ""),
             ("Details…", lambda id: session_actions.edit_details(self, workspace, opened(id)), ""),
             ("Hand over…", lambda id: session_actions.hand_over(self, workspace, opened(id), say, {}), ""),

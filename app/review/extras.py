@@ -36,6 +36,10 @@ def session_menu(view: "ReviewView") -> dict[str, Callable[[], object]]:
     return {
         "Details and consent…": lambda: session_actions.edit_details(view, workspace, view.session),
         "Who has opened or exported it…": lambda: show_history(view, workspace, view.session.id),
+        "Code formally in MITI…": lambda: view.link.open_page("Formal coding", session_id=view.session.id),
+        "Everyone's work, and the MITI form…": lambda: view.link.open_page(
+            "Formal coding", session_id=view.session.id, compare=True
+        ),
         "Code blind": lambda: setattr(view.editor, "blind", True),
         "Add codes from a file…": lambda: files.add_codes(view),
         "Export codes for CACTI…": lambda: files.export_for_cacti(view),

@@ -14,8 +14,9 @@ from mi_observer.app.widgets import AnyIndex
 from mi_observer.app.wording import ROLE_NAMES
 from mi_observer.observer_core.dialogue import Unheard, Utterance
 from mi_observer.observer_core.review.entries import Entry
+from mi_observer.observer_core.review.lines import only
 from mi_observer.observer_core.review.recut import role_named
-from mi_observer.observer_core.review.reviewed import Line, Reviewed, choice_name, with_code_of
+from mi_observer.observer_core.review.reviewed import Line, Reviewed, choice_name
 from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
 
 
@@ -108,9 +109,7 @@ def rival_words(rival: Entry) -> str:
 
 
 def _own(line: Line, person_id: str) -> Utterance:
-    entry = line.code_by(person_id)
-    bare = replace(line.said, code=None, probabilities={}, substantive=None, unsure=False, reviewed=False)
-    return with_code_of(bare, entry) if entry else bare
+    return only(line, lambda entry: entry.author.id == person_id, bare=True).said
 
 
 def _notes(reviewed: Reviewed, breaks: Sequence[Mark], *, blind: bool) -> dict[int, str]:

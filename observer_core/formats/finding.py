@@ -152,8 +152,8 @@ def _is_transcript(file: Path) -> bool:
 
 
 def _is_own_output(file: Path) -> bool:
-    kind = {".json": "result", ".html": "page", ".pdf": "pdf"}.get(file.suffix.lower())
-    return kind is not None and is_earlier_output(file, kind)
+    kinds = {".json": ["result"], ".html": ["page"], ".pdf": ["pdf", "form.pdf"], ".docx": ["form.docx"]}
+    return any(is_earlier_output(file, kind) for kind in kinds.get(file.suffix.lower(), ()))
 
 
 def _is_track(file: Path) -> bool:

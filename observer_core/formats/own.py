@@ -10,12 +10,13 @@ from mi_observer.observer_core.schemes import SCHEMES
 
 REPORT_TITLE = "Motivational Interviewing feedback"
 COHORT_TITLE, COHORT_SHEETS = "MI cohort overview", ("Trainees", "Sessions")
+FORM_TITLE = "MITI 4.2.1 coding form"
 CAPTION_NOTE = "NOTE mi-observer "  # before each caption, with what the other exports say of its line
 NOT_A_PERSONS = ("code", "model_code", *SCHEMES)  # columns of our table
 _FIRST_HEADINGS = ["start", "end", "role", "text", "code"]
 _ONLY_OURS = {"substantive", "unsure", "speaking_time", "model_code", "model_output", "coded_by"}
 _HEAD = 2**16  # bytes
-_PDF_TITLES = {"pdf": REPORT_TITLE, "cohort.pdf": COHORT_TITLE}
+_PDF_TITLES = {"pdf": REPORT_TITLE, "cohort.pdf": COHORT_TITLE, "form.pdf": FORM_TITLE}
 _SIGNS = {
     "result": rb'\s*\{\s*"format":\s*\d+,\s*"duration"',
     "utterances.csv": rb'(?:\xef\xbb\xbf)?"?start"?,"?end"?,"?role"?,"?text"?,"?code"?,"?substantive',
@@ -60,6 +61,9 @@ def is_earlier_output(path: Path, kind: str) -> bool:
             if kind == "cohort.xlsx":
                 return names == [name.encode() for name in COHORT_SHEETS]
             return names == ([b"Sessions"] if kind == "sessions.xlsx" else [b"Utterances", b"Scores"])
+        if kind == "form.docx":
+            with zipfile.ZipFile(path) as archive, archive.open("docProps/core.xml") as about:
+                return f">{FORM_TITLE}<".encode() in about.read(_HEAD)
         with path.open("rb") as file:
             head = file.read(_HEAD)
             if kind not in _PDF_TITLES:

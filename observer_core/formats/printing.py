@@ -66,6 +66,12 @@ class AnyScriptPdf(FPDF):
             self._latest = next(found, None)
         return self._latest
 
+    def _render_styled_text_line(self, *arguments: Any, **keywords: Any) -> bool:
+        """After a line that began in another font, fpdf would print the next one's letters in the wrong font."""
+        broke_page = super()._render_styled_text_line(*arguments, **keywords)
+        self.current_font_is_set_on_page &= not self._further
+        return broke_page
+
     def _drawable(self, char: str) -> str:
         """Show that a character is missing, where the font would leave no trace of it."""
         if char == "\n" or ord(char) in self._letters(self.font_family + self.font_style):

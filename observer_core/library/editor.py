@@ -152,9 +152,11 @@ class Editor:
         self._do([self._about(row, "off_target", number=float(not self.session.reviewed.lines[row].off_target))])
 
     def toggle_not_mi(self, rows: Sequence[int]) -> None:
+        self.set_not_mi(rows, not all(self.session.reviewed.lines[row].not_mi for row in rows))
+
+    def set_not_mi(self, rows: Sequence[int], marked: bool) -> None:
         start, end = self.span_of(rows)
-        marked = all(self.session.reviewed.lines[row].not_mi for row in rows)
-        self._do([self._entry("not_mi", start=start, end=end, number=float(not marked))])
+        self._do([self._entry("not_mi", start=start, end=end, number=float(marked))])
 
     def toggle_pin(self, row: int) -> None:
         said = self._said(row)

@@ -89,6 +89,12 @@ class Session:
         """Whether the library's owner is coding it blind."""
         return self.reviewed.is_blind(self._holder)
 
+    @property
+    def formally_blind(self) -> bool:
+        """Then only finishing that coding ends it."""
+        finished = self.reviewed.latest_by(self._holder, "finished")
+        return self.blind and finished is not None and not finished.number
+
     def need_sight(self) -> None:
         """Before anything that would show the model's codes or other people's."""
         if self.blind:

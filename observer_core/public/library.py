@@ -12,11 +12,13 @@ from mi_observer.observer_core.models.options import Device, ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.public.calls import File
 from mi_observer.observer_core.public.cohort import CohortCalls
+from mi_observer.observer_core.public.formal import FormalCalls
 from mi_observer.observer_core.public.sessions import SessionCalls
 from mi_observer.observer_core.public.studies import StudyCalls
 
 
 class OpenLibrary(
+    FormalCalls,
     SessionCalls,
     StudyCalls,
     CohortCalls,

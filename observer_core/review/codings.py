@@ -1,13 +1,21 @@
 """One person's MITI coding of a session: their sample, target, codes and ratings."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
+from typing import Literal
 
 from mi_observer.observer_core.coding.cutting import is_backchannel
+from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.review.coders import Capacity
 from mi_observer.observer_core.review.entries import Person, Span
+from mi_observer.observer_core.review.lines import uncoded
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import MITI
+from mi_observer.observer_core.schemes.scheme import NO_CODE
+from mi_observer.observer_core.scores.summary import Summary, summarise
+
+Basis = Literal["coded", "estimated", "incomplete"]
 
 
 @dataclass(frozen=True)
@@ -39,6 +47,28 @@ class Coding:
     @property
     def uncoded_rows(self) -> list[int]:
         return [row for row in self.rows if not MITI.is_persons(self.reviewed.lines[row].said)]
+
+    @property
+    def basis(self) -> Basis:
+        """Whether the counts are all theirs, are filled out by the model, or lack the lines that they left."""
+        if not (left := [self.reviewed.lines[row].said for row in self.uncoded_rows]):
+            return "coded"
+        return "estimated" if not self.blind and all(MITI.can_score([line]) for line in left) else "incomplete"
+
+    @cached_property
+    def own_lines(self) -> dict[int, Utterance]:
+        """The sample by row, owing nothing to the model's codes. A line that they have not coded has no code."""
+        lines = {}
+        for row, said in self.reviewed.counted.items():
+            bare = replace(uncoded(said, said.role), takes_floor=said.takes_floor)
+            lines[row] = MITI.with_key(bare, said.chosen.get(MITI.name, NO_CODE)) if said.role == "therapist" else bare
+        return lines
+
+    @cached_property
+    def summary(self) -> Summary:
+        """By volley."""
+        lines = self.reviewed.counted if self.basis == "estimated" else self.own_lines
+        return summarise(list(lines.values()), timed=self.reviewed.timed, scheme=MITI)["volley"]
 
 
 def coding_of(reviewed: Reviewed, person: Person) -> Coding:

@@ -250,8 +250,11 @@ class Reviewed:
         return {
             row: replace(line.said, code=NEUTRAL, probabilities={}) if line.edits and line.off_target else line.said
             for row, line in enumerate(self.lines)
-            if not line.not_mi and (self.sample is None or _inside(line.said, self.sample))
+            if not line.not_mi and self.in_sample(line.said)
         }
+
+    def in_sample(self, said: Utterance | Unheard | Entry) -> bool:
+        return self.sample is None or _inside(said, self.sample)
 
     def scored(self, until: int | None = None) -> list[Utterance]:
         return [line for line in self.counted.values() if until is None or line.end <= until]
@@ -320,5 +323,5 @@ class Reviewed:
         return sorted(threads.values(), key=lambda thread: thread[0].start)
 
 
-def _inside(line: Utterance, span: Span) -> bool:
+def _inside(line: Utterance | Unheard | Entry, span: Span) -> bool:
     return 2 * span[0] <= line.start + line.end <= 2 * span[1]

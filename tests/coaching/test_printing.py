@@ -40,3 +40,13 @@ def test_arabic_is_joined_and_hebrew_runs_from_the_right_inside_an_english_line(
 def test_what_no_font_has_leaves_a_mark():
     pages = PdfReader(BytesIO(printed("a\x07b", "བ", "a\tb"))).pages
     assert [page.extract_text() for page in pages] == ["a\ufffdb", "\ufffd", "a b"]
+
+
+def test_the_line_after_one_that_begins_in_another_font_is_readable():
+    (pdf := AnyScriptPdf("Notes")).add_page()
+    for style, text in (("B", "Notes"), ("", "王小明 agreed.\nAsk leave next time.")):
+        pdf.set_font(style=style)
+        pdf.multi_cell(100, text=text, new_x="LMARGIN", new_y="NEXT")
+    assert (
+        pypdfium2.PdfDocument(bytes(pdf.output()))[0].get_textpage().get_text_range().endswith("Ask leave next time.")
+    )

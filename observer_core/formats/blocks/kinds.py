@@ -13,7 +13,7 @@ from mi_observer.observer_core.formats.blocks.sheets import sheet_tables, text_t
 from mi_observer.observer_core.formats.blocks.web_page import web_page_content
 from mi_observer.observer_core.formats.blocks.word import word_content
 from mi_observer.observer_core.formats.errors import NotATranscript, NoWords
-from mi_observer.observer_core.formats.own import REPORT_TITLE, is_result
+from mi_observer.observer_core.formats.own import FORM_TITLE, REPORT_TITLE, is_result
 from mi_observer.observer_core.formats.restoring import captions_transcript, json_transcript
 from mi_observer.observer_core.formats.source import check_length, damaged_office_file, decoded, is_pdf, office_file
 from mi_observer.observer_core.formats.transcript import Content, Table, Transcript
@@ -78,6 +78,8 @@ def _text(text: str, name: str) -> Content | list[Table] | Transcript:
 def _document(document: Content, name: str) -> Content | list[Table]:
     if document.blocks and document.blocks[0].text.strip() == REPORT_TITLE:
         raise NotATranscript(f"{name} is a feedback report. To move a session, export it as JSON, or hand it over.")
+    if document.blocks and document.blocks[0].text.strip() == FORM_TITLE:
+        raise NotATranscript(f"{name} is a MITI form. To pass on a coding, hand the session over or send it back.")
     if table := main_table(document):
         return [table]
     lines = without_cells(document)

@@ -1,0 +1,1 @@
+"""Formal MITI coding: the sample, the codes, the ratings and the form."""

@@ -1,0 +1,1 @@
+"""The MITI form: one person's coding of one session, as PDF or Word."""
