@@ -1,6 +1,9 @@
 """Load the models that the pipeline takes, on the best device that proves to work."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -25,6 +28,7 @@ BASIC_SEPARATION = (
 _NO_LANGUAGE_CHECK = (
     "The language was not checked, because its model could not be downloaded. Only English is coded right."
 )
+_NOISE = np.random.default_rng(0).normal(0, 0.01, SAMPLE_RATE).astype(np.float32)
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,8 @@ class Models:
         """The same, with the speech models for that kind of job."""
         if self.whispers is None:
             return self
+        if not live:
+            _prove(self.segmentation)
         first, *smaller = self.whispers.ladder(live=live)
         return replace(
             self, speech=first, smaller_speech=tuple(smaller), multilingual=self.whispers.multilingual(live=live)
@@ -63,7 +69,7 @@ class Models:
 
 
 def load_models(options: ModelOptions, progress: Progress = no_progress, *, live: bool) -> Models:
-    """Every model has run once by the time this returns."""
+    """Every model for that kind of job has run once by the time this returns."""
     CoderSettings.load(options.coder)  # a mistyped folder is refused before anything slow
     why_not_gpu = gpu.reason_for_cpu(options.device)
     if why_not_gpu is None:
@@ -96,25 +102,35 @@ def _load_on(device: str, options: ModelOptions, progress: Progress, live: bool,
     coder = Coder(options.coder, device, progress)
     coder.code([("therapist", "Hello.")])
     progress("Loading the voice models", None)
-    voices = load_voices(device, progress)
+    voices = load_voices(device, progress, live=live)
     return Models(
         speech, *voices, coder, device, why_not_gpu, tuple(smaller), whispers.multilingual(live=live), whispers
     )
 
 
-def load_voices(device: str, progress: Progress) -> tuple[VoiceModel, Segmentation | None]:
+def load_voices(device: str, progress: Progress, *, live: bool) -> tuple[VoiceModel, Segmentation | None]:
     embedding, checkpoint = fetch_voice_model(EMBEDDING, progress), fetch_voice_model(SEGMENTATION, progress)
     name = f"embedding from {SETTING}" if own_file(EMBEDDING) else EMBEDDING.repository
-    noise = np.random.default_rng(0).normal(0, 0.01, SAMPLE_RATE).astype(np.float32)
-    try:
+    with _proving(embedding, device):
         voices: VoiceModel = PyannoteVoices(embedding, name, device) if embedding else BasicVoices()
-        voices.voiceprint(noise)
-        segmentation = Segmentation(checkpoint, gpu.device_for_cudnn(device)) if checkpoint else None
-        if segmentation:
-            segmentation.activity(noise)
+        voices.voiceprint(_NOISE)
+    segmentation = Segmentation(checkpoint, gpu.device_for_cudnn(device)) if checkpoint else None
+    if not live or device == "cuda":  # a GPU's failure must show now, while the CPU can still be chosen
+        _prove(segmentation)
+    return voices, segmentation
+
+
+def _prove(segmentation: Segmentation | None) -> None:
+    if segmentation:
+        with _proving(segmentation.checkpoint, segmentation.device):
+            segmentation.activity(_NOISE)
+
+
+@contextmanager
+def _proving(file: Path | None, device: str) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # ONNX Runtime's and pickle's errors share no narrower base
         if device == "cuda":
             raise RuntimeError(error) from error
-        files = " or ".join(str(path) for path in (embedding, checkpoint) if path)
-        raise ObserverError(f"A voice model is damaged or of the wrong kind. Replace or delete {files}.") from error
-    return voices, segmentation
+        raise ObserverError(f"A voice model is damaged or of the wrong kind. Replace or delete {file}.") from error

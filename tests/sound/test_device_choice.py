@@ -31,7 +31,9 @@ def machine(monkeypatch):
     monkeypatch.setattr(speech_choice, "fetch_whisper", lambda name, progress: name)
     monkeypatch.setattr(speech_choice, "Whisper", whisper)
     monkeypatch.setattr(loading, "Coder", coder)
-    monkeypatch.setattr(loading, "load_voices", lambda device, _: (machine.loaded.append(("voices", device)), None))
+    monkeypatch.setattr(
+        loading, "load_voices", lambda device, _, live: (machine.loaded.append(("voices", device)), None)
+    )
     return machine
 
 

@@ -7,10 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mi_observer import assets
+from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models.loading import load_models
 from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.models.voice_files import EMBEDDING, own_file
 from mi_observer.observer_core.speakers.enrolment import voiceprints_of
+from mi_observer.observer_core.speakers.voice_models import BasicVoices
 
 
 @pytest.fixture(scope="module")
@@ -36,3 +40,17 @@ def test_two_women_in_one_room_are_told_apart_and_either_can_be_enrolled(models,
 def test_enrolment_without_speech_is_refused(models):
     with pytest.raises(ObserverError, match="Too little speech"):
         voiceprints_of(np.zeros(160_000, np.float32), models.voices)
+
+
+def test_voiceprints_are_the_same_as_pyannote_and_torchaudio_give(models):
+    import torch
+    from pyannote.audio.pipelines.speaker_verification import ONNXWeSpeakerPretrainedSpeakerEmbedding
+    from torchaudio.compliance import kaldi
+
+    samples = np.concatenate(list(AudioFile(assets.FOLDER / "demo/session.ogg")))[32_000:67_000]
+    waveform = torch.from_numpy(samples)[None]
+    theirs = ONNXWeSpeakerPretrainedSpeakerEmbedding(str(own_file(EMBEDDING)))(waveform[None])[0]
+    assert models.voices.voiceprint(samples) == pytest.approx(theirs, abs=0.01 * float(np.abs(theirs).max()))
+    frames = kaldi.mfcc(waveform * 32768, num_ceps=30, num_mel_bins=60)
+    theirs = frames[frames[:, 0] >= frames[:, 0].quantile(0.35)].mean(0).numpy()
+    assert BasicVoices().voiceprint(samples) == pytest.approx(theirs, abs=0.05)

@@ -74,7 +74,7 @@ def voices() -> Remarks:
     if embedding or checkpoint:
         from mi_observer.observer_core.models.loading import load_voices
 
-        load_voices("cpu", no_progress)
+        load_voices("cpu", no_progress, live=False)
     if embedding:
         yield "ok", f"The voice model ran: {embedding}"
     else:
