@@ -129,9 +129,9 @@ def report(title: str, cases: Sequence[Case], limits: Thresholds, show: bool) ->
         others = ", ".join(f"{each} {count}" for each, count in Counter(found).most_common() if each != "skilful")
         if found:
             print(f"  {name:<13} praised {found.count('skilful'):>3} of {len(found):>3}   {others}")
-    for case, found in findings:
-        if show and (found == "skilful") != (case.kind == "good"):
-            print(f"    {case.kind}, {case.task.drill.key}, {found}: {case.reply}")
+    for case, finding in findings:
+        if show and (finding == "skilful") != (case.kind == "good"):
+            print(f"    {case.kind}, {case.task.drill.key}, {finding}: {case.reply}")
     share = shares(cases, [found for _, found in findings])
     print(f"  Bad replies praised: {share['bad']:.1%}. Good ones accepted: {share['good']:.1%}.")
     return share["bad"] <= MOST_PRAISED and share["good"] >= LEAST_ACCEPTED

@@ -9,8 +9,9 @@ from mi_observer.app.manual.terms import explained
 from mi_observer.app.widgets import column, label
 from mi_observer.observer_core.drills.feedback import VERDICTS, Feedback, Verdict
 from mi_observer.observer_core.formats.colours import INKS
+from mi_observer.observer_core.schemes.scheme import Hue
 
-_LOOKS: dict[Verdict, tuple[str, str]] = {
+_LOOKS: dict[Verdict, tuple[str, Hue]] = {
     "good": ("✓", "green"),
     "nearly": ("~", "orange"),
     "unsure": ("?", "orange"),

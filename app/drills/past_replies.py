@@ -18,7 +18,9 @@ _EVERYTHING = "Every reply, your own statements and all assigned drills go, for 
 
 
 def wrapping_list(name: str) -> QListWidget:
-    made = QListWidget(wordWrap=True, horizontalScrollBarPolicy=Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made = QListWidget()
+    made.setWordWrap(True)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     made.setAccessibleName(name)
     return made
 

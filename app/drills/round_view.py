@@ -40,7 +40,7 @@ class RoundView(QWidget):
         self.next_button.setAutoDefault(True)  # so that Enter presses it
         self._lay_out()
         self.reply.answered.connect(self._note)
-        self.reply.repeated.connect(lambda: self._accepted and self._go_on())
+        self.reply.repeated.connect(lambda: self._go_on() if self._accepted else None)
         self._show_item()
 
     def _lay_out(self) -> None:

@@ -18,7 +18,8 @@ class CodedTurn(QWidget):
         self.text = QTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setAccessibleName(title)
         self.text.setProperty("kind", "card")
-        self.text.setFixedHeight(theme.scaled(160))
+        self.text.setMinimumHeight(130)
+        self.text.setMaximumHeight(theme.scaled(160))
         self.text.document().setDocumentMargin(8)
         self.setLayout(column(label(title, "title"), self.text))
 

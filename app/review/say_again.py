@@ -47,7 +47,8 @@ class SayAgain(Form):
     def _lay_out(self) -> None:
         retake = self._retake
         self.passage.setPlaceholderText("This turn opens the session.")
-        self.passage.setFixedHeight(theme.scaled(140))
+        self.passage.setMinimumHeight(100)
+        self.passage.setMaximumHeight(theme.scaled(140))
         self.passage.show_lines(retake.history)
         self.first.show_lines(retake.said, retake.scheme, retake.reasons_for(retake.said))
         self.second.say("Your new reply, with its code and the reason.")

@@ -8,6 +8,7 @@ from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.drills.feedback import Feedback, feedback_on
 from mi_observer.observer_core.drills.judge import Judgement, Task, judge, judge_words
+from mi_observer.observer_core.drills.kinds import MOMENT
 from mi_observer.observer_core.drills.reading import Reading
 from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels
 
@@ -47,20 +48,22 @@ class Replies:
 
     def check(self, task: Task, reply: str, then: Callable[[Feedback], object]) -> None:
         def weigh(reading: Reading) -> None:
-            feedback = feedback_on(task, judge(task, reading))
+            lines = tuple(each.line for each in reading.sentences)
+            feedback = feedback_on(task, replace(early, lines=lines) if early else judge(task, reading))
             unchecked = reading.likeness is None and task.cue.said
             then(replace(feedback, detail=feedback.detail + _FIT_UNCHECKED) if unchecked else feedback)
 
         def leave_unchecked() -> None:
             if not self.has_coder:
                 self.withdraw()
-                feedback = feedback_on(task, Judgement("unchecked"))
+                feedback = feedback_on(task, early or Judgement("unchecked"))
                 stopped = isinstance(self._workspace.engine_status, Failed)
                 then(replace(feedback, detail=_ENGINE_STOPPED) if stopped else feedback)
 
         self.withdraw()
-        if judgement := judge_words(task, reply):
-            then(feedback_on(task, judgement))
+        early = judge_words(task, reply)
+        if early and not (early.finding == "parroted" and task.drill is MOMENT and self.has_coder):  # it shows a code
+            then(feedback_on(task, early))
             return
         if self.has_coder:
             self._questions.read(task.cue, reply, weigh)

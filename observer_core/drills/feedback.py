@@ -43,7 +43,7 @@ _FINDINGS: dict[Finding, tuple[Verdict, str, str]] = {
     "hidden push": (
         "missed",
         "There is a push inside that",
-        "By itself, {line} is advice or a judgement, however the reply begins.",
+        "Taken by itself, the model hears advice or a judgement in {line}",
     ),
     "may push": (
         "unsure",
@@ -56,6 +56,11 @@ _FINDINGS: dict[Finding, tuple[Verdict, str, str]] = {
         "The model cannot tie {line} to this client. Bring in something that is particular to them.",
     ),
     "only simple": ("nearly", "That is still a simple reflection", "It stays with what they said. What lies under it?"),
+    "only reflected": (
+        "nearly",
+        "The model hears a reflection",
+        "To make it an affirmation, say outright what is admirable in it, as in “That took…” or “You are…”.",
+    ),
     "asked": (
         "nearly",
         "That is a question",

@@ -21,7 +21,7 @@ from mi_observer.observer_core.schemes.misc import ADHERENT, NON_ADHERENT, QUEST
 
 Finding = Literal[
     "skilful", "empty", "too long", "parroted", "repeated", "pushes", "hidden push", "may push", "unrelated",
-    "only simple", "asked", "adds more", "other skill", "unsure", "unchecked",
+    "only simple", "only reflected", "asked", "adds more", "other skill", "unsure", "unchecked",
 ]  # fmt: skip
 MOST_SENTENCES = 4
 _LIKELY = 0.5
@@ -159,5 +159,7 @@ def _short_of(task: Task, own: Sequence[Sentence], lines: tuple[Utterance, ...],
         return Judgement("only simple" if nearest.code == "RES" else "unsure", lines, nearest, skill)
     if skill in _REFLECTING and nearest.text.endswith("?") and nearest.code != "QUO":
         return Judgement("asked", lines, nearest, skill)
+    if task.drill.skills == ("affirmation",) and nearest.code in REFLECTIONS:
+        return Judgement("only reflected", lines, nearest, skill)
     unsure = nearest.unsure or _strength(skill, nearest, limits) >= _NEAR_MISS
     return Judgement("unsure" if unsure else "other skill", lines, nearest, skill)

@@ -41,7 +41,7 @@ class Assignment(Struct, frozen=True, omit_defaults=True):
     returned: tuple[Attempt, ...] = ()  # in the supervisor's copy, what the trainee has sent back
 
 
-Kept = TypeVar("Kept", Attempt, Assignment, Statement)
+Kept = TypeVar("Kept", bound=Attempt | Assignment | Statement)
 
 
 class Record(Struct, frozen=True, omit_defaults=True):

@@ -57,7 +57,8 @@ def _loaded(options: ModelOptions, progress: Progress) -> tuple[Ready | NoModels
         models = load_models(options, progress, live=True)
     except NotDownloaded:
         coder = load_coder_alone(options, progress)
-        return NoModels(device_for(options.device), bool(coder)), coder and CoderAnswers(coder, load_likeness())
+        answers = CoderAnswers(coder, load_likeness()) if coder else None
+        return NoModels(device_for(options.device), bool(coder)), answers
     ready = Ready(models.names, tuple(models.warnings), models.why_not_gpu)
     return ready, partial(_answer, models, CoderAnswers(models.coder, load_likeness()), {}, {})
 

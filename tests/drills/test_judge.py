@@ -87,6 +87,7 @@ def test_the_scored_replies_are_apart_from_each_other_and_from_the_examples():
         ("permission", "May I share an idea? You should stop.", "pushes"),
         ("permission", "Talking of wine and sleep took courage.", "other skill"),
         ("affirm", "Talking of wine and sleep took courage.", "skilful"),
+        ("affirm", GOOD, "only reflected"),
         ("affirm", "May I share an idea about wine and sleep?", "other skill"),
     ],
 )

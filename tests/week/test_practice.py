@@ -106,6 +106,10 @@ def test_say_it_again_stops_before_the_turn_codes_in_context_and_changes_nothing
     (asked,) = [request for request in requests if isinstance(request, ReadReply)]
     assert asked.cue.history == tuple(lines[:2]) and asked.cue.target == "drinking less"
 
+    with qtbot.waitSignal(again.reply.answered, timeout=PATIENCE):
+        type_and_enter(again.reply.field, "You drink too much, but it helps you unwind.")
+    assert "repeats" in again.feedback.headline.text() and "Simple reflection" in again.second.text.toPlainText()
+
     again.reply.speak_button.click()
     desk.card.speak(3)
     again.reply.speak_button.click()
