@@ -24,6 +24,7 @@ from mi_observer.observer_core.writing import CannotWrite
 
 _PAGE, _SALT = 4096, 16
 _PATIENCE = 30  # seconds to wait for another process's write
+_DURABLE = "PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;"
 _UNWRITABLE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")
 NO_ROOM = "Saving failed: the disk is full or cannot be written to. Free some space on it."
 
@@ -71,7 +72,7 @@ class Database:
                     connection.executescript(f"""
                         PRAGMA cipher_log_level = NONE; PRAGMA key = "{self._key}"; PRAGMA cipher_compatibility = 4;
                         PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;
-                        PRAGMA synchronous = EXTRA; PRAGMA fullfsync = ON;
+                        {_DURABLE}
                     """)
                     self._connection = connection
                     yield connection

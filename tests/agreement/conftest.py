@@ -1,5 +1,4 @@
 import pytest
-from library.fixtures import cheap_passphrases  # noqa: F401
 from library.made_up import PASSPHRASE, new_library
 from week.stand_ins import desk  # noqa: F401
 

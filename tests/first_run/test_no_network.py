@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from first_run.hub import serving
+from live.driving import demo_samples, write_wav
 
 HERE = Path(__file__).parent
 
@@ -27,8 +28,9 @@ def watched(tmp_path):
     return run
 
 
-def test_the_demo_contacts_nobody(watched, voice_folder):
-    done, log = watched(HERE / "watched_demo.py", DISPLAY="offscreen", QT_QPA_PLATFORM="offscreen")
+def test_the_demo_contacts_nobody(watched, voice_folder, tmp_path):
+    part = write_wav(tmp_path / "part.wav", demo_samples(48, 77))
+    done, log = watched(HERE / "watched_demo.py", part, DISPLAY="offscreen", QT_QPA_PLATFORM="offscreen")
     assert done.stdout, done.stderr
     result = json.loads(done.stdout)
     assert {"QUO", "CHANGE"} <= set(result["codes"]) and result["voices"].startswith("pyannote")

@@ -1,11 +1,14 @@
-"""Run the demo in the real window, as `observer demo` does, and print what came of it."""
+"""Run a part of the demo in the real window, as `observer demo` does, and print what came of it."""
 
 import json
 import os
+import sys
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from mi_observer import assets
 from mi_observer.app import window as main_window
 from mi_observer.app.cli import main
 from mi_observer.observer_core.engine.messages import Failed
@@ -30,5 +33,5 @@ class Watched(main_window.MainWindow):
 
 
 if __name__ == "__main__":
-    main_window.MainWindow = Watched
+    main_window.MainWindow, assets.DEMO = Watched, Path(sys.argv[1])
     main(["demo", "--device", "cpu"])

@@ -18,7 +18,7 @@ def test_the_manual_names_the_whole_surface():
     assert documented == {*api.__all__, *methods}
 
 
-def test_the_examples_run_on_the_real_models(typed, tmp_path, monkeypatch):
+def test_the_examples_run_on_the_real_models(voice_folder, typed, tmp_path, monkeypatch):
     monkeypatch.setenv("OBSERVER_PASSPHRASE", "a made-up passphrase")
     monkeypatch.chdir(tmp_path)
     typed.rename("session.txt")

@@ -1,1 +1,1 @@
-from library.fixtures import cheap_passphrases, editor, library, path, sam, session  # noqa: F401
+from library.fixtures import editor, library, path, sam, session  # noqa: F401

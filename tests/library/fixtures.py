@@ -2,7 +2,7 @@ import pytest
 from library.made_up import new_library, pair, record
 from nacl.pwhash import argon2id
 
-from mi_observer.observer_core.library import keys
+from mi_observer.observer_core.library import database, keys
 from mi_observer.observer_core.library.editor import Editor
 
 
@@ -11,6 +11,12 @@ def cheap_passphrases(monkeypatch):
     """The cost is stored with each library. The format's fixture has the real one."""
     monkeypatch.setattr(keys, "_COST", (argon2id.OPSLIMIT_MIN, argon2id.MEMLIMIT_MIN))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture(autouse=True)
+def no_waiting_for_the_disk(monkeypatch):
+    """That guards only against a power cut. A process that a test starts, and may kill, still waits."""
+    monkeypatch.setattr(database, "_DURABLE", "PRAGMA synchronous = OFF;")
 
 
 @pytest.fixture

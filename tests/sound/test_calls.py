@@ -86,7 +86,10 @@ def said(pipeline, role):
 
 @pytest.mark.parametrize("live", [False, True])
 def test_channels_give_the_roles_and_an_echo_doubles_no_line(models, call, test_data, live):
-    pipeline, heard = Pipeline(models, live=live, setting=Setting(own_call=True)), through_loudspeakers(call)
+    pipeline, heard = (
+        Pipeline(models, live=live, setting=Setting(own_call=True, words_only=True)),
+        through_loudspeakers(call),
+    )
     for start in range(0, len(heard), SECOND):
         pipeline.feed(heard[start : start + SECOND])
     pipeline.finish()

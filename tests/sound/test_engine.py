@@ -8,7 +8,7 @@ from live.driving import demo_samples
 
 from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.engine.client import Engine
-from mi_observer.observer_core.engine.jobs import AudioJob
+from mi_observer.observer_core.engine.jobs import AudioJob, LaterPassJob
 from mi_observer.observer_core.engine.messages import Failed
 from mi_observer.observer_core.models.options import ModelOptions
 
@@ -53,3 +53,6 @@ def test_stop_while_behind_loses_nothing_and_the_better_pass_waits_its_turn(engi
         assert analysis.duration == len(speech)
         assert "how many drinks" in " ".join(line.text for line in analysis.utterances).lower()
     assert "small.en" in second.models["speech"]
+
+    engine.submit(LaterPassJob(second.utterances, second.duration, later_results.put, ""))
+    assert all(line.code for line in later_results.get(timeout=600).result.utterances)

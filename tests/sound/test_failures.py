@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -18,10 +19,11 @@ from mi_observer.observer_core.models import speech_choice
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.pipeline import Pipeline
 from mi_observer.observer_core.result import to_document
+from mi_observer.observer_core.setting import Setting
 from mi_observer.observer_core.speech.detection import PROMPT, SpeechDetector, Stretch
 from mi_observer.observer_core.speech.language import NOT_ENGLISH, LanguageCheck
 from mi_observer.observer_core.speech.pace import Pace
-from mi_observer.observer_core.speech.whisper import without_repeated_end
+from mi_observer.observer_core.speech.whisper import Piece, Reading, without_repeated_end
 
 SECOND = 16000
 SPANISH = (
@@ -32,7 +34,7 @@ SPANISH = (
 
 
 def heard(models, samples, live=False):
-    pipeline, shown = Pipeline(models, live=live), {}
+    pipeline, shown = Pipeline(models, live=live, setting=Setting(words_only=True)), {}
     for start in range(0, len(samples), SECOND // 2):
         apply_events(pipeline.feed(samples[start : start + SECOND // 2].astype(np.float32)), shown)
     apply_events(pipeline.finish(), shown)
@@ -99,6 +101,12 @@ def test_a_monologue_is_handed_on_while_it_lasts(test_data):
 @pytest.mark.skipif(not shutil.which("espeak-ng"), reason="espeak-ng is not installed")
 @pytest.mark.parametrize("live", [False, True])
 def test_speech_that_is_not_english_gets_no_scores(models, tmp_path, live):
+    if live:  # base.en would try each stretch in every way that it knows, and it is tiny that judges the language
+        babbler = SimpleNamespace(name="babbler", workers=1, passes_at_once=1, reports_silence=True)
+        babbler.read = lambda sounds, _: [
+            Reading([Piece("blah.", at, at + 4000, 0.9) for at in range(0, len(sound), 4000)]) for sound in sounds
+        ]
+        models = replace(models, speech=babbler)
     subprocess.run(["espeak-ng", "-v", "es", "-s", "150", "-w", tmp_path / "es.wav", SPANISH], check=True)
     result = to_document(heard(models, np.concatenate(list(AudioFile(tmp_path / "es.wav"))), live))
     assert (result["utterances"], result["warnings"]) == ([], [NOT_ENGLISH])

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from live.driving import demo_samples, write_wav
+from schemes.scripted import ScriptedCoder
 
 from mi_observer import assets
 from mi_observer.app.cli import main
@@ -16,11 +17,12 @@ from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.events import apply_events
 from mi_observer.observer_core.pipeline import Pipeline
 from mi_observer.observer_core.result import to_document
+from mi_observer.observer_core.setting import Setting
 from mi_observer.observer_core.speakers.voice_models import BasicVoices
 
 
-def analyse(models, samples):
-    pipeline = Pipeline(models, live=False)
+def analyse(models, samples, *, coded=False):
+    pipeline = Pipeline(models, live=False, setting=Setting(words_only=not coded))
     pipeline.feed(samples)
     pipeline.finish()
     return pipeline.analysis()
@@ -31,7 +33,7 @@ def roles_saying(analysis, *phrases):
 
 
 def test_the_demo_shows_both_roles_and_many_codes(models):
-    analysis = analyse(models, demo_samples(0, 200))
+    analysis = analyse(models, demo_samples(0, 200), coded=True)
     assert roles_saying(analysis, "my doctor", "how many drinks", "walk the dog") == ["client", "therapist", "client"]
     assert len({line.code for line in analysis.utterances}) >= 6
     assert analysis.warnings == ()
@@ -80,8 +82,16 @@ def test_live_events_add_up_to_the_final_analysis(models):
     assert tuple(shown[number] for number in sorted(shown)) == pipeline.analysis().utterances
 
 
+def test_the_target_reaches_the_live_coder(models):
+    pipeline = Pipeline(replace(models, coder=ScriptedCoder()), live=True, setting=Setting(target="drinking less"))
+    pipeline.feed(demo_samples(0, 6))
+    pipeline.finish()
+    assert pipeline.analysis().target == "drinking less"
+    assert pipeline.analysis().utterances[0].by_scheme["miti"]
+
+
 def test_no_sentence_is_doubled_live(models):
-    pipeline, speech, shown = Pipeline(models, live=True), demo_samples(0, 85), {}
+    pipeline, speech, shown = Pipeline(models, live=True, setting=Setting(words_only=True)), demo_samples(0, 85), {}
     for start in range(0, len(speech), 1600):
         apply_events(pipeline.feed(speech[start : start + 1600]), shown)
         texts = [line.text for line in shown.values()]

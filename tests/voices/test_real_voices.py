@@ -10,16 +10,14 @@ import pytest
 from mi_observer import assets
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.models.loading import load_models
-from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.voice_files import EMBEDDING, own_file
 from mi_observer.observer_core.speakers.enrolment import voiceprints_of
 from mi_observer.observer_core.speakers.voice_models import BasicVoices
 
 
-@pytest.fixture(scope="module")
-def models(voice_folder):
-    return replace(load_models(ModelOptions(whisper="base.en", device="cpu"), live=True), segmentation=None)
+@pytest.fixture
+def models(models):
+    return replace(models, segmentation=None)
 
 
 def test_two_women_in_one_room_are_told_apart_and_either_can_be_enrolled(models, test_data, monkeypatch):

@@ -1,1 +1,0 @@
-from library.fixtures import cheap_passphrases  # noqa: F401
