@@ -1,6 +1,6 @@
 """What therapists tend to do next. Until it is switched on, it asks nothing of the engine."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -15,11 +15,11 @@ _NOT_ADVICE = "This is what happened in recorded sessions, good and poor. It is 
 
 
 class ForecastLine(QWidget):
-    def __init__(self, workspace: LiveWorkspace) -> None:
+    def __init__(self, workspace: LiveWorkspace, target: Callable[[], str]) -> None:
         super().__init__()
         self.wanted, self.text = QCheckBox("Show what therapists tend to do next"), label(wrap=True)
         self._caution = label(_NOT_ADVICE, "muted", wrap=True)
-        self._questions = workspace.questions(self.text.setText)
+        self._questions = workspace.questions(self.text.setText, target)
         self._utterances: Sequence[Utterance] = ()
         self._row = -1
         self._asked: int | None = None  # a hash, so that no words outlast a lock

@@ -47,7 +47,8 @@ class LiveView(QWidget):
         self.picker, self.notice, self.status = MicrophonePicker(), Notice(), StatusLine(link)
         self._first_view: View = "full"
         self._unshared = False
-        self.results = Results(lambda: self.change_view("full"), ForecastLine(link.workspace))
+        forecast = ForecastLine(link.workspace, lambda: self.session.target if self.session else "")
+        self.results = Results(lambda: self.change_view("full"), forecast)
         self.call, self.switch = CallPicker(self.picker.choice), ViewSwitch()
         self.dialogue, self.scores, self.goal = self.results.dialogue, self.results.scores, self.results.goal
         self.small = SmallWindow(self._pin, self._pause, self._stop)

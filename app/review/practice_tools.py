@@ -26,7 +26,7 @@ class PracticeTools(QWidget):
         super().__init__()
         self._review, self._notice = review, notice
         self._transcript, self._transport = transcript, transport
-        self.forecast, self.buttons = ForecastLine(review.workspace), []
+        self.forecast, self.buttons = ForecastLine(review.workspace, lambda: review.session.analysis.target), []
         for text, key, work in [("Why this code?", "W", self.why), ("Try it again", "R", self.say_again)]:
             action = QAction(text, self, shortcut=QKeySequence(key), shortcutVisibleInContextMenu=True)
             action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)

@@ -44,9 +44,10 @@ class ScoreCards(QWidget):
         self.cards = {name: LinkedScore(title, partial(show_lines, name)) for name, title in titles.items()}
         self.ratings = {name: LinkedScore(title, partial(show_lines, name)) for name, title in scheme.ratings.items()}
         self.means = {name: explained(wrap=True) for name in scheme.rating_means}
-        self.counts = {code: button("", partial(show_lines, code), "link") for code in scheme.names}
+        self.counts = {code: label() for code in scheme.names}
+        links = {code: button(name, partial(show_lines, code), "link") for code, name in scheme.names.items()}
         self.counts_title, self.rating_note = explained(kind="title"), label(kind="muted", wrap=True)
-        counts = column(self.counts_title, *(row(each, None) for each in self.counts.values()))
+        counts = column(self.counts_title, *(row(links[code], None, each) for code, each in self.counts.items()))
         counts.setSpacing(0)
         own = [each.frame for name, each in self.cards.items() if name in scheme.formulas]
         further = [each.frame for name, each in self.cards.items() if name not in scheme.formulas]
@@ -76,7 +77,7 @@ class ScoreCards(QWidget):
         for code, each in self.counts.items():
             count, (low, high) = summary.estimated_counts[code], summary.count_ranges[code]
             likely = f" (likely {low:.0f} to {high:.0f})" * (low != high)
-            each.setText(f"{self.scheme.names[code]}: {'about ' * bool(likely and count)}{count}{likely}")
+            each.setText(f"{'about ' * bool(likely and count)}{count}{likely}")
 
     def _show_ratings(self, board: Scoreboard) -> None:
         for name, each in self.ratings.items():

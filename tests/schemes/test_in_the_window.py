@@ -147,7 +147,7 @@ def test_check_works_in_miti_until_no_range_is_left(window, add):
             press(window, check.lines.rows[0], "Return")
     tab(window, scores)
     assert not any(scores.cards[name].range.text() for name in MITI.formulas)
-    assert [scores.shown.counts[code].text() for code in ("CONFRONT", "Q")] == ["Confront: 1", "Question: 2"]
+    assert [scores.shown.counts[code].text() for code in ("CONFRONT", "Q")] == ["1", "2"]
     press(window, 1, "1")
     assert codes(window.review.session)[1] == "CHANGE"
 
