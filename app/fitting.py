@@ -19,7 +19,10 @@ class WrappingRow(QHBoxLayout):
         return super().heightForWidth(width) if self._fits(width) else self._wrapped_height(width)
 
     def minimumHeightForWidth(self, width: int) -> int:
-        return super().minimumHeightForWidth(width) if self._fits(width) else self._wrapped_height(width)
+        if not self._fits(width):
+            return self._wrapped_height(width)
+        least = super().minimumHeightForWidth(width)
+        return least if least >= 0 else super().minimumSize().height()  # none of its parts wraps
 
     def setGeometry(self, rect: QRect) -> None:
         if self._fits(rect.width()):

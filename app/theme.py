@@ -89,7 +89,7 @@ def apply_theme(application: QApplication, theme: Theme | None = None) -> None:
         QScrollBar::handle:vertical:hover {{ background: {theme.muted}; }}
         QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical {{ height: 0; }}
         QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical {{ background: none; }}
-        QCheckBox::indicator {{ width: {scaled(14)}px; height: {scaled(14)}px; }}
+        QCheckBox::indicator, QAbstractItemView::indicator {{ width: {scaled(14)}px; height: {scaled(14)}px; }}
         QCheckBox::indicator:unchecked {{ width: {scaled(14) - 2}px; height: {scaled(14) - 2}px; }}
         QCheckBox::indicator:unchecked {{ border: 1px solid {theme.muted};
                                           border-radius: 2px; background: {theme.surface}; }}

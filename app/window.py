@@ -147,9 +147,8 @@ class MainWindow(QMainWindow):
                 if self.workspace.sessions.open(session_id).formally_blind:
                     self._open_page("Formal coding", {"session_id": session_id})
                     return
-                back = "Cohort" if self.stack.currentWidget() is self.pages.get("Cohort") else "Sessions"
-                self._show_review(review := ReviewView(self.link, session_id, blind=blind), back)
-                review.back.setText(f"‹ {back}")
+                came_from = (name for name in PAGES if self.pages.get(name) is self.stack.currentWidget())
+                self._show_review(ReviewView(self.link, session_id, blind=blind), next(came_from, "Sessions"))
 
         self.link.when_unlocked(show)
 
@@ -160,9 +159,10 @@ class MainWindow(QMainWindow):
         self.link.next_step = None
         back = "Set-up" if step_due() else "Live" if self.workspace.locked else "Sessions"
         with self.notice.catching():
-            self._show_review(SampleReview(self.link, back), back)
+            self._show_review(SampleReview(self.link), back)
 
     def _show_review(self, review: "ReviewView", back: str) -> None:
+        review.back.setText(f"‹ {back}")
         review.closed.connect(self._resume_set_up if back == "Set-up" else partial(self.go, back))
         self._show(review, back * (back in PAGES))
         self.review = self.visit = review

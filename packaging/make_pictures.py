@@ -9,26 +9,33 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import date, timedelta
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from PIL import Image, ImageOps
 from PySide6.QtCore import QCoreApplication
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from mi_observer import assets
 from mi_observer.app.garbage import collecting_on_this_thread
 from mi_observer.app.theme import LIGHT, apply_theme
 from mi_observer.app.window import MainWindow
-from mi_observer.observer_core.application.sample import TARGET, sample_analysis
+from mi_observer.observer_core.application.sample import TARGET, fill_with_sample, sample_analysis
+from mi_observer.observer_core.drills.records import Item
 from mi_observer.observer_core.engine.messages import Ready
-from mi_observer.observer_core.library.library import new_facts
+from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.library.library import Library, new_facts
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.models.options import ModelOptions
+from mi_observer.observer_core.review.entries import Person
+from mi_observer.observer_core.schemes import MISC
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from cohort.trainees import NAMES, fill_cohort, keep
 
 PICTURES = assets.MANUAL / "pictures"
-SIZE = 1120, 660
-TRAINEES = "Asha Example", "Ben Example", "Chen Example", "Dara Example"
+SIZE = 1240, 700
 
 
 def wait_until(done: Callable[[], object], seconds: float = 500) -> None:
@@ -54,49 +61,73 @@ def take(name: str, shown: QWidget) -> None:
     print(f"{path.name}: {path.stat().st_size // 1000} kB")
 
 
-def fill_library(window: MainWindow) -> list[str]:
-    """Each session is a draw of the sample's lines, so that the scores differ."""
-    library, chance, sample, made = window.workspace.library, random.Random(3), sample_analysis(), []
-    library.configure(name="Sam Example", recovery_key_kept=True)
-    for number, trainee in enumerate(TRAINEES * 4):
-        day = date.today() - timedelta(4 * (16 - number))
-        details = SessionDetails(f"EX-{chance.randrange(100, 999)}", trainee, day, target=TARGET)
-        lines, length = [], sample.duration or 0
-        for repeat in range(6):
-            kept = (line for line in sample.utterances if chance.random() < 0.8)
-            shift = repeat * length
-            lines += [replace(line, start=line.start + shift, end=line.end + shift, words=()) for line in kept]
-        numbered = tuple(replace(line, id=place) for place, line in enumerate(lines))
-        (session := library.create(new_facts(details))).save_analysis(
-            replace(sample, utterances=numbered, duration=6 * length)
-        )
-        made.append(session.id)
-    return made
+def coded_by_two(library: Library) -> list[str]:
+    """Draws of the sample's lines, and two made-up people who give most of them the model's code."""
+    chance, sample, made = random.Random(3), sample_analysis(), []
+    codes = [each for each, behaviour in MISC.behaviours.items() if behaviour in MISC.offered("therapist")]
+    for number in range(8):
+        lines = [line for line in sample.utterances if chance.random() < 0.55 + 0.06 * number]
+        analysis = replace(sample, utterances=tuple(replace(line, id=place) for place, line in enumerate(lines)))
+        made.append(session := keep(library, NAMES[number], number, analysis, kind="role-play"))
+        for person in (Person("a1a1", "Sam Example"), Person("b2b2", "Kim Example")):
+            editor = Editor(session, person)
+            for row in (row for row, line in enumerate(lines) if line.role == "therapist"):
+                editor.set_key([row], MISC, chance.choice(codes) if chance.random() < 0.12 else MISC.key_of(lines[row]))
+    return [session.id for session in made]
 
 
 def scenes(window: MainWindow, wanted: Callable[[str], bool]) -> Iterator[tuple[str, QWidget]]:
     window.open_set_up("Privacy")
     yield "welcome", window
     window.open_sample()
-    review = window.review
-    assert review
     yield "report", window
-    review.tabs.setCurrentWidget(review.check)
-    pause()
-    review.check.lines.setCurrentRow(0)
-    yield "check", window
+    yield from _review(window)
     window.link.when_unlocked(lambda: None)
-    fill_library(window)
-    window.go("Sessions")
-    yield "sessions", window
+    (library := window.workspace.library).configure(name="Sam Example", recovery_key_kept=True)
+    fill_cohort(library)
+    wait_until(window.workspace.listing.catch_up)
+    for name in ("Sessions", "Cohort", "Trends"):
+        window.go(name)
+        yield name.lower(), window
+    yield from _supervising(window, library)
+    if wanted("drill") or wanted("live"):
+        wait_until(lambda: isinstance(window.workspace.engine_status, Ready))
+    if wanted("drill"):
+        window.go("Practice")
+        (practice := window.pages["Practice"]).shown.items_wanted.emit([Item("reflect", "addiction-6")] * 5, "")
+        practice.shown.reply.field.setText("The nights are hard, and you dread lying awake with your thoughts.")
+        practice.shown.reply.check_button.click()
+        wait_until(practice.shown.feedback.isVisible)
+        yield "drill", window
     if wanted("live"):
         window.go("Live")
-        wait_until(lambda: isinstance(window.workspace.engine_status, Ready))
         window.live.play_demo()
         pause()
         window.live.skip_button.click()
         wait_until(lambda: window.live.session and window.live.session.result)
         yield "live", window
+
+
+def _review(window: MainWindow) -> Iterator[tuple[str, QWidget]]:
+    review = window.review
+    assert review
+    review.tabs.setCurrentWidget(review.check)
+    pause()
+    review.check.lines.setCurrentRow(0)
+    yield "check", window
+
+
+def _supervising(window: MainWindow, library: Library) -> Iterator[tuple[str, QWidget]]:
+    session = library.create(new_facts(SessionDetails("EX-101", NAMES[0], target=TARGET)), fill_with_sample)
+    window.go("Formal coding", session_id=session.id)
+    window.visit.sample.begin.click()
+    for key in "--4464":
+        pause(0.2)
+        QTest.keyClick(window.focusWidget(), key)
+    yield "miti", window
+    window.go("Agreement", session_ids=coded_by_two(library), scheme="misc")
+    wait_until(lambda: window.pages["Agreement"].comparison)
+    yield "agreement", window
 
 
 def main() -> None:

@@ -32,7 +32,8 @@ class OwnStatements(Form):
         super().__init__(parent, "Your own statements", "Close", lambda: None)
         self._practice = practice
         self.listing = wrapping_list("Your own statements")
-        self.listing.setMinimumSize(theme.scaled(600), theme.scaled(200))
+        self.listing.setMinimumHeight(200)
+        self.setMinimumWidth(640)
         self.add_button = button("Add…", lambda: self._edit(Statement("", "")))
         self.change_button = button("Change…", lambda: self._edit(self._chosen))
         self.erase_button = button("Erase…", self._ask_to_erase, "danger")

@@ -3,7 +3,6 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QWidget
 
-from mi_observer.app import theme
 from mi_observer.app.form import Form, ask
 from mi_observer.app.widgets import button, row
 from mi_observer.observer_core.application.practice import Practice
@@ -30,7 +29,8 @@ class PastReplies(Form):
         super().__init__(parent, "Their replies" if assignment else "Your replies", "Close", lambda: None)
         self._practice, self._assignment = practice, assignment
         self.listing = wrapping_list("Replies")
-        self.listing.setMinimumSize(theme.scaled(680), theme.scaled(300))
+        self.listing.setMinimumHeight(300)
+        self.setMinimumWidth(720)
         self.erase_button = button("Erase this reply…", self._erase_one, "danger")
         self.erase_all_button = button("Erase all practice…", self._erase_all, "danger")
         self.explain(_THEIRS if assignment else _KEPT, "muted")

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut, QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from mi_observer.app import theme
 from mi_observer.app.form import Form
@@ -44,10 +44,11 @@ class FormalView(QWidget):
         return self.review.player.playing
 
     def _lay_out(self) -> None:
-        self.title = label(kind="title")
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.title = label(kind="title", wrap=True)
+        self.title.setMinimumWidth(theme.scaled(160))  # one long word must not widen the page
         self.next = button("", self._next)
         self.steps.setAccessibleName("Steps")
+        self.steps.tabBar().setAccessibleName("Steps")
         self.steps.tabBar().setStyleSheet(f"QTabBar::tab:disabled {{ color: {theme.current().border}; }}")
         titles = {self.sample: "Sample", self.coding: "Code", self.rating: "Rate", self.form: "Compare and print"}
         for number, (step, title) in enumerate(titles.items(), 1):

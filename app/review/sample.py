@@ -10,10 +10,9 @@ _ABOUT = "A made-up session, as the app heard and coded it. Try anything: nothin
 
 
 class SampleReview(ReviewView):
-    def __init__(self, link: WorkspaceLink, leave_to: str) -> None:
+    def __init__(self, link: WorkspaceLink) -> None:
         sample = SampleWorkspace(link.workspace, link.sessions_changed.emit)
         super().__init__(link, sample.session.id, workspace=sample)
-        self.back.setText(f"‹ {leave_to}")
 
     def shut_down(self) -> None:
         super().shut_down()

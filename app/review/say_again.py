@@ -55,9 +55,9 @@ class SayAgain(Form):
         both = row(self.first, self.second)
         both.setSpacing(8)
         hint = label(retake.task.drill.hint, "muted", wrap=True)
-        asking = row(label(retake.task.drill.task, "title"), hint, self.replay_button, grow=hint)
+        asking = row(label(retake.task.drill.task, "title"), None, self.replay_button)
         asking.setSpacing(8)
-        for part in (self.passage, asking, self.reply, self.feedback, both):
+        for part in (self.passage, asking, hint, self.reply, self.feedback, both):
             self.fields.addRow(part)
         self.explain(_ONLY_PRACTICE, "muted")
         self.replay_button.setVisible(retake.has_sound)

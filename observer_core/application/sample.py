@@ -44,7 +44,7 @@ class SampleWorkspace(LiveWorkspace):
         self.access.folder = Path(self._place.name)
         self.library.set_up_unkept("You")
         details = SessionDetails("Sample", "A made-up trainee", kind="role-play", target=TARGET)
-        self.session = self.library.create(new_facts(details), _fill)
+        self.session = self.library.create(new_facts(details), fill_with_sample)
 
     @property
     def engine_status(self) -> Status:  # type: ignore[override]
@@ -55,7 +55,7 @@ class SampleWorkspace(LiveWorkspace):
         self._place.cleanup()
 
 
-def _fill(session: Session) -> None:
+def fill_with_sample(session: Session) -> None:
     session.sound.begin()
     for block in AudioFile(assets.DEMO):
         session.sound.append(block)

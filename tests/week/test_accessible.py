@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFont, QFontInfo
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QTabBar,
     QWidget,
 )
-from week.tour import tour
+from week.tour import SCREEN, tour
 
 from mi_observer.app.pages import PAGES
 from mi_observer.app.theme import apply_theme
@@ -31,7 +31,6 @@ from mi_observer.app.widgets import column, label
 
 CONTROLS = QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QProgressBar
 MADE_OF_PARTS = QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QMenu, QTabBar  # which Qt names itself
-SCREEN = QSize(1280, 720)
 
 
 def own_widgets(top):
@@ -90,19 +89,13 @@ def large_text(qapp):
     apply_theme(qapp)
 
 
-def test_every_control_has_a_name_and_nothing_is_cut_off(desk, qtbot, monkeypatch, tmp_path):
+def test_every_control_has_a_name_and_fits_at_twice_the_size(large_text, desk, qtbot, monkeypatch, tmp_path):
     seen, faults = [], []
     for name, shown in tour(desk, qtbot, monkeypatch, tmp_path):
         seen.append(name)
         faults += [f"{name}: {fault}" for fault in (*access_faults(shown), *size_faults(shown))]
     assert not faults, "\n".join(faults)
     assert set(seen) >= {*PAGES, "Review, Feedback", "Review, Hand over", "Sessions, Details and consent"}
-
-
-def test_nothing_is_cut_off_with_text_twice_the_size(large_text, desk, qtbot, monkeypatch, tmp_path):
-    stops = tour(desk, qtbot, monkeypatch, tmp_path)
-    faults = [f"{name}: {fault}" for name, shown in stops for fault in size_faults(shown)]
-    assert not faults, "\n".join(faults)
 
 
 def test_the_checks_notice_each_kind_of_fault(qtbot):

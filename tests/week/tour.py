@@ -1,20 +1,27 @@
 """Every page, tab and dialog of the window, each shown in turn with a made-up session in it."""
 
 from dataclasses import replace
+from typing import get_args
 
+from agreement.coded import ANN, BEN, CY, code, exchanges
 from cohort.trainees import dropped, write_transcript, write_tree
 from library.made_up import PASSPHRASE, SECOND, STEP, analysis, new_library, pair, record
 from live.driving import start_recording
-from PySide6.QtWidgets import QAbstractButton, QDialog, QFileDialog, QTabWidget
-from week.stand_ins import press, settle
+from PySide6.QtCore import QEvent, QSize
+from PySide6.QtGui import QScreen
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QTabWidget
+from week.stand_ins import press, settle, type_and_enter
 
 from mi_observer.app.diagnostics.view import DiagnosticsView
+from mi_observer.app.drills.assigning import assign_drills
+from mi_observer.app.drills.own_statements import OwnStatements
 from mi_observer.app.pages import PAGES
 from mi_observer.observer_core.application.first_run import STEPS
 from mi_observer.observer_core.dialogue import Unheard
 from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.library.records import View
 
-PATIENCE = 30_000
+PATIENCE, SCREEN = 30_000, QSize(1280, 720)
 UNHEARD = Unheard(3 * STEP, 4 * STEP - SECOND // 4)
 
 
@@ -30,9 +37,12 @@ def tour(desk, qtbot, monkeypatch, tmp_path):
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: "")
     monkeypatch.setattr(QDialog, "exec", lambda dialog: dialog.open() or 0)
     monkeypatch.setattr(DiagnosticsView, "check", lambda _: None)
+    monkeypatch.setattr(QScreen, "availableSize", lambda _: SCREEN)
     window = desk.open("tess")
     for name, shown in _stops(window, desk, qtbot, monkeypatch, tmp_path):
         settle(window)
+        for _ in range(12):  # a change of size climbs one widget at a time
+            QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         yield name, shown
 
 
@@ -58,6 +68,9 @@ def _stops(window, desk, qtbot, monkeypatch, tmp_path):
         window.go(name, **({"session_id": session.id} if page.under else {}))
         yield from _whole(window, name)
     yield from _cohort(window, qtbot, tmp_path / "Cohort")
+    yield from _drills(window, qtbot)
+    yield from _formal_coding(window, record(library, client="MITI", scheme="miti"))
+    yield from _agreement(window, qtbot, library)
     window.open_review(session.id)
     yield from _whole(window, "Review")
     for text in [action.text() for action in window.review.menu.actions()]:
@@ -84,6 +97,47 @@ def _cohort(window, qtbot, folder):
     yield from _dialogs(window, "Sessions")
 
 
+def _drills(window, qtbot):
+    window.go("Practice", drill="deepen")
+    view = window.pages["Practice"].shown
+    with qtbot.waitSignal(view.reply.answered, timeout=PATIENCE):
+        type_and_enter(view.reply.field, "You have to stop.")
+    view.example_button.click()
+    yield "Practice, feedback", window
+    window.go("Practice", drill="spot")
+    view = window.pages["Practice"].shown
+    yield "Practice, choosing", window
+    while not view.round.finished:
+        view.choices["change"].click()
+        view.next_button.click()
+    yield "Practice, finished", window
+    window.pages["Practice"].show_list()
+    for dialog in (OwnStatements, lambda *given: assign_drills(*given, print)):
+        dialog(window, window.pages["Practice"].practice).open()
+        yield from _dialogs(window, "Practice")
+
+
+def _formal_coding(window, session):
+    window.go("Formal coding", session_id=session.id)
+    (view := window.visit).sample.begin.click()
+    yield from _whole(window, "Formal coding")
+    view.formal.finish("none")
+    window.go("Formal coding", session_id=session.id)
+    yield from _whole(window, "Formal coding, finished")
+    window.open_review(session.id)
+    yield from _whole(window, "Review, MITI")
+
+
+def _agreement(window, qtbot, library):
+    sessions = [exchanges(library, 4, day=day) for day in (1, 2)]
+    for session in sessions:
+        for person, keys in ((ANN, "Q CR CR SR"), (BEN, "Q SR SR SR"), (CY, "Q CR CR SR")):
+            code(session, person, keys, empathy=4)
+    window.go("Agreement", session_ids=[session.id for session in sessions])
+    qtbot.waitUntil(lambda: window.pages["Agreement"].comparison is not None, timeout=PATIENCE)
+    yield from _whole(window, "Agreement, compared")
+
+
 def _live(window, desk, qtbot):
     live, desk.mishear = window.live, mishear
     window.go("Live")
@@ -98,7 +152,7 @@ def _live(window, desk, qtbot):
     yield "Live, paused", window
     live.discard_button.click()
     yield from _dialogs(window, "Live")
-    for view in ("glance", "hidden"):
+    for view in sorted(set(get_args(View)) - {"full"}):
         live.change_view(view)
         yield f"Live, {view}", live.small
     live.change_view("full")
@@ -112,8 +166,9 @@ def _whole(window, name):
     page = window.stack.currentWidget()
     for tabs in page.findChildren(QTabWidget):
         for place in range(tabs.count()):
-            tabs.setCurrentIndex(place)
-            yield f"{name}, {tabs.tabText(place)}", window
+            if tabs.isVisible() and tabs.isTabEnabled(place):
+                tabs.setCurrentIndex(place)
+                yield f"{name}, {tabs.tabText(place)}", window
     for each in page.findChildren(QAbstractButton):
         if window.stack.currentWidget() is page and each.isVisible() and each.text().endswith("…"):
             each.click()
