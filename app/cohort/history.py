@@ -51,7 +51,7 @@ class History(QWidget):
         self.search.textChanged.connect(lambda: self._typing.start())
         self.search.returnPressed.connect(self._find)
         self.plots = button("Large plots", self._show_plots)
-        hint, close = label("Click a session to open it", "muted"), button("Close", self.closed.emit)
+        hint, close = label("Click a session or a line to open it", "muted"), button("Close", self.closed.emit)
         head = row(self.name, hint, None, self.search, self.plots, close)
         self.setLayout(column(head, self.why, self._lists, grow=self._lists))
 

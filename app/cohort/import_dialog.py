@@ -27,7 +27,7 @@ _COUNTED = {
     "Unsettled": "Left out until you check the transcript",
     "Refused": "Cannot be added",
     "Doubtful": "Doubtful, and added as shown unless you change them",
-    "Skipped": "Already in",
+    "Skipped": "Skipped, as already in or repeated",
 }
 _HOW = "Double-click a name or a date to change it. To change several rows, select them and type."
 

@@ -19,6 +19,7 @@ from mi_observer.observer_core.cohort.filing import Filed, Level, Named, Rules, 
 from mi_observer.observer_core.cohort.planned import PlannedSession
 from mi_observer.observer_core.cohort.reading import Reading, is_nearly_in, session_like, spellings
 from mi_observer.observer_core.errors import ObserverError, Unexpected
+from mi_observer.observer_core.formats.transcript import SET_ASIDE
 from mi_observer.observer_core.library.adding import file_date, source_digest, table_digest
 from mi_observer.observer_core.library.analyses import words_digest
 from mi_observer.observer_core.library.records import Facts, SessionDetails
@@ -142,7 +143,7 @@ class Plan:
             notes = " ".join(preview.notes)
             return Reading(question=notes) if can_be_settled else Reading(problem=notes)
         reading = Reading(
-            warnings=() if dialogue.saved else dialogue.warnings,
+            warnings=() if dialogue.saved else tuple(w for w in dialogue.warnings if not w.startswith(SET_ASIDE)),
             source=source_digest(item, dialogue),
             words=words_digest(dialogue.utterances),
             table=table_digest(item, dialogue),

@@ -76,9 +76,11 @@ class Mark(NamedTuple):
 
     @property
     def level(self) -> Level:
-        """No firmer than its likely range allows."""
-        if not self.column.levels or self.figure.few:
-            return "too few" if self.figure.few else ""
+        """No firmer than its likely range allows. On few counts, only a pattern that chance cannot explain."""
+        if not self.column.levels:
+            return ""
+        if self.figure.few:
+            return "below fair" if self.range_of_error[1] < self.column.levels[0] else "too few"
         ends = self.figure.range or [self.figure.value] * 2
         low, high = (sum(end >= level for level in self.column.levels) for end in ends)
         return _LEVELS.get((low, high), "uncertain")
@@ -92,7 +94,7 @@ class Mark(NamedTuple):
     def words(self) -> str:
         low, high = map(self.column.text, self.figure.range or (0, 0))
         source = "the model's estimate" if self.is_estimate else "a person's rating" * (self.column.form == "rating")
-        level = "too few to judge" if self.figure.few else self.level
+        level = "too few to judge" if self.level == "too few" else self.level
         parts = [level, f"likely {low} to {high}" * (low != high), self.figure.counts, source]
         return ", ".join(filter(None, [self.value_text, *parts]))
 

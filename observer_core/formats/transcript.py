@@ -15,6 +15,7 @@ Cells = tuple[tuple[str, ...], ...]
 Label = tuple[Code, bool | None]  # a code, and whether it is substantive MIA
 Codings = Mapping[str, Mapping[int, Label]]  # by coder, who is "" if the file does not say, then by utterance id
 LINE_HYPHEN = "\u2010"  # in a block: a line ended here, in the middle of a word
+SET_ASIDE = "Set aside"  # begins the warnings that any ordinary file may get, and that call for no look
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 
 

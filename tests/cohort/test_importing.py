@@ -75,7 +75,8 @@ def test_what_is_in_is_skipped_and_keeps_its_details(tree):
 
 def test_a_doubtful_file_waits_for_a_person(tree):
     write_transcript(tree / "Ann Lee" / "03-04-2024.txt", 1)
-    write_transcript(tree / "Bo Ek" / "2024-03-25.txt", 2)
+    titled = write_transcript(tree / "Bo Ek" / "2024-03-25.txt", 2)
+    titled.write_text(f"Practice session\n\n{titled.read_text()} (laughs)")  # which is no cause for doubt
     with open_library() as library:
         ann, bo = library.preview_cohort(tree)
         assert results(library.add_cohort([ann, bo])) == ["added", "left out"]

@@ -84,7 +84,7 @@ def test_whoever_needs_attention_comes_first_with_the_reason():
     cards = [
         *(card("Fine", week, 70) for week in (8, 9)),
         *(card("Unsure", week, 35, spread=10) for week in (8, 9)),
-        *(card("Few", week, 0, counted=4) for week in (8, 9)),
+        *(card("Few", week, 0, counted=3) for week in (8, 9)),
         card("Absent", 1, 70),
         card("Low", 9, 30),
         card("Lower", 9, 10),
@@ -103,6 +103,12 @@ def test_whoever_needs_attention_comes_first_with_the_reason():
     ]
     assert cohort.notes == ["Role-plays, which are shown apart: 1."]
     assert "Absent" not in [each.name for each in cohort_of(cards, since=FIRST_DAY + timedelta(weeks=2)).trainees]
+
+
+def test_a_plain_pattern_is_named_on_few_counts():
+    ratio = "reflection_to_question"
+    found = [standing(card("Ann", 0, value, 7, key=ratio), name=ratio).level for value in (0, 0.4, 6)]
+    assert found == ["below fair", "too few", "too few"]
 
 
 def test_two_senders_with_one_name_stay_two():

@@ -53,7 +53,7 @@ def test_24_files_in_12_folders_come_in_with_one_confirmation_across_a_restart(d
     qtbot.waitUntil(lambda: states(window) == ["Ready"] * 24, timeout=PATIENCE)
     assert filed(window) == expected and not lists_in(window.workspace.library.folder)
     dialog = dropped(window, qtbot, tree)
-    assert "Already in: 24" in dialog.counts.text() and not dialog.confirm.isEnabled()
+    assert "already in or repeated: 24" in dialog.counts.text() and not dialog.confirm.isEnabled()
 
 
 def test_doubtful_rows_come_first_and_are_put_right_in_the_table(desk, qtbot, tmp_path, monkeypatch):

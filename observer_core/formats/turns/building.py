@@ -12,6 +12,7 @@ from mi_observer.observer_core.formats.errors import SpeechWouldBeLost, nobodys_
 from mi_observer.observer_core.formats.names import UNNAMED, name_key, one_name_each
 from mi_observer.observer_core.formats.times import from_closing_stamps, parse_span, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
+    SET_ASIDE,
     Block,
     Content,
     Transcript,
@@ -107,9 +108,9 @@ def _check_nothing_lost(source: Sequence[Block], turns: Sequence[Turn], aside: S
 
 def _warnings(account: Account, gathering: Gathering, turns: Sequence[Turn], unit: str) -> Iterator[str]:
     if numbers := [passage.number for passage in account.passages if passage.number]:
-        yield f"Set aside what is not speech, such as titles and notes, in {unit} {some_numbers(numbers)}."
+        yield f"{SET_ASIDE} what is not speech, such as titles and notes, in {unit} {some_numbers(numbers)}."
     if repeats := account.words.get("repeat"):
-        yield f"Set aside {repeats} word{'s' * (repeats > 1)} that the captions repeated."
+        yield f"{SET_ASIDE} {repeats} word{'s' * (repeats > 1)} that the captions repeated."
     wrapped, paragraphs = gathering.carried_on
     if not wrapped and 0 < len(paragraphs) <= len(gathering.drafts) / 5:
         yield f"No speaker is named in {unit} {some_numbers(paragraphs)}, which went to the speaker above."
