@@ -14,7 +14,7 @@ from mi_observer.observer_core.formats.reading import read_transcript
 from mi_observer.observer_core.formats.transcript import Transcript
 
 _LONGEST = 120  # seconds; the longest PDF that is allowed takes a fraction of it
-_MOST_MEMORY = 2**30  # bytes, beyond what the process starts with
+_MOST_MEMORY = 400 * 2**20  # bytes, beyond what the process starts with
 
 
 @dataclass(frozen=True)

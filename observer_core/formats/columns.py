@@ -25,6 +25,8 @@ _HEADINGS: dict[Field, str] = {
     "code": "code misc misccode micode behaviourcode behaviorcode codes coding label",
     "session": "session sessionid transcriptid convid conversation conversationid",
 }
+_ANY_HEADING = frozenset(" ".join(_HEADINGS.values()).split())
+_TIME_HEADINGS = (*_HEADINGS["start"].split(), *_HEADINGS["end"].split())  # a unit may follow these
 FIELDS = tuple(_HEADINGS)
 _UNIT = re.compile(
     r"(?:in)?(?:(ms|msec|millis|milliseconds)|(min|mins|minutes)|(frames?)|s|sec|secs|seconds|h*m*s+m*s*f*)"
@@ -58,6 +60,8 @@ def table_of(cells: Cells) -> Table:
 def headed_table(cells: Cells) -> Table | None:
     """The table, if one of its first rows has headings for the speaker and the text, or for each role's words."""
     for index in islice((index for index, row in enumerate(cells) if any(row)), _TOP):
+        if len(cells[index]) < 2:
+            continue
         columns, body = _by_heading(cells[index]), cells[index + 1 : index + _SAMPLE]
         if {"speaker", "text"} <= columns.keys():
             # "Participant" may head one number all the way down, and "Role" give two clients one name.
@@ -167,6 +171,8 @@ def _guessed_table(cells: Cells) -> Table:
 def _by_heading(row: Sequence[str]) -> dict[Field, int]:
     found: dict[Field, int] = {}
     headings = [plain(heading) for heading in row[:60]]
+    if not any(heading in _ANY_HEADING or heading.startswith(_TIME_HEADINGS) for heading in headings):
+        return found
     for field, names in _HEADINGS.items():
         places = [
             place for name in names.split() for place in _headed(headings, name, with_unit=field in ("start", "end"))

@@ -73,9 +73,11 @@ def _is_table(text: str, top: Cells, name: str) -> bool:
     lines = [line for line in text[:50_000].split("\n") if line.strip()][:50]
     if name.lower().endswith((".csv", ".tsv")):
         return 2 * sum(bool(_LABELLED.match(line)) and line[0] != '"' for line in lines) <= len(lines)
+    if len(top) < 4 or _evenness(top) < 0.8 * len(top):
+        return False
     columns = table_of(top).columns
-    is_even = len(top) >= 4 and _evenness(top) >= 0.8 * len(top) and {"speaker", "text"} <= columns.keys()
-    return is_even and not any(_LABELLED.match(cell(row, columns["speaker"])) for row in top[1:])
+    is_dialogue = {"speaker", "text"} <= columns.keys()
+    return is_dialogue and not any(_LABELLED.match(cell(row, columns["speaker"])) for row in top[1:])
 
 
 def _is_spaced(text: str, separator: str) -> bool:
