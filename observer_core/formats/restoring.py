@@ -58,7 +58,7 @@ def json_transcript(document: Any, name: str) -> Transcript:
             for coder, code in entry.get("person_codes", {"": entry.get("person_code")}).items():
                 if code:
                     codes.setdefault(coder, {})[number] = str(code)
-        set_aside = msgspec.convert(document.get("set_aside", {}), Account)
+        set_aside = msgspec.convert(document.get("set_aside", {}), Account, strict=False)
         miti = {coder: MitiCoding(typed, is_explicit=True) for coder, typed in keys.items()}
         transcript = _transcript(analysis, name, range(1, len(lines) + 1))
         return replace(transcript, codes=codes, miti=miti, set_aside=set_aside)
