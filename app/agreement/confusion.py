@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from mi_observer.app.manual.terms import explained
 from mi_observer.app.widgets import choice, column, fill, label, row
@@ -22,7 +22,7 @@ class Confusion(QWidget):
     changed, cell_chosen, cell_opened = Signal(), Signal(), Signal()
 
     def __init__(self, *, roomy: bool) -> None:
-        """A `roomy` one has the codes' names down its side."""
+        """A `roomy` one has every code, with its name. The other has just those that the two used."""
         super().__init__()
         self.result = LineAgreement("therapist", (), ("", ""))
         self._roomy, self._scheme, self._codes = roomy, MISC, list[str]()
@@ -35,6 +35,7 @@ class Confusion(QWidget):
         self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         self.table.setTabKeyNavigation(False)
+        self.table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.table.setStyleSheet("QHeaderView::section { padding: 1px 3px; }")
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setMinimumSectionSize(self.fontMetrics().horizontalAdvance("EMPH") + 8)
@@ -43,6 +44,7 @@ class Confusion(QWidget):
         self.table.currentCellChanged.connect(lambda: self.cell_chosen.emit())
         self.table.cellActivated.connect(lambda: self.cell_opened.emit())
         for box in (self.first, self.second, self.role):
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
             box.currentIndexChanged.connect(self._show)
         named = (label("Rows"), self.first, label("Columns"), self.second) if roomy else (self.first, self.second)
         self.setLayout(column(row(*named, self.role, None), self.kappa, self.detail, self.table))
@@ -81,7 +83,8 @@ class Confusion(QWidget):
         kappa = self.result.kappa.value
         self.kappa.setText("No kappa yet" if kappa is None else f"Kappa {kappa:.2f}")
         self.detail.setText(about)
-        self._fill(code_names(self._scheme, role))
+        used = {code for pair in self.result.confusion for code in pair}
+        self._fill({code: name for code, name in code_names(self._scheme, role).items() if self._roomy or code in used})
         self.changed.emit()
         self.cell_chosen.emit()
 
@@ -93,7 +96,9 @@ class Confusion(QWidget):
         table.setHorizontalHeaderLabels(short)
         named = [f"{name} ({code})" for name, code in zip(names.values(), short, strict=True)]
         table.setVerticalHeaderLabels(named if self._roomy else short)
-        bars = table.horizontalHeader().sizeHint().height() + table.horizontalScrollBar().sizeHint().height()
+        bars = table.horizontalHeader().sizeHint().height()
+        bars += 0 if self._roomy else table.horizontalScrollBar().sizeHint().height()
+        table.setVisible(bool(names))
         table.setFixedHeight(table.verticalHeader().length() + bars + 2 * table.frameWidth())
         for down, one in enumerate(names):
             for across, other in enumerate(names):

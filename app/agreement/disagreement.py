@@ -56,9 +56,9 @@ class Disagreement(QWidget):
             each.clear()
         options = _options(judged, scheme) if judged else {}
         self._choices = list(options)
-        for each, key, name in zip(self.code_buttons, KEYS, [*options.values(), *[""] * len(KEYS)], strict=False):
-            each.setText(f"{key}  {name}")
-            each.setVisible(bool(name))
+        for shown, key, name in zip(self.code_buttons, KEYS, [*options.values(), *[""] * len(KEYS)], strict=False):
+            shown.setText(f"{key}  {name}")
+            shown.setVisible(bool(name))
         if judged:
             self._show_words(judged, scheme)
             self._open_sound(judged.session.id)

@@ -71,8 +71,15 @@ def export_study(parent: QWidget, workspace: Workspace, ticked: Sequence[Card], 
         if any(Path(typed, name).exists() for name in Studies.STUDY_FILES) and not replace.isChecked():
             form.fields.setRowVisible(replace, True)
             raise ObserverError("That folder holds an earlier export. Tick to replace it, or choose another.")
-        wanted = {"words": words.isChecked(), "identified": names.isChecked(), "overwrite": replace.isChecked()}
-        work = partial(studies.export_study, Path(typed), sets[which.currentText()], **wanted)
+        cards = sets[which.currentText()]
+        work = partial(
+            studies.export_study,
+            Path(typed),
+            cards,
+            words=words.isChecked(),
+            identified=names.isChecked(),
+            overwrite=replace.isChecked(),
+        )
         say("Exporting…")
         studies.in_background(lambda progress: work(progress=progress), lambda notes: say("\n".join(notes[:5])), say)
 

@@ -18,6 +18,7 @@ from mi_observer.observer_core.application.studies import LinesChanged, Studies
 from mi_observer.observer_core.formats.times import clock
 
 _OPEN, _ALL, _CELL = "Still to settle", "Every disagreement", "The chosen cell"
+_SIDE_BY_SIDE = 3  # coders
 _AGREED = (
     "The consensus then stands as a whole coding, which can be the reference for a class. Like any consensus, it "
     "counts before each person's own in the session's scores. Nobody's own code is changed."
@@ -37,7 +38,7 @@ class SettlingTab(QWidget):
         self.which, self.flash = choice("Which lines", {_OPEN: _OPEN, _ALL: _ALL}), Flash()
         self.flash.setTextFormat(Qt.TextFormat.PlainText)
         self.table, self.chosen = TextTable("Disagreements", "Nothing is left to settle."), Disagreement(link, notice)
-        self.take_back = button("Take back", self._take_back, "link")
+        self.take_back = button("Take back (Ctrl+Z)", self._take_back, "link")
         self.agreed = button("Record what they agree on…", self._ask_agreed)
         self.which.currentIndexChanged.connect(lambda: self._list(0))
         self.table.selectionModel().currentChanged.connect(self._show_chosen)
@@ -77,24 +78,15 @@ class SettlingTab(QWidget):
         else:
             self.listed = [each for each in comparison.disagreements if which == _ALL or each.settled is None]
         shown = slice(int(which == _OPEN), None)
-        rows = [["Consensus", "Session", "Where", "Codes"], *(self._row_of(each, comparison) for each in self.listed)]
+        names = list(comparison.names.values()) if len(comparison.coders) <= _SIDE_BY_SIDE else []
+        rows = [
+            ["Consensus", "Session", "Where", *(names or ["Codes"])],
+            *(_row_of(each, names) for each in self.listed),
+        ]
         self.table.show_texts([each[shown] for each in rows], place)
-        self.take_back.setEnabled(self._studies.can_take_back)
+        self.take_back.setVisible(self._studies.can_take_back)
         self.agreed.setEnabled(bool(comparison.agreed_and_unsettled))
         self._show_chosen()
-
-    def _row_of(self, judged: Judged, comparison: Comparison) -> list[str]:
-        session, line = judged.session, judged.line
-        if line and judged.row is not None:
-            where = clock(line.start) if session.reviewed.timed else f"Line {judged.row + 1}"
-        else:
-            where = judged.rating.title()
-        return [
-            judged.settled or "",
-            session.short_name,
-            where,
-            votes_words(judged, 1 if len(comparison.coders) < 4 else 0),
-        ]
 
     def _show_chosen(self) -> None:
         if self._comparison and self.isVisible():
@@ -127,11 +119,19 @@ class SettlingTab(QWidget):
         self.settled.emit(comparison)
 
     def _ask_agreed(self) -> None:
-        def record() -> None:
+        def record(comparison: Comparison) -> None:
             self._studies.settle_agreed(comparison)
             self.outdated.emit()
 
         if comparison := self._comparison:
-            form = Form(self, "Record what they agree on", "Record it", record)
+            form = Form(self, "Record what they agree on", "Record it", partial(record, comparison))
             form.explain(f"They agree on {count_of(len(comparison.agreed_and_unsettled), 'more judgement')}. {_AGREED}")
             form.open()
+
+
+def _row_of(judged: Judged, names: Sequence[str]) -> list[str]:
+    session, where = judged.session, judged.rating.title()
+    if judged.line and judged.row is not None:
+        where = clock(judged.line.start) if session.reviewed.timed else f"Line {judged.row + 1}"
+    codes = [judged.given.get(name, "") for name in names] or [votes_words(judged, most_names=0)]
+    return [judged.settled or "", session.short_name, where, *codes]

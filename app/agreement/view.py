@@ -21,7 +21,7 @@ from mi_observer.observer_core.application.tasks import Task
 from mi_observer.observer_core.progress import Progress
 
 _NOBODY = (
-    "Nobody has coded a session in {} yet.\n\nCode one blind, and have someone else do the same. Codes from a table, "
+    "Nobody has coded a session in {} yet.\n\nCode one blind, and have someone else do the same.\nCodes from a table, "
     'from ELAN or from CACTI count too: open the session, and choose "Add codes from a file".'
 )
 _NOTHING_SHARED = "No two of these coders have coded the same part of a session in {}."

@@ -7,6 +7,8 @@ from functools import cached_property
 from statistics import fmean
 from typing import NamedTuple
 
+import numpy as np
+
 from mi_observer.observer_core.agreement.measures import SessionMeasure, measures_of, roles_of
 from mi_observer.observer_core.agreement.sessions import CodedSession
 from mi_observer.observer_core.agreement.statistics import Coefficient, cohens_kappa, fleiss_kappa, icc
@@ -17,6 +19,7 @@ from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.review.coders import CONSENSUS, MODEL
 from mi_observer.observer_core.review.entries import Person, Span
+from mi_observer.observer_core.schemes.misc import ADHERENT
 from mi_observer.observer_core.schemes.scheme import Scheme
 
 _ENOUGH_SESSIONS = 10
@@ -152,7 +155,7 @@ class Comparison:
             }
             whole = [[value for value in row if value is not None] for row in figures.values() if None not in row]
             means = dict(zip(self.names.values(), map(fmean, zip(*whole, strict=True)), strict=False))
-            coefficient = icc([*whole, [None] * len(self.coders)])
+            coefficient = icc(np.reshape(whole, (-1, len(self.coders))))
             found[measure.key] = MeasureAgreement(measure, coefficient, figures, means)
         return found
 
@@ -184,8 +187,12 @@ class Comparison:
         notes = [*self._notes, *_about(self._apart, "The coders' samples do not overlap, so it is left out")]
         differing = [s for s, works, _ in self.shared if len({work.sample for work in works if work.sample}) > 1]
         notes += _about(differing, "The coders took different samples, so only the part in common is counted")
-        for coder in self.coders:
-            notes += self._gaps_of(coder)
+        gaps = {coder.name: self._gaps_of(coder) for coder in self.coders}
+        for gap in dict.fromkeys(gap for theirs in gaps.values() for gap in theirs):
+            names = [name for name, theirs in gaps.items() if gap in theirs]
+            where = dict.fromkeys(session for name in names for session in gaps[name][gap])
+            who = "Everyone" if len(names) == len(self.coders) > _NAMED else ", ".join(names)
+            notes += _about(list(where), f"{who} {gap}")
         by_people = [each for each in self.judged if each.line]
         if seen := sum(not each.blind for each in by_people):
             notes.append(
@@ -196,15 +203,15 @@ class Comparison:
             notes.append(f"An ICC on {len(self.shared)} sessions is rough. Go by its interval.")
         return notes
 
-    def _gaps_of(self, coder: Person) -> Iterator[str]:
+    def _gaps_of(self, coder: Person) -> dict[str, list[CodedSession]]:
         gaps: dict[str, list[CodedSession]] = defaultdict(list)
         for session, works, span in self.shared:
             work = next((each for each in works if each.coder.id == coder.id), None)
             if work is None:
                 again = " (analyse it again with a coder that has them)" * (coder == MODEL)
-                gaps[f"has no {self.scheme.title} codes{again}, so it is in no ICC"].append(session)
+                gaps[f"gave no {self.scheme.title} codes{again}, so it is in no ICC"].append(session)
             elif work.under_way:
-                gaps["has not finished coding, so it is in no ICC"].append(session)
+                gaps["did not finish coding, so it is in no ICC"].append(session)
             else:
                 for role in roles_of(self.scheme):
                     coded, turns = work.turns_coded(role, span)
@@ -212,8 +219,9 @@ class Comparison:
                         gaps[f"coded only some of the {role}'s turns, so those counts are in no ICC"].append(session)
                     elif 0 < coded < turns:
                         gaps[f"left a few of the {role}'s turns uncoded, which count as nothing"].append(session)
-        for gap, sessions in gaps.items():
-            yield from _about(sessions, f"{coder.name} {gap}")
+                if ADHERENT in work.keys.values():
+                    gaps["gave MIA without its kind, so the MI-adherent score is in no ICC"].append(session)
+        return gaps
 
     def _lines_of(self, shared: Shared) -> Iterator[Judged]:
         session, works, span = shared
@@ -238,6 +246,6 @@ class Comparison:
 
 
 def _about(sessions: Sequence[CodedSession], what: str) -> list[str]:
-    named = "; ".join(session.name for session in sessions[:_NAMED])
+    named = "; ".join(session.short_name for session in sessions[:_NAMED])
     more = f"; and {len(sessions) - _NAMED} more" * (len(sessions) > _NAMED)
     return [f"{what}: {named}{more}."] * bool(sessions)

@@ -16,11 +16,11 @@ class SessionMeasure:
     role: Role = "therapist"
     is_percent: bool = False
 
-    def text(self, value: float | None, sign: str = "") -> str:
+    def text(self, value: float | None) -> str:
         if value is None:
             return "–"
         decimals = 0 if self.is_percent else 1 if self.kind == "count" else 2
-        return f"{round(value, decimals) + 0.0:{sign}g}" + "%" * self.is_percent
+        return f"{value:.{decimals}f}" + "%" * self.is_percent
 
 
 @cache

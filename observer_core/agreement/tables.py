@@ -25,7 +25,8 @@ def method(comparison: Comparison) -> str:
     return (
         "ICC(2,1): two-way random effects, absolute agreement, single measure, with a 95% interval (Shrout and Fleiss "
         f"1979), on the sessions that every coder has a figure for. Counts are by {comparison.scheme.rules[0]}. "
-        "Bands are Cicchetti's (1994): poor below 0.40, fair below 0.60, good below 0.75, and then excellent."
+        "Bands are Cicchetti's (1994): poor below 0.40, fair below 0.60, good below 0.75, and then excellent. "
+        "In brackets are the bands that the interval reaches."
     )
 
 
@@ -64,7 +65,8 @@ def class_table(members: Sequence[Calibration]) -> Texts:
         rows.append(
             [each.coder.name, *counts, same, *kappa, f"{near} of {rated}" if rated else "–", each.commonest_slip]
         )
-    return rows
+    is_rated = any(each.comparison.scheme.ratings for each in members)
+    return rows if is_rated else [[*row[:-2], row[-1]] for row in rows]
 
 
 def votes_words(judged: Judged, most_names: int = 2) -> str:

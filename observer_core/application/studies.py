@@ -23,7 +23,7 @@ from mi_observer.observer_core.library.errors import Locked
 from mi_observer.observer_core.library.exporting import as_coded
 from mi_observer.observer_core.library.records import Card, Copy
 from mi_observer.observer_core.progress import Progress, no_progress
-from mi_observer.observer_core.review.coders import CONSENSUS, MODEL
+from mi_observer.observer_core.review.coders import CONSENSUS, MODEL, imported_person
 from mi_observer.observer_core.review.entries import Person
 from mi_observer.observer_core.schemes import MISC, MITI, SCHEMES
 from mi_observer.observer_core.schemes.misc import misc_key
@@ -72,8 +72,9 @@ class Studies:
         return {person: sessions[person.id] for person in told_apart(people)}
 
     def usual_coders(self, cards: Sequence[Card], scheme: Scheme) -> list[Person]:
-        """Every person. One alone is set against the model."""
-        people = [person for person in self.coders(cards, scheme) if person != CONSENSUS]
+        """Every person, and no consensus, not even an imported one. One alone is set against the model."""
+        settled = CONSENSUS.id, imported_person(CONSENSUS.name).id
+        people = [person for person in self.coders(cards, scheme) if person.id not in settled]
         return people + [MODEL] * (len(people) == 1)
 
     def named(self, name: str, cards: Sequence[Card], scheme: Scheme) -> Person:

@@ -111,7 +111,7 @@ def code_columns(table: Table) -> list[int]:
         if place not in taken and (values := _values(body, place)) and _mostly(values, looks_like_a_code, 0.6)
         if {value.casefold() for value in values} - {"n", "y", "q", "change", "sustain", "neutral"}
         or place == table.columns.get("code")
-        or "miti" in plain(cell(names, place))
+        or re.search("miti|code$", plain(cell(names, place)))
     ]
 
 

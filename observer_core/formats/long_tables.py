@@ -4,12 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from unicodedata import normalize
 
 from mi_observer.observer_core.formats.columns import cell, code_columns, plain
 from mi_observer.observer_core.formats.own import is_own_table
 from mi_observer.observer_core.formats.source import MOST_COLUMNS
 from mi_observer.observer_core.formats.tables import table_transcript
-from mi_observer.observer_core.formats.transcript import Table, Transcript
+from mi_observer.observer_core.formats.transcript import Columns, Table, Transcript
+from mi_observer.observer_core.review.entries import plain_name
+from mi_observer.observer_core.review.recut import spelling
 
 _CODER = ("codername", "coder", "coderid", "annotator", "annotatorid", "rater", "raterid")
 _LINE = ("line", "linenumber", "lineid", "utteranceid", "utterancenumber", "turn", "turnid")
@@ -27,8 +30,11 @@ def long_table_transcript(table: Table, name: str) -> Transcript | None:
         ["" if cell(r, p) in _MISSING and p not in (text, who) else cell(r, p) for p in range(width)]
         for r in table.body
     ]
+    spelt: dict[str, str] = {}
+    for row in rows:
+        row[who] = spelt.setdefault(plain_name(row[who]), " ".join(row[who].split()))
     coded = code_columns(replace(table, cells=(*top, table.cells[table.header], *map(tuple, rows))))
-    coders = list(dict.fromkeys(row[who].strip() for row in rows if any(row[place] for place in coded)))
+    coders = list(dict.fromkeys(row[who] for row in rows if any(row[place] for place in coded)))
     if who in coded or not coded or len(coders) * len(coded) > MOST_COLUMNS:
         return None
     kind = headings.index("misckind") if "misckind" in headings else None
@@ -41,16 +47,19 @@ def long_table_transcript(table: Table, name: str) -> Transcript | None:
         for step, place in enumerate(coded):
             if code := row[place]:
                 code += f"-{cell(row, kind)}" * (code == "MIA" and bool(cell(row, kind)))
-                first[len(kept) + coders.index(row[who].strip()) * len(coded) + step] = code
+                first[len(kept) + coders.index(row[who]) * len(coded) + step] = code
     schemes = [" ".join(re.findall("misc|miti", headings[place])).upper() for place in coded]
-    names = [f"{'Coder ' * coder.isdecimal()}{coder} {scheme}".strip() for coder in coders for scheme in schemes]
-    columns = {field: kept.index(place) for field, place in table.columns.items() if field != "code"}
+    names = [f"{'Coder ' * coder.isdecimal()}{coder} {scheme or 'code'}" for coder in coders for scheme in schemes]
+    columns: Columns = {field: kept.index(place) for field, place in table.columns.items() if field != "code"}
     cells = (*top, (*(table.names[place] for place in kept), *names), *map(tuple, wide))
     read = table_transcript(replace(table, cells=cells, columns={**columns, "code": len(kept)}), name)
     # Where a coder has no row, or NA, they did not code the line, which is not to say that it earns no code.
-    has_gaps = len(coders) * sum(map(any, of_line.values())) > sum(map(any, rows))
+    lines, filled = sum(map(any, of_line.values())), sum(map(any, rows))
+    has_gaps = len(coders) * lines > filled
     if not (has_gaps or any(cell(row, place) in _MISSING for row in table.body for place in coded)):
         return read
+    if has_gaps and lines < filled:
+        read = read.warned("Some lines lack a row for a coder. A line whose rows differ in their words is read twice.")
     miti = {coder: replace(coding, is_explicit=True) for coder, coding in read.miti.items()}
     return replace(read, miti=miti, as_written=read.as_written and replace(read.as_written, miti=miti))
 
@@ -60,10 +69,10 @@ def _lines(table: Table, rows: Sequence[Sequence[str]], who: int, headings: Sequ
     marks = [headings.index(name) for name in _LINE if name in headings]
     places = [*marks, *(place for field, place in table.columns.items() if field != "code")]
     seen: Counter[object] = Counter()
-    by_coder = defaultdict(list)
+    by_coder: dict[str, list[tuple[str, ...]]] = defaultdict(list)
     lines = []
     for row in rows:
-        said, coder = tuple(row[place] for place in places), row[who].strip()
+        said, coder = tuple(spelling(normalize("NFKC", row[place])) for place in places), row[who]
         seen[coder, said] += 1
         lines.append((said, seen[coder, said]))
         by_coder[coder] += [said] * any(said)

@@ -82,6 +82,14 @@ def test_blanks_are_no_code_only_where_someone_was_coding(library, tmp_path):
 def test_a_table_with_a_coder_column_loses_no_line():
     shared_out = "Speaker,Text,Coder,Code\nTherapist,Go on.,Ann,Q\nClient,I am tired.,Ann,\nTherapist,Go on.,Ben,Seek"
     assert {name: own.codes for name, own in read(shared_out).miti.items()} == {"Ann": {0: "Q"}, "Ben": {2: "SEEK"}}
+    said = [
+        "Therapist,Go on then.,Ann,Seek",
+        "therapist,Go  on then ,BEN,Q",
+        "Client,I am so tired.,Ann,",
+        "Client,I am so tired,Ben,",
+    ]
+    retyped = read("\n".join(["Speaker,Text,Coder,Code", *said]))
+    assert len(retyped.utterances) == 2 and retyped.code_columns == {"Ann MITI": {0: "SEEK"}, "BEN MITI": {0: "Q"}}
 
 
 @pytest.fixture

@@ -89,7 +89,7 @@ def test_what_is_left_out_is_named_and_the_rest_go_on(library, api):
     assert [each.id for each in found.sessions] == [unfinished.id, whole.id] and found.measures["Q"].icc.n == 1
     assert (
         "do not overlap, so it is left out: KX-1" in notes
-        and "Ben has not finished coding, so it is in no ICC: KX-2" in notes
+        and "Ben did not finish coding, so it is in no ICC: KX-2" in notes
     )
     assert f"{blind.id} blind" in notes and damaged.id in notes
     with pytest.raises(ObserverError, match="blind"):
@@ -108,7 +108,7 @@ def test_the_model_joins_in_miti_only_if_it_gave_those_codes(library, api):
     found = api.agreement(model=True)
     assert found.measures["SEEK"].figures == {plain.id: [1, 1, None], refined.id: [1, 1, 4]}
     assert found.measures["empathy"].figures[refined.id] == pytest.approx([4, 5, 3.4])
-    assert any(note.startswith("The model has no MITI") for note in found.notes)
+    assert any(note.startswith("The model gave no MITI") for note in found.notes)
 
 
 def test_namesakes_who_never_met_stay_two(library, api):

@@ -110,7 +110,7 @@ def _rating_in(tier: Tier) -> dict[str, int]:
 
 def _code_tiers(tiers: Sequence[Tier], is_ours: bool) -> dict[tuple[str, bool], list[Annotation]]:
     """By the coder, and whether they are MITI's. One coder may have a tier for each speaker."""
-    found = defaultdict(list)
+    found: dict[tuple[str, bool], list[Annotation]] = defaultdict(list)
     speakers = {word for tier in tiers if tier.participant for word in (tier.participant, tier.parent)}
     for tier in filter(_holds_codes, tiers):
         named = coder_in(tier.name.partition("@")[0].replace("_", " "))

@@ -123,7 +123,7 @@ def _cut(lines: Sequence[Utterance], rows: Mapping[Mark, int]) -> tuple[list[Utt
     for mark, row in rows.items():
         on_row[row].append(mark)
     pieces: list[Utterance] = []
-    placed = {}
+    placed: dict[int, Mark] = {}
     for row, line in enumerate(lines):
         words = words_of(line)
         marks, cuts = on_row[row][: len(words)], [0]
