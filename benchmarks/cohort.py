@@ -1,6 +1,6 @@
 """How long the cohort view takes to open in the real window, at one size and at a tenth of it. No model is loaded.
 
-    python benchmarks/cohort.py [--trainees 200] [--sessions 5000] [--runs 5]
+    python benchmarks/cohort.py [--trainees 200] [--sessions 5000] [--runs 3] [--cpu-time]
 
 The view reads the index and the files' stamps, and opens no session. So twenty made-up sessions are saved and scored
 in full, and the rest are copies of their files, with their cards under other names and dates.
@@ -14,12 +14,14 @@ import random
 import shutil
 import sys
 import tempfile
+import time
+from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 from statistics import median
 from unittest.mock import patch
 
-from library import PASSPHRASE, made_up, rest, timed
+from library import PASSPHRASE, made_up, rest
 from msgspec import structs
 from PySide6.QtWidgets import QApplication
 
@@ -72,8 +74,16 @@ def build(trainees: int, sessions: int) -> None:
     library.close()
 
 
-def measure(trainees: int, sessions: int, runs: int) -> list[tuple[float, float]]:
+def measure(trainees: int, sessions: int, runs: int, clock: Callable[[], float]) -> list[tuple[float, float]]:
     """For each run, in a new window: reading the index at the unlock, and then opening the view."""
+
+    def timed(step: Callable[[], object]) -> float:
+        began = clock()
+        step()
+        QApplication.processEvents()
+        window.repaint()
+        return clock() - began
+
     found = []
     with tempfile.TemporaryDirectory() as home:
         os.environ["OBSERVER_HOME"] = home
@@ -82,9 +92,9 @@ def measure(trainees: int, sessions: int, runs: int) -> list[tuple[float, float]
             window = MainWindow(ModelOptions(), demo=True)
             window.show()
             window.workspace.library.unlock(PASSPHRASE)  # slow on purpose, so not timed
-            unlocking = timed(window, window.workspace.carry_on)
+            unlocking = timed(window.workspace.carry_on)
             rest()
-            found.append((unlocking, timed(window, window.tabs["Cohort"].click, QApplication.processEvents)))
+            found.append((unlocking, timed(window.tabs["Cohort"].click)))
             shown = window.pages["Cohort"].table.rows.trainees
             assert len(shown) == trainees
             assert sum(len(each.scores["technical"].marks) for each in shown) == sessions
@@ -96,16 +106,17 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trainees", type=int, default=200)
     parser.add_argument("--sessions", type=int, default=5000)
-    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--cpu-time", action="store_true", help="in place of the clock, on a busy computer")
     flags = parser.parse_args()
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     apply_theme(QApplication([]))
     print(f"{platform.platform()}, {os.cpu_count()} cores")
-    openings = []
+    openings, clock = [], time.process_time if flags.cpu_time else time.perf_counter
     for share in (1, 10):  # the full size first, so that its first run also imports the view
         trainees, sessions = flags.trainees // share, flags.sessions // share
         with patch.object(Engine, "start"):
-            unlocking, opening = zip(*measure(trainees, sessions, flags.runs), strict=True)
+            unlocking, opening = zip(*measure(trainees, sessions, flags.runs, clock), strict=True)
         openings.append(opening)
         print(
             f"{trainees} trainees, {sessions} sessions: opens in {median(opening):.3f} s, at the slowest "
