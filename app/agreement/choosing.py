@@ -82,7 +82,7 @@ class Choosing(QWidget):
                 link.setAccessibleName(f"{link.text()} of the {name.lower()}")
             parts.append(column(row(label(name, "title"), None, *links), listing))
         self.setLayout(column(row(label("Scheme", "title"), self.scheme_box, grow=self.scheme_box), *parts))
-        self.setFixedWidth(theme.scaled(250))
+        self.setFixedWidth((250 + theme.scaled(250)) // 2)  # large text needs the room for the figures
 
     @property
     def scheme(self) -> Scheme:

@@ -71,9 +71,11 @@ def _print(comparison: "Comparison", reference: "Person | None", disagreements: 
         _print_table(tables.class_table(calibrate(comparison, reference)))
     else:
         rows = tables.measure_table(comparison)
-        remarks = ["", *(each.icc.remark for each in comparison.measures.values())]
         shown = None if len(comparison.coders) <= 3 else -len(comparison.coders)  # the means would not fit
-        _print_table([[*row[:shown], remark] for row, remark in zip(rows, remarks, strict=True)])
+        _print_table([row[:shown] for row in rows])
+        for remark in dict.fromkeys(filter(None, (each.icc.remark for each in comparison.measures.values()))):
+            labels = [each.measure.label for each in comparison.measures.values() if each.icc.remark == remark]
+            print(f"{', '.join(labels) if len(labels) <= 4 else f'{len(labels)} measures'}: {remark}")
         print(f"\n{tables.method(comparison)}")
         for role, lines in comparison.lines.items():
             print(f"\nThe {role}'s lines. {tables.lines_words(lines)}")

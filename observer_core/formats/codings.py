@@ -49,7 +49,7 @@ def read_codings(
             label = read_code(typed)
             fitting = [line for line in free if label and label[0] in ROLE_CODES[line.role]]
             if label and fitting:
-                free.remove(line := _likeliest(fitting, typed))
+                free.remove(line := likeliest_line(fitting, typed))
                 misc.setdefault(coder, {})[line.id] = label
             elif read_miti(typed) != NO_CODE:
                 unusable.append(number)
@@ -65,7 +65,7 @@ def read_codings(
                 take_misc(coder, number, cell)
             for code in codes_in(cell) if free else ():
                 if (key := read_miti(code)) and free:
-                    free.remove(line := _likeliest(free, code))
+                    free.remove(line := likeliest_line(free, code))
                     keys[line.id] = key
                 else:
                     unusable.append(number)
@@ -100,7 +100,7 @@ def with_blanks_read(coding: MitiCoding, lines: Sequence[Utterance]) -> tuple[Mi
     return coding, notes + ["The MITI codes cover only a part, which was taken as the sample."] * (not is_whole)
 
 
-def _likeliest(lines: Sequence[Utterance], code: str) -> Utterance:
+def likeliest_line(lines: Sequence[Utterance], code: str) -> Utterance:
     """The first, unless question marks say otherwise."""
     is_question = read_miti(code) == "Q"
     return next((line for line in lines if line.text.rstrip().endswith("?") == is_question), lines[0])

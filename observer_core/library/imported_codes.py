@@ -10,6 +10,7 @@ from msgspec import structs
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.coded import utterance_from
 from mi_observer.observer_core.dialogue import Utterance, Word
+from mi_observer.observer_core.formats.codings import likeliest_line
 from mi_observer.observer_core.formats.matching import matching_runs
 from mi_observer.observer_core.formats.preparing import Dialogue
 from mi_observer.observer_core.formats.transcript import Label, MitiCoding
@@ -17,6 +18,7 @@ from mi_observer.observer_core.review.coders import imported_person
 from mi_observer.observer_core.review.entries import ON_A_LINE, Entry, Person, plain_name
 from mi_observer.observer_core.review.recut import spelling, words_of
 from mi_observer.observer_core.review.reviewed import Reviewed
+from mi_observer.observer_core.schemes.scheme import NO_CODE
 
 _NOBODY = Person("", "")
 _FRAME = {"coding", "finished"}  # a sample comes back cut to whole lines
@@ -43,14 +45,19 @@ def coding_entries(
     entries, given = [], " ".join(coded_by.split())
     for name in dict.fromkeys([*dialogue.ranking, *dialogue.codings, *dialogue.miti]):
         coder = name or given or file_name
-        wanted = [*_wanted(places, dialogue.codings.get(name, {}), dialogue.miti.get(name, MitiCoding()))]
+        wanted = [*_wanted(reviewed, places, dialogue.codings.get(name, {}), dialogue.miti.get(name, MitiCoding()))]
         entries += _lacking(reviewed, wanted, coder, named=coder == given)
     return entries
 
 
-def _wanted(places: Mapping[int, Utterance], misc: Mapping[int, Label], miti: MitiCoding) -> Iterator[Entry]:
+def _wanted(
+    reviewed: Reviewed, places: Mapping[int, Utterance], misc: Mapping[int, Label], miti: MitiCoding
+) -> Iterator[Entry]:
     """As yet nobody's."""
-    for row, line in places.items():
+    for row, place in places.items():
+        line, others = _without_joining(reviewed, place, misc[row][0] if row in misc else miti.codes.get(row, ""))
+        for other in others if row in miti.codes else ():
+            yield Entry("miti", _NOBODY, 0, other.start, other.end, other.speaker, NO_CODE)
         where = _NOBODY, 0, line.start, line.end, line.speaker
         if row in misc:
             code, kind = misc[row]
@@ -66,6 +73,20 @@ def _wanted(places: Mapping[int, Utterance], misc: Mapping[int, Label], miti: Mi
         span = (min(line.start for line in sampled), max(line.end for line in sampled)) if sampled else (0, 0)
         yield Entry("coding", _NOBODY, 0, *span, choice="chosen" if sampled else "whole", text=miti.target)
         yield Entry("finished", _NOBODY, 0, number=1.0)
+
+
+def _without_joining(reviewed: Reviewed, place: Utterance, code: str) -> tuple[Utterance, list[Utterance]]:
+    """The line that takes the code, and the rest. Joined, lines that someone coded apart would keep only one code."""
+    near = reviewed.lines[max(reviewed.row_at(place.start) - 1, 0) : reviewed.row_at(place.end) + 1]
+    inside = [
+        line
+        for line in near
+        if line.said.role == place.role and 2 * place.start <= line.said.start + line.said.end <= 2 * place.end
+    ]
+    if sum(bool(line.codings) for line in inside) < 2:
+        return place, []
+    chosen = likeliest_line(said := [line.said for line in inside], code)
+    return chosen, [line for line in said if line is not chosen]
 
 
 def _lacking(reviewed: Reviewed, wanted: Sequence[Entry], name: str, *, named: bool) -> list[Entry]:

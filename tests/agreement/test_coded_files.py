@@ -71,6 +71,15 @@ def test_a_volley_with_several_codes_keeps_them_all(cell):
     assert coded[:2] == [("Here is my thought number 0.", "CR"), ("Shall we go on?", "Q")]
 
 
+@pytest.mark.parametrize("order", [("Sam", "Kim"), ("Kim", "Sam")])
+def test_a_coder_who_cut_a_volley_less_finely_costs_nobody_a_code(library, tmp_path, order):
+    typed = {"Sam": ["SR, Q", "Seek"], "Kim": ["Q", "Q"]}
+    for name in order:
+        session = add_text(library, tmp_path / f"{name}.csv", table(typed[name], name + " MITI")).session
+    figures = {name: found for (name, _), (*_, found) in everyones_work(session).items()}
+    assert {name: (found["SR"], found["Q"]) for name, found in figures.items()} == {"Sam": (1, 1), "Kim": (0, 2)}
+
+
 def test_blanks_are_no_code_only_where_someone_was_coding(library, tmp_path):
     assert read(table(["Q", *[""] * 20, "Seek"])).miti[""].codes == {0: "Q", 42: "SEEK"}
     slip = read(table(["Q", "Qq", "", "Seek"]))
