@@ -179,7 +179,7 @@ class MainWindow(QMainWindow):
             dialog.reject()
         if not keep_live_view:
             self._show(self.gate, "")
-            if self.live.screen_use.view == "glance":
+            if self.live.screen_use.view in ("glance", "goal"):
                 self.live.change_view("hidden")
         while self.pages:
             self._discard(self.pages.popitem()[1])

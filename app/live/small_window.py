@@ -1,4 +1,4 @@
-"""The glance and hidden views: a small window that stays on top, and never shows anyone's words."""
+"""The glance, goal and hidden views: a small window that stays on top, and never shows anyone's words."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 
+from mi_observer.app.live.goal_card import GoalCard
 from mi_observer.app.live.view_switch import ViewSwitch
 from mi_observer.app.marks import PIN
 from mi_observer.app.widgets import Flash, button, card, column, label, row
@@ -49,8 +50,9 @@ class SmallWindow(QWidget):
             column(row(self.pin_button, self.pause_button, self.stop_button), self.switch),
         )
         self._scores = card(self._score_grid())
+        self.goal = GoalCard()
         head = row(self.sign, None, self.flash, self.more)
-        self._whole = column(head, self.problem, self._scores, self.notes, self._controls)
+        self._whole = column(head, self.problem, self._scores, self.goal, self.notes, self._controls)
         self._whole.setContentsMargins(10, 6, 8, 6)
         self._whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._whole)
@@ -88,6 +90,7 @@ class SmallWindow(QWidget):
         self.notes.setText(f"{notes * glance}\n{cautions * cautioning}".strip())
         self.notes.setVisible(bool(self.notes.text()))
         self._scores.setVisible(glance)
+        self.goal.setVisible(view == "goal")
         for figure in (self.ratio, self.share):
             figure.setEnabled(not session.provisional)
         self._controls.setVisible(self.more.isChecked())

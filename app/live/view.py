@@ -114,6 +114,7 @@ class LiveView(QWidget):
         self.results.cover(view != "full")
         self.switch.show_view(view)
         self.small.show_scores(self.session.utterances if self.session else [], self.stage.scheme)
+        self._follow_goal()
         self._show_state()
 
     def discard(self) -> None:
@@ -227,6 +228,7 @@ class LiveView(QWidget):
         saved = bool(self.session and self.session.saved)
         self.screen_use.keep_out_of_sharing = saved and self._unshared
         self.results.show_goal(self._workspace.live_goal_words())
+        self.small.goal.show_goal(self._workspace.live_goal())
         self._show_results()
         self.change_view(self._first_view if saved else "full")
 
@@ -234,10 +236,15 @@ class LiveView(QWidget):
         self.results.show_session(self.session, self.stage.chosen_scheme)
         if self.screen_use.view == "glance":
             self.small.show_scores(self.session.utterances if self.session else [], self.stage.scheme)
+        self._follow_goal()
         if self.session and (result := self.session.result):
             self.results.show_goal(self._workspace.live_goal_words())
             if result.warnings:
                 self.notice.say("\n".join(result.warnings))
+
+    def _follow_goal(self) -> None:
+        if self.session and self.screen_use.view == "goal":
+            self.small.goal.follow(self.session.utterances, self.stage.scheme)
 
     def _follow_state(self) -> None:
         self._surroundings.hold(self.recording_now)

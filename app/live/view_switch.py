@@ -1,4 +1,4 @@
-"""Full, glance or hidden."""
+"""Full, glance, goal or hidden."""
 
 from functools import partial
 
@@ -10,6 +10,7 @@ from mi_observer.observer_core.library.records import View
 
 VIEWS: dict[str, View] = {
     "Hidden: only a recording sign (suggested)": "hidden",
+    "Goal: only your goal, in a small window": "goal",
     "Glance: two figures in a small window": "glance",
     "Full: the words, codes and scores": "full",
 }

@@ -9,6 +9,7 @@ from mi_observer.app.library import session_actions
 from mi_observer.app.library.history_form import show_history
 from mi_observer.app.review.agreement_panel import AgreementPanel
 from mi_observer.app.review.analyses_form import AnalysesForm
+from mi_observer.app.review.coaching_panel import CoachingPanel
 from mi_observer.app.review.feedback_panel import FeedbackPanel
 from mi_observer.app.review.list_panels import CheckPanel, CommentsPanel, MomentsPanel
 from mi_observer.app.review.panel import Panel
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 # By the name that each has in the view. The first is the one that a review opens on.
 PANELS: dict[str, tuple[str, Callable[[Review, Notice], Panel]]] = {
+    "coaching": ("Next step", CoachingPanel),
     "scores": ("Scores", ScoresPanel),
     "check": ("Check", CheckPanel),
     "moments": ("Moments", MomentsPanel),

@@ -11,8 +11,8 @@ from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, card, choice, column, fill, label, row, scrolling
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.review.entries import Entry
-from mi_observer.observer_core.review.goals import goal_outcome, goal_words
-from mi_observer.observer_core.review.measures import MEASURES, figures
+from mi_observer.observer_core.review.goals import goal_words
+from mi_observer.observer_core.review.measures import MEASURES
 from mi_observer.observer_core.schemes import MITI
 
 _RATINGS = {"Not rated": 0, **{str(rating): rating for rating in range(1, 6)}}
@@ -55,8 +55,9 @@ class FeedbackPanel(Panel):
 
     def refresh(self) -> None:
         reviewed, me = self.reviewed, self.editor.author.id
-        if goal := self.review.earlier_goal:
-            self.last_goal.setText(f"{goal_words(goal)}\n{goal_outcome(goal, figures(reviewed))}")
+        if self.review.earlier_goal:
+            carried = self.review.goals
+            self.last_goal.setText(f"{carried.this_time}\n{carried.outcome}")
         for name, box in self.ratings.items():
             fill(box, _RATINGS, reviewed.ratings_by(me).get(name, 0))
         means = []

@@ -78,7 +78,7 @@ class PracticeTools(QWidget):
         lines = self._transcript.lines.utterances
         if lines[chosen].role == "other":
             raise ObserverError("Only the therapist's and the client's lines are coded. Choose one of theirs.")
-        return Why(self, self._review.workspace, lines_in_context(lines, chosen))
+        return Why(self, self._review, lines_in_context(lines, chosen))
 
     def _say_again(self, chosen: int) -> Form:
         lines = self._transcript.lines.utterances

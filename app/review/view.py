@@ -122,6 +122,8 @@ class ReviewView(QWidget):
     def _heading(self) -> str:
         about = self.session.facts.details
         named = [about.client, about.clinician, f"{about.date.day} {about.date:%b %Y}", about.kind.capitalize()]
+        # Or a name in Arabic or Hebrew would turn the whole line round.
+        named = [each if each.isascii() else f"\N{LEFT-TO-RIGHT MARK}{each}\N{LEFT-TO-RIGHT MARK}" for each in named]
         return "  ·  ".join(filter(None, [*named, self.review.target_words]))
 
     def _connect(self) -> None:

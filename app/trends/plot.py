@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from mi_observer.app import theme
 from mi_observer.observer_core.library.trends import Point
+from mi_observer.observer_core.review.entries import Entry
 from mi_observer.observer_core.review.measures import Measure
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -20,6 +21,7 @@ class Plot(QWidget):
     def __init__(self, measure: Measure) -> None:
         super().__init__()
         self.points: list[Point] = []
+        self.goal: Entry | None = None
         self._measure = measure
         self.setMinimumHeight(110)
         self.setAccessibleName(measure.label)
@@ -28,6 +30,11 @@ class Plot(QWidget):
     def show_points(self, points: list[Point]) -> None:
         self.points = points
         self.setAccessibleDescription(" ".join(map(self._words, points)))
+        self.update()
+
+    def mark_goal(self, goal: Entry | None) -> None:
+        """The current one, if this is its measure."""
+        self.goal = goal
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -66,6 +73,11 @@ class Plot(QWidget):
                 painter.setPen(QPen(QColor(colours.muted), 1, Qt.PenStyle.DashLine))
                 painter.drawLine(QPointF(area.left(), y_of(level)), QPointF(area.right(), y_of(level)))
                 painter.drawText(QRectF(area.right() + 5, y_of(level) - lift, 70, 18), f"{name} {level:g}")
+            if self.goal:
+                painter.setPen(QPen(QColor(colours.accent), 1.6))
+                painter.drawText(QRectF(area.left() + 6, 0, area.width(), area.top() + 18), "Your goal")
+                if (aim := self.goal.number) is not None and bottom <= aim <= top:
+                    painter.drawLine(QPointF(area.left(), y_of(aim)), QPointF(area.right(), y_of(aim)))
             painter.setPen(QColor(colours.border))
             painter.drawLine(area.bottomLeft(), area.bottomRight())
             painter.drawLine(area.bottomLeft(), area.topLeft())
@@ -102,5 +114,5 @@ class Plot(QWidget):
     def _words(self, point: Point) -> str:
         figure, card, measure = point.figure, point.card, self._measure
         said = [measure.text(figure.value), measure.range_text(figure), figure.counts] if figure else ["no figure"]
-        said += [f"{card.reviewed_share:.0%} of lines reviewed", "the model changed here" * point.new_model]
+        said += [f"{card.reviewed_share:.0%} of lines reviewed", "the model or scheme changed here" * point.new_model]
         return f"{card.facts.details.date}: {'; '.join(filter(None, said))}."

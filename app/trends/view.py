@@ -6,15 +6,16 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from mi_observer.app import theme
 from mi_observer.app.manual.terms import explained
+from mi_observer.app.trends.goal_history import MOST_SHOWN, GoalHistory
 from mi_observer.app.trends.plot import Plot
 from mi_observer.app.widgets import card, choice, column, fill, label, lay_out_page, row, scrolling
 from mi_observer.app.workspace_link import WorkspaceLink
-from mi_observer.observer_core.review.goals import goal_words
+from mi_observer.observer_core.review.goals import goal_words, measure_of
 from mi_observer.observer_core.review.measures import MEASURES
 
 _KEY = (
     "●  a session; click to open it     ▮  its likely range     ○  too few counts to lean on     "
-    "┊  the model changed     - -  reference level"
+    "┊  the model or scheme changed     - -  reference level"
 )
 _EMPTY = "No analysed sessions of this kind yet.\nRecord or add some, or choose another clinician or kind."
 
@@ -36,7 +37,8 @@ class TrendsView(QWidget):
             grid.addWidget(card(column(title, plot, grow=plot)), *divmod(place, across))
             grid.setColumnStretch(place % across, 1)
             plot.chosen.connect(lambda session_id: link.review_wanted.emit(session_id, False))
-        self._grid = scrolling(grid, "Plots")
+        self.history = GoalHistory(lambda session_id: link.review_wanted.emit(session_id, False))
+        self._grid = scrolling(column(self.history, grid, grow=grid), "Plots")
         body = row(self._grid, self.empty)
         top = row(self.clinician, self.kind, self.goal, grow=self.goal)
         lay_out_page(self, column(top, body, label(_KEY, "muted", wrap=True), grow=body))
@@ -58,6 +60,9 @@ class TrendsView(QWidget):
             plot.show_points(listing.trend(name, self.kind.currentData(), measure))
         goal, some = listing.goal_of(name), any(plot.points for plot in self.plots.values())
         self.goal.setText(f"Current goal: {goal_words(goal)}" if goal else "")
+        self.history.show_attempts(listing.attempts(name, self.kind.currentData(), MOST_SHOWN))
+        for measure, plot in self.plots.items():
+            plot.mark_goal(goal if goal and measure_of(goal) == measure else None)
         self._grid.setVisible(some)
         self.empty.setVisible(not some)
 

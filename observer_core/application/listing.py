@@ -26,7 +26,7 @@ class Listing:
         return self.matching(query)
 
     def matching(self, query: str, clinician: str | None = None) -> list[Card]:
-        """This and the next three go by the index as it stands."""
+        """This and the next four go by the index as it stands."""
         found = self._access.library.indexed(query)
         return found if clinician is None else trends.sessions_of(found, clinician)
 
@@ -38,6 +38,9 @@ class Listing:
 
     def goal_of(self, clinician: str, before: Facts | None = None) -> Entry | None:
         return trends.standing_goal(self._access.library.indexed(), clinician, before)
+
+    def attempts(self, clinician: str, kind: SessionKind, most: int) -> list[trends.Attempt]:
+        return trends.attempts(self._access.library.indexed(), clinician, kind, most)
 
     def history(self, session_id: str | None = None) -> list[Happening]:
         return self._access.library.history(session_id)

@@ -19,8 +19,9 @@ from mi_observer.observer_core.library.errors import Locked
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.library.waiting import lists_in
 from mi_observer.observer_core.models.options import ModelOptions
-from mi_observer.observer_core.review.goals import goal_outcome, goal_words
-from mi_observer.observer_core.review.measures import figures
+from mi_observer.observer_core.review.coached import goals_of
+from mi_observer.observer_core.review.entries import Entry
+from mi_observer.observer_core.review.goals import goal_words
 
 _CHORES_SECONDS = 3600
 _MOST_NOTICES = 4
@@ -84,15 +85,18 @@ class LiveWorkspace(Workspace):
                 self.imports.resume()
         self.listeners.sessions_changed()
 
-    def live_goal_words(self) -> str:
-        """The goal of the clinician on the live view and, once the session is analysed, how it went."""
+    def live_goal(self) -> Entry | None:
+        """That of the clinician on the live view."""
         if not ((live := self.stage.session) and live.saved) or self.locked:
+            return None
+        return self.listing.goal_of(live.saved.facts.details.clinician, live.saved.facts)
+
+    def live_goal_words(self) -> str:
+        """Once the session is analysed, they say how it went."""
+        if not ((goal := self.live_goal()) and (live := self.stage.session) and (saved := live.saved)):
             return ""
-        if not (goal := self.listing.goal_of(live.saved.facts.details.clinician, live.saved.facts)):
-            return ""
-        return (
-            f"Your goal: {goal_words(goal)}  {goal_outcome(goal, figures(live.saved.reviewed)) if live.result else ''}"
-        )
+        outcome = live.result and goals_of(saved.reviewed, self.stage.scheme, goal, saved.facts.created).outcome
+        return f"Your goal: {goal_words(goal)}" + f"\n{outcome}" * bool(outcome)
 
     def note_erasure(self, session_id: str) -> None:
         """The index and the live view must forget the words too."""

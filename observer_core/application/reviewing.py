@@ -6,12 +6,14 @@ from functools import partial
 from mi_observer.observer_core.application.analysing import lines_to_recode
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.application.questions import Questions
+from mi_observer.observer_core.coaching.advice import Coaching
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.exporting import warnings_of
 from mi_observer.observer_core.library.records import Facts
+from mi_observer.observer_core.review.coached import Goals, coaching_of, goals_of
 from mi_observer.observer_core.review.player import SPEEDS, Player
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import MISC, scheme_for
@@ -56,6 +58,15 @@ class Review:
     @property
     def can_code_again(self) -> bool:
         return self.workspace.sessions.can_code_again(self.session)
+
+    @property
+    def coaching(self) -> Coaching:
+        self.session.need_sight()
+        return coaching_of(self.reviewed, self.scheme)
+
+    @property
+    def goals(self) -> Goals:
+        return goals_of(self.reviewed, self.scheme, self.earlier_goal, self.facts.created)
 
     @property
     def warnings(self) -> list[str]:

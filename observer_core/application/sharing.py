@@ -40,7 +40,8 @@ class Sharing:
         if path.suffix.lower() in annotations.FORMATS:
             self.export_codes(session, path, overwrite=overwrite)
         else:
-            export.export(path, *for_export(session), overwrite=overwrite)
+            theirs = self._access.library.cards(session.facts.details.clinician)
+            export.export(path, *for_export(session, theirs), overwrite=overwrite)
             self._note_export(session, path)
 
     def export_codes(

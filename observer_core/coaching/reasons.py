@@ -15,6 +15,12 @@ from mi_observer.observer_core.scores.volleys import only_listens
 
 _LONGEST_QUOTE = 200  # characters
 _STEM = 5  # letters
+_FILLING = {
+    "about", "also", "been", "could", "does", "don't", "from", "going", "gonna", "have", "it's", "just", "kind", "know",
+    "like", "maybe", "mean", "mm-hmm", "more", "okay", "really", "right", "some", "sort", "sounds", "that", "that's",
+    "them", "then", "there", "they", "thing", "things", "think", "this", "well", "were", "what", "when", "with",
+    "would", "yeah", "you're", "you've", "your",
+}  # fmt: skip
 _CLOSE_CALL = 0.5  # of the chance of the line's own code
 _HOW_IT_RESTS = {
     **dict.fromkeys(("RES", "SR"), "It gives back the client's words:"),
@@ -34,8 +40,12 @@ class Reason:
     doubt: str
 
     @property
+    def parts(self) -> list[str]:
+        return list(filter(None, [self.rule, self.rests_on, self.nearest, self.doubt]))
+
+    @property
     def text(self) -> str:
-        return " ".join(filter(None, [self.rule, self.rests_on, self.nearest, self.doubt]))
+        return " ".join(self.parts)
 
 
 def rule_of(scheme: Scheme, key: str) -> str:
@@ -45,8 +55,10 @@ def rule_of(scheme: Scheme, key: str) -> str:
 def reason_for(lines: Sequence[Utterance], scheme: Scheme = MISC, target: str = "") -> Reason:
     """Of the last line's code. A client's line is always read in MISC, as is any that `scheme` cannot code."""
     line = lines[-1]
-    if not line.code:
+    if line.role == "other":
         return Reason("No code", "Only the therapist's and the client's lines are coded.", "", "", "")
+    if not line.code:
+        return Reason("No code yet", "The model has not read this line yet.", "", "", "")
     if line.role != "therapist" or not scheme.can_score([line]):
         scheme = MISC
     key, chances = scheme.key_of(line), scheme.chances(line)
@@ -62,15 +74,13 @@ def reason_for(lines: Sequence[Utterance], scheme: Scheme = MISC, target: str = 
         f"{DIFFERENCES.get((key, rival), _wording(scheme, rival).would_be)}."
         if rival
         else "",
-        "The model is unsure of this one, so trust your own ear." * (not line.reviewed and (line.unsure or close)),
+        "The model is unsure of this one, so trust your own ear."
+        * (not scheme.is_persons(line) and (scheme.is_unsure(line) or close)),
     )
 
 
 def words_answered(client_turn: Sequence[Utterance], reply: str) -> int:
     """The place of the line that shares most with the reply, or else of the last that says much."""
-
-    def stems(text: str) -> set[str]:
-        return {word[:_STEM] for word in plain(text).split() if len(word) >= _STEM - 1}
 
     def bearing(place: int) -> tuple[int, bool, int]:
         said = stems(client_turn[place].text)
@@ -79,9 +89,14 @@ def words_answered(client_turn: Sequence[Utterance], reply: str) -> int:
     return max(range(len(client_turn)), key=bearing)
 
 
-def quoted(text: str) -> str:
-    short = shorten(text, _LONGEST_QUOTE, placeholder="…")
-    return f"“{text[:_LONGEST_QUOTE] + '…' if short == '…' else short}”"
+def stems(text: str) -> set[str]:
+    """Of the words that say something."""
+    return {word[:_STEM] for word in plain(text).split() if len(word) >= _STEM - 1 and word not in _FILLING}
+
+
+def quoted(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    short = shorten(text, longest, placeholder="…")
+    return f"“{text[:longest] + '…' if short == '…' else short}”"
 
 
 def _therapist_basis(lines: Sequence[Utterance], key: str) -> str:

@@ -37,6 +37,10 @@ class Details:
     pins: Sequence[Note] = ()
     moments: Sequence[Note] | None = None  # None has the report find them
     left_out: Sequence[tuple[int, int]] = ()  # a line whose middle is in one of these is not scored
+    goal_by: str = ""
+    earlier_goal: str = ""  # the one that this session had; `goal` is for the next
+    earlier_goal_outcome: str = ""
+    words_expired: bool = False  # so there is nothing to quote
 
     def counts(self, line: Utterance) -> bool:
         return line.scored and not any(2 * start <= line.start + line.end <= 2 * end for start, end in self.left_out)

@@ -9,20 +9,24 @@ from pathlib import Path
 from mi_observer.observer_core.agreement.work import people_in
 from mi_observer.observer_core.library.records import Card
 from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.review.coached import coaching_of
 from mi_observer.observer_core.review.entries import CODE_KINDS, EntryKind
 from mi_observer.observer_core.review.measures import figures
 from mi_observer.observer_core.review.miti_figures import miti_figures
 from mi_observer.observer_core.review.quoting import UNSPACED
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.schemes import SCHEMES
+from mi_observer.observer_core.schemes import SCHEMES, scheme_for
 
 _WORD = re.compile(rf"([{UNSPACED}]+)|[^\W_{UNSPACED}]+")
 _JUDGEMENTS: tuple[EntryKind, ...] = (*CODE_KINDS, "global", "comment", "feedback", "goal")
-_SCORING_CODE = ("*.py", "coding/*.py", "library/*.py", "review/*.py", "schemes/*.py", "scores/**/*.py")
+_SCORING_CODE = ("*.py", *(f"{each}/*.py" for each in ("coaching", "coding", "library", "review", "schemes", "scores")))
 
 
 def card_of(session: Session) -> Card:
     reviewed, analysis = session.reviewed, session.analysis
+    scheme = scheme_for(session.facts.details.scheme, [line.said for line in reviewed.lines])
+    coaching = None if session.blind else coaching_of(reviewed, scheme)
+    step = coaching and coaching.step
     return Card(
         session.facts,
         duration=session.sound.length or analysis.duration,
@@ -34,6 +38,9 @@ def card_of(session: Session) -> Card:
         blind=session.blind,
         reviewed_share=reviewed.reviewed_share,
         goal=reviewed.goal,
+        step=step.key if step else "",
+        step_figure=coaching.figures[step.key] if coaching and step else "",
+        mended=coaching.mended if coaching else {},
         misfits=len(reviewed.misfits),
         coders={name: people for name, scheme in SCHEMES.items() if (people := people_in(reviewed, scheme))},
         unsent=bool(session.unsent),

@@ -1,18 +1,21 @@
 """A session as it stands, in the shape that the export formats take."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 
 from mi_observer.observer_core.agreement.sessions import CodedSession
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.details import Details, Note
+from mi_observer.observer_core.library.records import Card
 from mi_observer.observer_core.library.session import Session
+from mi_observer.observer_core.library.trends import standing_goal
+from mi_observer.observer_core.review.coached import goals_of
 from mi_observer.observer_core.review.erasing import outside
-from mi_observer.observer_core.review.goals import goal_words
 from mi_observer.observer_core.review.moments import Moment, moments
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.schemes import scheme_for
+from mi_observer.observer_core.schemes import SCHEMES, scheme_for
 
 _EXPIRED = "This session's words have expired. Placeholders stand in for them, and the scores are unchanged."
 _LIVE_RESULTS = "These are the live results. A better pass is pending, which may change them and keeps people's edits."
@@ -45,7 +48,8 @@ def as_coded(session: Session) -> CodedSession:
     return CodedSession(session.id, session.reviewed, *who, about.date, about.kind, about.target, facts.words_expired)
 
 
-def for_export(session: Session) -> tuple[Analysis, Details]:
+def for_export(session: Session, cards: Iterable[Card] = ()) -> tuple[Analysis, Details]:
+    """The clinician's `cards` tell which goal the session had."""
     session.need_sight()
     reviewed, facts, about = session.reviewed, session.facts, session.facts.details
     lines = tuple(
@@ -62,6 +66,8 @@ def for_export(session: Session) -> tuple[Analysis, Details]:
     written = [*reviewed.feedback("strengths"), *reviewed.feedback("notes"), *filter(None, [reviewed.goal])]
     reviewers = {person.id: person.name for person in (reviewed.rater, *(e.author for e in written)) if person}
     not_mi = [(line.said.start, line.said.end) for line in reviewed.lines if line.not_mi]
+    earlier = standing_goal(cards, about.clinician, facts)
+    goals = goals_of(reviewed, SCHEMES[analysis.scheme], earlier, facts.created)
     return analysis.warned(_EXPIRED * facts.words_expired), Details(
         session_id=facts.id,
         client=about.client,
@@ -73,7 +79,11 @@ def for_export(session: Session) -> tuple[Analysis, Details]:
         rated_by=reviewed.rater.name if reviewed.rater else "",
         globals=reviewed.ratings,
         strengths=_feedback(reviewed, "strengths"),
-        goal=goal_words(reviewed.goal) if reviewed.goal else "",
+        goal=goals.next_time,
+        goal_by=goals.set_by,
+        earlier_goal=goals.this_time,
+        earlier_goal_outcome=goals.outcome,
+        words_expired=facts.words_expired,
         notes=_feedback(reviewed, "notes"),
         comments=comments + [Note(line.said.start, _OFF_TARGET) for line in reviewed.lines if line.off_target],
         pins=[Note(pin.start, author=pin.author.name) for pin in reviewed.of("pin")],

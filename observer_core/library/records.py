@@ -13,7 +13,7 @@ from mi_observer.observer_core.schemes import MISC
 
 FORMAT = 2
 SessionKind = Literal["real", "role-play"]
-View = Literal["full", "glance", "hidden"]  # how much of a live session is on the screen
+View = Literal["full", "glance", "goal", "hidden"]  # how much of a live session is on the screen
 
 
 class SessionDetails(Struct, frozen=True):
@@ -90,6 +90,9 @@ class Card(Struct, frozen=True, omit_defaults=True):
     supervised: bool = False  # someone besides the clinician has coded, rated or written on it
     reviewed_share: float = 0.0
     goal: Entry | None = None
+    step: str = ""  # the key of its next step
+    step_figure: str = ""
+    mended: dict[str, bool] = {}  # as in `Coaching`
     misfits: int = 0  # judgements that await a decision
     unsent: bool = False  # someone else's session, with work on it that has not gone back
     blind: bool = False  # the library's owner is coding it blind, so it has no figures

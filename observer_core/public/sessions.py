@@ -46,4 +46,4 @@ class SessionCalls(LibraryCalls):
         session = self._workspace.sessions.open(session_id)
         self._workspace.sessions.code_every_line(session).raise_failure()
         self._workspace.library.note("opened", session_id)
-        return for_export(session)
+        return for_export(session, self._workspace.listing.cards(session.facts.details.clinician))

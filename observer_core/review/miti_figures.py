@@ -1,5 +1,6 @@
 """A session's MITI scores, and the model's estimates of its globals, as the index keeps them beside the MISC ones."""
 
+from collections.abc import Mapping
 from statistics import fmean
 
 from mi_observer.observer_core.review.measures import Figure
@@ -15,6 +16,19 @@ def miti_key(name: str) -> str:
 
 def estimate_key(name: str) -> str:
     return f"estimated {name}"
+
+
+def is_in_miti(figures: Mapping[str, Figure], scheme: str) -> bool:
+    """Whether a session for which that scheme was chosen is shown in MITI."""
+    return scheme == MITI.name and any(miti_key(name) in figures for name in MITI.formulas)
+
+
+def as_shown(figures: Mapping[str, Figure], scheme: str) -> dict[str, Figure]:
+    """A score that both schemes have is that of the session's own, as in its report."""
+    if not is_in_miti(figures, scheme):
+        return dict(figures)
+    own = {name: figures[miti_key(name)] for name in MITI.formulas if miti_key(name) in figures}
+    return {name: figure for name, figure in figures.items() if name not in MITI.formulas} | own
 
 
 def miti_figures(reviewed: Reviewed) -> dict[str, Figure]:

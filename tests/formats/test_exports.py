@@ -124,17 +124,10 @@ def test_the_page_is_self_contained_and_words_stay_text(analysis, exported):
 
 def test_the_pdfs_first_page_has_the_feedback_and_the_rest_the_words(exported):
     first, *rest = (" ".join(page.extract_text().split()) for page in PdfReader(exported(".pdf")).pages)
-    for wanted in (
-        "Zoë Łęcka",
-        "reviewed 1 of 10",
-        "Warm <b>opening</b>",
-        "Reflect first",
-        "good 2.0",
-        "4.5",
-        "Timeline",
-    ):
+    for wanted in ("Zoë Łęcka", "reviewed 1 of 10", "Warm <b>opening</b>", "Your next step", "Reflect first"):
         assert wanted in first
-    for wanted in (*RISKY, "A complex reflection", "Comment by Sam"):
+    rest = [first.partition("Scores, in MISC")[2], *rest]
+    for wanted in (*RISKY, "good 2.0", "4.5", "Timeline", "A complex reflection", "Comment by Sam"):
         assert wanted in " ".join(rest)
 
 
@@ -267,4 +260,4 @@ def test_the_report_shows_the_analysis_in_its_scheme(analysis, tmp_path):
     export(tmp_path / "a.html", replace(analysis, utterances=lines, scheme="miti"))
     page = BeautifulSoup((tmp_path / "a.html").read_bytes(), "lxml")
     assert [page.select_one(f"#line-{number} .code span").text for number in (5, 6)] == ["Question", "Change talk"]
-    assert "Total MI-adherent" in page.section.text
+    assert "Total MI-adherent" in page.select_one("#figures").text

@@ -45,7 +45,7 @@ def test_a_goal_applies_to_that_clinicians_later_sessions(library, session, edit
     editor.set_goal("Reflect it", "change_talk_reflected", 50)
     later = record(library, 1, clinician=" tess")
     cards = library.cards()
-    assert standing_goal(cards, "Olga") is standing_goal(cards, "Tess", meanwhile.facts) is None
+    assert standing_goal(cards, "Olga") is None and standing_goal(cards, "Tess", meanwhile.facts).text != "Reflect it"
     goal = standing_goal(cards, "tess", later.facts)
     assert goal_outcome(goal, figures(later.reviewed)) == (
         "This session: 33% (likely 0% to 50%; about 1 of 3 turns with change talk). "

@@ -71,6 +71,9 @@ def test_why_marks_words_in_the_line_and_its_history_and_does_not_hold_the_windo
     desk.engine_on = False
     press(window, 7, "W")
     why = form(window)
+    assert why.code.text() == "Complex reflection" and not why.verdict.isVisible()
+    assert all(part in why.reason.text() for part in ("gives back more", "daughter's breakfast", "nearest other code"))
+    why.details.click()
     assert why.verdict.text().startswith("Waiting") and not marked_in(why.passage)
     desk.engine_on = True
     qtbot.waitUntil(lambda: "Complex reflection, and is 90% sure" in why.verdict.text(), timeout=PATIENCE)

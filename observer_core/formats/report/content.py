@@ -11,23 +11,28 @@ from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.formats.details import Details, Note
 from mi_observer.observer_core.formats.not_understood import how_much_not_understood, length_words
 from mi_observer.observer_core.formats.own import REPORT_TITLE
+from mi_observer.observer_core.formats.report.feedback import Estimate, Feedback, estimates, feedback
 from mi_observer.observer_core.formats.report.gauges import Gauge, global_gauges, score_gauges
 from mi_observer.observer_core.formats.report.timeline import Lanes, timeline
 from mi_observer.observer_core.formats.times import clock
+from mi_observer.observer_core.review.entries import plain_name
 from mi_observer.observer_core.review.moments import moments
 from mi_observer.observer_core.review.reviewed import Reviewed
-from mi_observer.observer_core.schemes import MISC, SCHEMES
+from mi_observer.observer_core.schemes import MISC, scheme_for
 from mi_observer.observer_core.schemes.scheme import Scheme
-from mi_observer.observer_core.scores.summary import Score, by_the_manual, summarise
+from mi_observer.observer_core.scores.following import DOES_NOT_FOLLOW, does_not_follow
+from mi_observer.observer_core.scores.summary import summarise
 
 TITLE = REPORT_TITLE
 SCORE_KEY = "The dot is this session. The pale band is where an expert's own count would probably fall."
-NO_GLOBALS = "Not rated yet. Partnership, empathy and work with change talk are rated by a person, never by the model."
-TRANSCRIPT_KEY = "Checked: a person chose or confirmed the code. Unsure: the model was in doubt."
-SMALL_PRINT = (
-    "Reference levels come from the MITI manuals (4.2.1 and 3.1.1). They guide practice, and are no certificate. "
-    "The model does not know the target behaviour, so its change talk may be about something else."
+NO_GLOBALS = "No person has rated partnership, empathy or the work with change talk yet."
+ESTIMATES_TITLE = "The model's estimates of the ratings, from 1 to 5"
+ESTIMATES_KEY = (
+    "These are estimates from the words alone, and shaky under ten minutes. A person's rating replaces them. "
+    "Under each are the lines that moved it most."
 )
+TRANSCRIPT_KEY = "Checked: a person chose or confirmed the code. Unsure: the model was in doubt."
+_LEVELS = "Reference levels come from the MITI manuals ({}). They guide practice, and are no certificate."
 _MOST_OF_A_KIND = 4
 _MOST_QUOTED = 6  # lines of one moment
 
@@ -53,15 +58,16 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Report:
-    facts: str
+    facts: list[tuple[str, str]]
     review: str
-    strengths_title: str
-    strengths: str
-    goal: str
+    feedback: Feedback
+    scores_title: str
     scores: list[Gauge]
     globals_title: str
     globals: list[Gauge]
+    estimates: list[Estimate]
     timeline: Lanes
+    small_print: str
     notes: str
     warnings: Sequence[str]
     moments: list[Excerpt]
@@ -71,9 +77,8 @@ class Report:
 
 def report(analysis: Analysis, details: Details) -> Report:
     scored = details.scored(analysis)
-    summaries = summarise(scored, timed=analysis.timed)
-    scheme = SCHEMES[analysis.scheme]
-    shown = summaries if scheme is MISC else summarise(scored, timed=analysis.timed, scheme=scheme)
+    scheme = scheme_for(analysis.scheme, analysis.utterances)
+    analysis = replace(analysis, scheme=scheme.name)
     lines = [_line(number, line, analysis.timed, details, scheme) for number, line in enumerate(analysis.utterances, 1)]
     starts = [line.start for line in analysis.utterances]
     for note, kind in [*((pin, "Pinned") for pin in details.pins), *((each, "Comment") for each in details.comments)]:
@@ -81,15 +86,16 @@ def report(analysis: Analysis, details: Details) -> Report:
             line.notes.append(kind + f" by {note.author}" * bool(note.author) + f": {note.text}" * bool(note.text))
     given = [Excerpt(note.text, _lines_at(note, starts, lines)) for note in details.moments or () if lines]
     return Report(
-        _facts(analysis, details),
-        _review(analysis, scored, details),
-        "Strengths" if details.strengths.strip() else "Strengths, from the counts",
-        details.strengths.strip() or _counted_strengths(by_the_manual(summaries)),
-        details.goal.strip() or "None set yet. Choose one thing to practise, with your supervisor.",
-        score_gauges(shown, timed=analysis.timed),
-        f"Ratings by {details.rated_by}, from 1 to 5" if details.rated_by else "Supervisor's ratings, from 1 to 5",
+        _facts(analysis, details, scheme),
+        _review(analysis, scored, scheme),
+        feedback(analysis, details, scheme),
+        f"Scores, in {scheme.title}",
+        score_gauges(summarise(scored, timed=analysis.timed, scheme=scheme), timed=analysis.timed),
+        _whose_ratings(details),
         global_gauges(details),
+        estimates(analysis, details),
         timeline(analysis, details),
+        _small_print(analysis, details, scheme),
         details.notes.strip(),
         analysis.warnings,
         _found_moments(analysis, details, lines, starts) if details.moments is None else given,
@@ -126,11 +132,14 @@ def _lines_at(note: Note, starts: list[int], lines: list[ReportLine]) -> list[Re
 
 
 def _line(number: int, line: Utterance, timed: bool, details: Details, scheme: Scheme) -> ReportLine:
-    behaviour = (scheme if line.role == "therapist" else MISC).behaviour_of(line)
-    status = "not scored" if not details.counts(line) else "checked" if line.reviewed else "unsure" * line.unsure
+    scheme = scheme.for_role(line.role)
+    behaviour, checked = scheme.behaviour_of(line), scheme.is_persons(line)
+    unsure = bool(line.code) and scheme.is_unsure(line)
+    status = "not scored" if not details.counts(line) else "checked" if checked else "unsure" * unsure
+    notes = [DOES_NOT_FOLLOW] * (does_not_follow(line) and bool(behaviour) and not (checked or line.reviewed))
     name, colour = (behaviour.name, INKS[behaviour.hue].on_light) if behaviour else ("", INKS["grey"].on_light)
     place = clock(line.start) if timed else str(number)
-    return ReportLine(number, line.start, place, line.role.title(), name, colour, status, line.text, [])
+    return ReportLine(number, line.start, place, line.role.title(), name, colour, status, line.text, notes)
 
 
 def _gap_line(gap: Unheard) -> ReportLine:
@@ -138,24 +147,39 @@ def _gap_line(gap: Unheard) -> ReportLine:
     return ReportLine(None, gap.start, clock(gap.start), "", "", INKS["grey"].on_light, "not scored", text, [])
 
 
-def _facts(analysis: Analysis, details: Details) -> str:
+def _facts(analysis: Analysis, details: Details, scheme: Scheme) -> list[tuple[str, str]]:
+    proposed = " (proposed by the model)" * analysis.target_proposed
     facts = {
         "Clinician: ": details.clinician,
         "Client: ": details.client,
         "Date: ": details.date and f"{details.date.day} {details.date:%B %Y}",
         "Length: ": "" if analysis.duration is None else clock(analysis.duration),
         "Kind: ": details.kind,
-        "Target: ": details.target_behaviour or analysis.target * (not analysis.target_proposed),
+        "Target: ": details.target_behaviour or (analysis.target and analysis.target + proposed),
+        "Scheme: ": scheme.title,
         "Reviewer: ": details.reviewer,
     }
-    return "  ·  ".join(
-        f"{name}{value}".replace(" ", "\N{NO-BREAK SPACE}", 4) for name, value in facts.items() if value
-    )
+    return [(name, value) for name, value in facts.items() if value]
 
 
-def _review(analysis: Analysis, scored: list[Utterance], details: Details) -> str:
+def _whose_ratings(details: Details) -> str:
+    if not details.rated_by:
+        return "A person's ratings, from 1 to 5"
+    own = plain_name(details.rated_by) == plain_name(details.clinician)
+    return f"Ratings by {details.rated_by}" + ", the clinician" * own + ", from 1 to 5"
+
+
+def _small_print(analysis: Analysis, details: Details, scheme: Scheme) -> str:
+    target = "The model read no target behaviour, so its change talk may be about something else."
+    if analysis.target:
+        proposed = analysis.target_proposed and analysis.target != details.target_behaviour
+        target = f"Change talk was judged against “{analysis.target}”" + ", which the model proposed" * proposed + "."
+    return f"{_LEVELS.format('4.2.1 and 3.1.1' if scheme is MISC else '4.2.1')} {target}"
+
+
+def _review(analysis: Analysis, scored: list[Utterance], scheme: Scheme) -> str:
     coded = [line for line in scored if line.code]
-    checked, total = sum(line.reviewed for line in coded), len(coded)
+    checked, total = sum(scheme.for_role(line.role).is_persons(line) for line in coded), len(coded)
     if not total:
         text = "No lines were coded, so there is nothing to score."
     elif checked == total:
@@ -171,14 +195,3 @@ def _review(analysis: Analysis, scored: list[Utterance], details: Details) -> st
     if analysis.not_understood:
         text += f" {how_much_not_understood(analysis)}"
     return text + " See the notices after the timeline." * bool(analysis.warnings)
-
-
-def _counted_strengths(scores: dict[str, Score]) -> str:
-    found = [
-        (scores["percent_complex_reflections"].top, "complex reflection", ", which can deepen the conversation"),
-        (scores["percent_open_questions"].top, "open question", ", leaving the client room to talk"),
-        (scores["percent_adherent"].top, "line", " that affirmed, supported or respected choice"),
-        (scores["percent_complex_reflections"].rest, "simple reflection", ", showing that you listened"),
-    ]
-    said = [f"• {number} {noun}{'s' * (number > 1)}{why}" for number, noun, why in found if number]
-    return "\n".join(said[:3]) or "The counts show none yet. A supervisor may well hear some that counts miss."

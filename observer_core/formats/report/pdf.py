@@ -5,6 +5,7 @@ from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.printing import FAMILY, AnyScriptPdf
 from mi_observer.observer_core.formats.report import content
 from mi_observer.observer_core.formats.report.content import Report, ReportLine
+from mi_observer.observer_core.formats.report.feedback import Quote, Section
 from mi_observer.observer_core.formats.report.gauges import Gauge
 from mi_observer.observer_core.formats.report.timeline import NOT_UNDERSTOOD_COLOUR, Lanes
 
@@ -15,6 +16,7 @@ _LEFT, _WIDTH, _LEADING = 16, 178, 0.48  # leading is millimetres for each point
 def report_pdf(analysis: Analysis, details: Details) -> bytes:
     report, pdf = content.report(analysis, details), _Pages()
     pdf.first_page(report)
+    pdf.figures(report)
     pdf.later_pages(report)
     return bytes(pdf.output())
 
@@ -34,26 +36,50 @@ class _Pages(AnyScriptPdf):
     def first_page(self, report: Report) -> None:
         self.add_page()
         self._write(content.TITLE, 16, bold=True)
-        self._write(report.facts, 8, _MUTED)
+        facts = ("".join(fact).replace(" ", "\N{NO-BREAK SPACE}", 4) for fact in report.facts)
+        self._write("  ·  ".join(facts), 8, _MUTED)
         self.ln(2)
         self._font(8.5, _TEXT)
         self.set_fill_color(_NOTICE)
         self.multi_cell(_WIDTH, 4.2, report.review, fill=True, padding=2, align="L", new_x="LMARGIN", new_y="NEXT")
-        for title, text in ((report.strengths_title, report.strengths), ("Goal for next time", report.goal)):
-            self._heading(title)
-            self._write(text, 9)
-        self._heading("Scores", content.SCORE_KEY)
+        said = report.feedback
+        if said.earlier_goal:
+            self._heading("Your goal for this session")
+            self._write(said.earlier_goal, 10, bold=True)
+            self._write(said.outcome, 9)
+        self._heading("What went well")
+        self._write(said.written_strengths or said.no_strength, 9)
+        for section in said.strengths:
+            self._section(section, 10)
+        self._heading("Your next step", said.no_step)
+        if said.step:
+            self._section(said.step, 13)
+        self.ln(2)
+        self._write(said.goal, 9, bold=True)
+
+    def figures(self, report: Report) -> None:
+        self._room(20 + 14 * len(report.scores))
+        self._heading(report.scores_title, content.SCORE_KEY)
         for gauge in report.scores:
             self._gauge(gauge)
-        self._heading(report.globals_title, "" if report.globals else content.NO_GLOBALS)
+        if report.globals or not report.estimates:
+            self._room(36)
+            self._heading(report.globals_title, "" if report.globals else content.NO_GLOBALS)
         for gauge in report.globals:
             self._gauge(gauge)
+        if report.estimates:
+            self._room(50)
+            self._heading(content.ESTIMATES_TITLE, content.ESTIMATES_KEY)
+        for estimate in report.estimates:
+            self._room(30)
+            self._gauge(estimate.gauge)
+            self._quotes(estimate.passages, 19)
+            self.ln(1)
         self._timeline(report.timeline)
-        self._write(content.SMALL_PRINT, 6.5, _MUTED)
+        self._write(report.small_print, 6.5, _MUTED)
 
     def later_pages(self, report: Report) -> None:
-        if self.page_no() == 1:
-            self.add_page()
+        self._room(60)
         for title, text in (("Notices", "\n".join(report.warnings)), ("Supervisor's notes", report.notes)):
             if text:
                 self._heading(title)
@@ -71,6 +97,28 @@ class _Pages(AnyScriptPdf):
         self.ln(3)
         self._write(f"Coder: {report.coder}", 6.5, _MUTED)
 
+    def _section(self, section: Section, size: float) -> None:
+        self._room(24)
+        self.ln(1.5)
+        self._write(section.title, size, bold=True)
+        self._write(section.finding, 9)
+        for example in section.examples:
+            self._quotes(example, 14)
+        self.ln(1.5 * bool(section.advice))
+        self._write(section.advice, 9.5)
+        self._write(section.figure, 8, _MUTED)
+
+    def _quotes(self, quotes: list[Quote], who_width: float) -> None:
+        self.ln(1.2)
+        for quote in quotes:
+            self._room(16)
+            top, colour = self.y, _MUTED if quote.who == "Client" else _TEXT
+            self._put(_LEFT + 3, top + 0.3, 14, quote.place, 7.5, _MUTED)
+            self._put(_LEFT + 17, top + 0.3, who_width, quote.who, 7.5, colour, bold=quote.who == "You")
+            self.set_y(top)
+            self._write(quote.text, 8.5, colour, indent=17 + who_width, width=_WIDTH - 17 - who_width)
+            self._box(_LEFT, top, 0.7, self.y - top, _PALE)
+
     def _gauge(self, gauge: Gauge) -> None:
         self._room(14)
         top, left, width = self.y + 1, _LEFT + 92, 46
@@ -78,8 +126,10 @@ class _Pages(AnyScriptPdf):
         self._put(_LEFT, top + 4, 90, gauge.meaning, 7.5)
         self._put(_LEFT, top + 8, _WIDTH, gauge.detail, 7, _MUTED)
         self._put(left - 20, top, 16, gauge.value, 11, bold=True, align="R")
-        self._put(left + width + 5, top + 0.6, 35, gauge.verdict, 8)
-        self._box(left, top + 1.2, width, 2.6, _TRACK)
+        self.set_y(top + 0.4)
+        self._write(gauge.verdict, 8, indent=left + width + 5 - _LEFT, width=35)
+        if gauge.has_scale:
+            self._box(left, top + 1.2, width, 2.6, _TRACK)
         if gauge.likely:
             self._box(
                 left + gauge.likely[0] * width, top + 1.2, (gauge.likely[1] - gauge.likely[0]) * width, 2.6, _PALE
