@@ -46,8 +46,7 @@ def quotes(session: CorpusSession, lines: list[Utterance], coaching: Coaching) -
     for point in coaching.points:
         for example in point.examples:
             client, own = (" ".join(lines[row].text for row in rows) for rows in (example.client, example.own))
-            between = (line for line in lines[(example.client or example.own)[0] :] if line.role != "other")
-            around = [line for line in between if line.id not in (*example.client, *example.own)][:4]
+            around = [line for line in lines[example.rows[0] : example.rows[-1] + 5] if line.id not in example.rows]
             yield {
                 "quote": hashlib.sha256(f"{point.key} {client} {own}".encode()).hexdigest()[:12],
                 "session": session.id,
@@ -55,9 +54,7 @@ def quotes(session: CorpusSession, lines: list[Utterance], coaching: Coaching) -
                 "claim": f"{point.title} {point.finding}",
                 "client": client,
                 "own": own,
-                "not quoted": " ".join(
-                    f"[{line.role[0].upper()}{line.id - example.own[0]:+}] {line.text}" for line in around
-                ),
+                "between and after": " ".join(f"[{line.role[0].upper()}] {line.text}" for line in around),
             }
 
 
@@ -68,16 +65,17 @@ def write_rows(path: Path, rows: list[Row]) -> None:
         table.writerows(rows)
 
 
-def check_evidence(found: list[Row], sheet: Path) -> None:
+def check_evidence(found: list[Row], spare: list[Row], sheet: Path) -> None:
     earlier = [row for path in (VERDICTS, sheet) if path.exists() for row in read_rows(path)]
     verdicts = {row["quote"]: row["shows"] for row in earlier if row["shows"] in ("y", "n")}
     drawn = random.Random(0).sample(found, min(QUOTES, len(found)))
+    drawn += random.Random(0).sample(spare, min(QUOTES - len(drawn), len(spare)))
     rows = [row | {"shows": verdicts.get(row["quote"], "")} for row in sorted(drawn, key=lambda row: row["point"])]
     write_rows(sheet, rows)
     if verdicts:
         write_rows(VERDICTS, [{"quote": quote, "shows": shows} for quote, shows in sorted(verdicts.items())])
     tally = Counter(row["shows"] for row in rows)
-    print(f"Of {len(rows)} quotes drawn from {len(found)}, {tally['y']} show the claim and {tally['n']} do not.")
+    print(f"Of {len(rows)} quotes ({len(found)} in the split), {tally['y']} show the claim and {tally['n']} do not.")
     print("  those that do not:", dict(Counter(row["point"] for row in rows if row["shows"] == "n")))
     if tally[""]:
         print(f"  {tally['']} await a verdict in {sheet}")
@@ -88,27 +86,32 @@ def main() -> None:
     parser.add_argument("corpora", type=Path)
     parser.add_argument("--coder", type=Path, default=SHIPPED)
     parser.add_argument("--split", choices=["train", "dev", "test"], default="dev")
+    parser.add_argument("--top-up", choices=["dev"], help=f"where the split gives under {QUOTES} quotes")
     parser.add_argument("--only", choices=["high", "low"], help="the good sessions, or the poor ones")
     parser.add_argument("--scheme", choices=list(SCHEMES), default=MISC.name)
     parser.add_argument("--out", type=Path, default=Path("build/coaching"), help="for the sheet and the coder's output")
     given = parser.parse_args()
-    sessions = [each for each in annomi.read(given.corpora) if each.split == given.split]
-    sessions = [each for each in sessions if given.only in (None, each.quality)]
+    corpus = [each for each in annomi.read(given.corpora) if given.only in (None, each.quality)]
+
+    def coached(split: str) -> Iterator[tuple[CorpusSession, list[Utterance], Coaching]]:
+        sessions = [each for each in corpus if each.split == split]
+        for session, lines in zip(sessions, coded(sessions, given.coder, given.out), strict=True):
+            yield session, lines, coach(dict(enumerate(lines)), timed=False, scheme=SCHEMES[given.scheme])
+
+    reports = list(coached(given.split))
     steps: dict[str, Counter[str]] = {"high": Counter(), "low": Counter()}
-    found, complete = [], 0
-    for session, lines in zip(sessions, coded(sessions, given.coder, given.out), strict=True):
-        coaching = coach(dict(enumerate(lines)), timed=False, scheme=SCHEMES[given.scheme])
+    for session, _, coaching in reports:
         steps[session.quality][coaching.step.key if coaching.step else "none"] += 1
-        complete += len(coaching.strengths) == 2 and coaching.step is not None
-        found += quotes(session, lines, coaching)
     for name, quality, keys, what in (
         ("Poor", "low", ARGUES | ON_REFLECTING, "get a step on arguing, persuading or reflecting"),
         ("Good", "high", ARGUES, "are told that they argue or persuade"),
     ):
         tally = steps[quality]
         print(f"{name} sessions: {sum(tally[key] for key in keys)} of {tally.total()} {what}. {dict(tally)}")
-    print(f"{complete} of {len(sessions)} sessions get two strengths and a step.")
-    check_evidence(found, given.out / f"quotes-{given.split}.csv")
+    print("Sessions by their number of strengths:", dict(Counter(len(each.strengths) for *_, each in reports)))
+    found = [quote for report in reports for quote in quotes(*report)]
+    spare = [quote for report in coached(given.top_up) for quote in quotes(*report)] if len(found) < QUOTES else []
+    check_evidence(found, spare, given.out / f"quotes-{given.split}.csv")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ NO_STRENGTH = "The codes show no strength clearly enough to quote. A person who 
 NO_STEP = "The codes show nothing clear to work on. Choose a goal of your own, or ask your supervisor for one."
 _STRENGTHS = 2
 _EXAMPLES_OF_A_STRENGTH, _EXAMPLES_OF_A_STEP = 2, 3
+_LAST_RESORT = "reflecting"  # nobody should reflect at every turn
 _NO_PATTERN = "It may be no habit, but it is a moment to learn from."
 
 
@@ -61,7 +62,8 @@ def _step(heard: Hearing, found: Mapping[str, Found], figures: Mapping[str, str]
     """The first habit that shows. Where none does, a single moment, of a skill that is not yet plainly there."""
     patterns = [key for key, each in found.items() if each.is_pattern]
     moments = [key for key, each in found.items() if each.examples and not STEPS[key].needs_pattern]
-    if not (key := next(iter(patterns or sorted(moments, key=lambda key: found[key].is_mended)), None)):
+    moments.sort(key=lambda key: (key == _LAST_RESORT, found[key].is_mended))
+    if not (key := next(iter(patterns or moments), None)):
         return None
     finding = found[key].finding + f" {_NO_PATTERN}" * (not patterns)
     examples = _apart(found[key].examples, set())[:_EXAMPLES_OF_A_STEP]
@@ -73,14 +75,17 @@ def _step(heard: Hearing, found: Mapping[str, Found], figures: Mapping[str, str]
 def _strengths(heard: Hearing, step: Point | None, pushes: bool) -> tuple[Point, ...]:
     """No line is both praised and faulted, nor praised twice."""
     used = {row for example in (step.examples if step else ()) for row in example.own}
-    chosen: dict[str, Point] = {}
-    for point in strengths(heard, pushes=pushes, step=step.key if step else ""):
-        family = STRENGTHS[point.key].family
-        examples = _apart(point.examples, used)[:_EXAMPLES_OF_A_STRENGTH]
-        if examples and family not in chosen and len(chosen) < _STRENGTHS:
-            chosen[family] = replace(point, examples=examples)
-            used.update(row for example in examples for row in example.own)
-    return tuple(chosen.values())
+    found = list(strengths(heard, pushes=pushes, step=step.key if step else ""))
+    chosen: list[Point] = []
+    while len(chosen) < _STRENGTHS:
+        families = {STRENGTHS[point.key].family for point in chosen}
+        left = [point for point in found if _apart(point.examples, used)]
+        if not (best := min(left, key=lambda point: STRENGTHS[point.key].family in families, default=None)):
+            break
+        found.remove(best)
+        chosen.append(replace(best, examples=_apart(best.examples, used)[:_EXAMPLES_OF_A_STRENGTH]))
+        used.update(row for example in chosen[-1].examples for row in example.own)
+    return tuple(chosen)
 
 
 def _apart(examples: Sequence[Example], used: set[int]) -> tuple[Example, ...]:

@@ -31,6 +31,7 @@ _ENOUGH_REFLECTING = 0.75  # for each question; under the fair level, since the 
 _STILL_IN_THE_AIR = 3  # lines from the end of the client's turn
 _PLAINLY_ASTRAY = 0.2  # of `follows`
 _TOO_MUCH_TALK = 0.55
+_ASIDE = 20  # words
 _LONG_TURN = 40  # words
 _LINES_OF_A_LONG_TURN = 4
 
@@ -86,10 +87,13 @@ def reflecting(heard: Hearing) -> Found:
     chances = [turn for turn in heard.turns if heard.words(*turn.said) >= 2 * FEWEST_WORDS]
     missed = [turn for turn in chances if not (heard.may_hold(turn, REFLECTS, SUPPORTS) or _was_asked(heard, turn))]
     missed.sort(key=lambda turn: -heard.words(*turn.said))
-    pattern = len(missed) >= _RUN and 5 * ratio.top <= len(chances)
+    # The last turn is often a goodbye.
+    plain = [turn for turn in missed if turn != heard.turns[-1] and not _was_asked(heard, turn, _STILL_IN_THE_AIR)]
+    lectures = not ratio.top and (heard.talk_share or 0) >= _TOO_MUCH_TALK  # plain, however few the chances were
+    pattern = len(missed) >= (1 if lectures else _RUN) and 5 * ratio.top <= len(chances)
     return Found(
         "Here the client told you something, and you went on without reflecting it.",
-        [Example(turn.own[:2], heard.with_client(turn.own[0]).client) for turn in missed],
+        [Example(turn.own[:2], heard.with_client(turn.own[0]).client) for turn in plain or missed[:1]],
         pattern,
         not pattern and _reflects_enough(heard),
     )
@@ -101,7 +105,7 @@ def change_talk(heard: Hearing) -> Found:
         Example(turn.own[:2], turn.said[turn.said.index(row) :])
         for row, turn in heard.change_talk
         if row in turn.said[-_STILL_IN_THE_AIR:]
-        and not (heard.may_hold(turn, REFLECTS, SUPPORTS, OPEN) or _was_asked(heard, turn))
+        and not (heard.may_hold(turn, REFLECTS, SUPPORTS, OPEN) or _was_asked(heard, turn, _STILL_IN_THE_AIR))
     ]
     met = sum(any(heard.is_sure(row, REFLECTS, 0.5) for row in turn.own) for _, turn in heard.change_talk)
     pattern = len(missed) >= 2 and 3 * len(missed) >= len(heard.change_talk)
@@ -203,17 +207,18 @@ def _reflects_enough(heard: Hearing) -> bool:
 
 
 def _runs_of_questions(heard: Hearing) -> Iterator[list[int]]:
+    """A reflection ends a run, and so does much talk of another kind."""
     run: list[int] = []
+    between = 0
     for turn in heard.turns:
-        if not turn.said:
-            yield run
-            run = []
         for row in turn.own:
-            if heard.is_sure(row, ASKS) and (heard.is_persons(row) or heard.chance(row, REFLECTS) < POSSIBLE):
-                run.append(row)
-            elif heard.may_hold(Turn((), (row,)), REFLECTS):
+            asks = heard.is_sure(row, ASKS) and (heard.is_persons(row) or heard.chance(row, REFLECTS) < POSSIBLE)
+            between = 0 if asks else between + heard.words(row) * (not heard.is_sure(row, ASKS, 0))
+            reflects = not asks and heard.may_hold(Turn((), (row,)), REFLECTS)
+            if reflects or between > _ASIDE or (row == turn.own[0] and not turn.said):
                 yield run
                 run = []
+            run += [row] * asks
     yield run
 
 
@@ -222,9 +227,9 @@ def _worth(heard: Hearing, rows: Sequence[int]) -> float:
     return sum(heard.chance(row, ASKS) + heard.chance(row, CLOSED) for row in rows)
 
 
-def _was_asked(heard: Hearing, turn: Turn) -> bool:
+def _was_asked(heard: Hearing, turn: Turn, lines_back: int = 1) -> bool:
     """To answer the client's question is no failure to listen."""
-    return heard.lines[turn.said[-1]].text.endswith("?")
+    return any(heard.lines[row].text.endswith("?") for row in turn.said[-lines_back:])
 
 
 def _below(score: Score, level: float) -> bool:

@@ -15,7 +15,7 @@ class Step:
     cue: str  # short enough for a glance during a session
     measure: str  # the figure that moves when the habit does
     find: Callable[[Hearing], Found]
-    needs_pattern: bool = False  # one such moment is no fault, or too grave a thing to say on a model's word
+    needs_pattern: bool = False  # too grave to say of one line, on a model's word
 
 
 STEPS = {
@@ -52,7 +52,6 @@ STEPS = {
         "Say back what you heard. Then wait.",
         "reflection_to_question",
         habits.reflecting,
-        needs_pattern=True,
     ),
     "change_talk": Step(
         "Catch the client's change talk",

@@ -30,7 +30,7 @@ _SUSPECT_FROM = 0.1  # the chance that a line pushes, in a session with that hab
 
 
 class Strength(NamedTuple):
-    family: str  # a report takes at most one of each
+    family: str  # a report takes two of one only if there is no other
     title: str
     finding: str
     clashes_with: tuple[str, ...] = ()  # steps that would seem to say the opposite

@@ -25,7 +25,7 @@ def reasons_for(cards: Sequence[Card], standings: Sequence[Standing], usual: dat
     """The weightiest first. `usual` is the day of the middle trainee's latest session."""
     scored = [card for card in cards if card.figures]
     found = [reason for each in standings for reason in _of_a_score(each, scored)]
-    if scored and (habit := _STEPS.get(getattr(scored[-1], "step", ""))):
+    if scored and (habit := _STEPS.get(scored[-1].step)):
         found.append(Reason(ARGUES, f"{habit} in the latest session"))
     if cards and usual and usual - (last := cards[-1].facts.details.date) >= _LONG_GAP:
         found.append(Reason(ABSENT, f"No session since {day_words(last)}"))

@@ -44,6 +44,7 @@ def quoted(point, script):
         (QUIZ, "questions", CLOSED),
         ([CLOSED] * 6 + [FACT], "questions", CLOSED),
         ([FACT, LECTURE] * 3, "reflecting", LECTURE),
+        ([FACT, LECTURE], "reflecting", LECTURE),
         (MISSED, "change_talk", CLOSED),
         ([FACT, SIMPLE] * 4, "deepen", SIMPLE),
         ([FACT, COMPLEX, FACT, COMPLEX, FACT, LECTURE], "talk_share", LECTURE),
@@ -120,3 +121,7 @@ def test_a_reason_gives_the_rule_the_clients_words_and_the_nearest_code():
     assert "may not follow" in reason_for([*made[:2], replace(made[-1], follows=0.1)]).rests_on
     assert reason_for(lines([FACT, BLAME], miti=True), MITI).rule.startswith("To confront")
     assert "toward drinking less" in reason_for(made[:1], MITI, "drinking less").rests_on
+
+
+def test_questions_with_a_lecture_between_them_are_no_run():
+    assert coached(lines([CLOSED, FACT, LECTURE] * 4)).step.key == "reflecting"
