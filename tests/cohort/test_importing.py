@@ -163,3 +163,29 @@ def test_the_commands_preview_add_and_show(tree, capsys):
     assert main(["cohort", "--trainee", "ann lee"]) == 0
     assert "2024-03-04  Awaits review" in capsys.readouterr().out
     assert main(["cohort", "--trainee", "Nobody"]) == 1
+
+
+def test_a_table_of_miti_codes_joins_and_gives_the_session_miti_scores(tree):
+    write_transcript(tree / "Ann Lee" / "2024-03-25.txt", 1)
+    in_miti = {"QUO": "Q", "QUC": "Q", "REC": "CR", "MIN": "Persuade", "GI": "Seek"}
+    rows = [(who, in_miti.get(code, ""), text) for who, code, text in rows_of(1)]
+    write_codes(tree / "Ann Lee" / "2024-03-25 coder 1.csv", rows)
+    with open_library() as library:
+        assert results(library.add_cohort(library.preview_cohort(tree))) == ["added", "joined"]
+        (ann,) = library.cohort(scheme="miti").trainees
+    assert [ann.scores[f"total_{kind}"].value for kind in ("adherent", "non_adherent")] == [1, 1]
+    assert not ann.awaiting_review
+
+
+def test_without_models_the_import_stops_at_once_and_can_be_finished(tree, monkeypatch, capsys):
+    class Missing(FakeModels):
+        def code_session(self, *_):
+            raise analyser.ModelsUnavailable("The coder is not downloaded.")
+
+    expected = write_tree(tree, 2)
+    with monkeypatch.context() as patch:
+        patch.setattr(analyser, "Analyser", lambda *_: Missing())
+        assert main(["add-cohort", str(tree)]) == 1
+    assert capsys.readouterr().err.count("not downloaded") == 1
+    with open_library() as library:
+        assert results(library.add_cohort()) == ["added"] * 4 and filed(library) == expected

@@ -86,6 +86,7 @@ def test_whoever_needs_attention_comes_first_with_the_reason():
         *(card("Unsure", week, 35, spread=10) for week in (8, 9)),
         *(card("Few", week, 0, counted=3) for week in (8, 9)),
         card("Absent", 1, 70),
+        card("Argues", 9, 70, step="arguing"),
         card("Low", 9, 30),
         card("Lower", 9, 10),
         *(card("Stuck", week, 30) for week in (7, 8, 9)),
@@ -94,6 +95,7 @@ def test_whoever_needs_attention_comes_first_with_the_reason():
     ]
     cohort = cohort_of(cards)
     assert [(each.name, each.attention, *each.reasons) for each in cohort.trainees] == [
+        ("Argues", "first", "Argues with the client in the latest session"),
         ("Fell", "first", "Complex reflections 30%: down since 11 Mar 2024"),
         ("Stuck", "first", "Complex reflections 30%: below fair 3 sessions running"),
         ("Lower", "soon", "Complex reflections 10%: below fair"),
@@ -153,7 +155,8 @@ def test_the_exports_hold_the_table_and_nothing_of_the_clients(tmp_path):
         with pytest.raises(ObserverError, match="left alone"):
             library.export_cohort(other, overwrite=True)
     low, risen = csv.DictReader((tmp_path / "cohort.csv").read_text("utf-8-sig").splitlines())
-    assert (low["trainee"], low["attention"], low["reflection_to_question_level"]) == (names[1], "soon", "below fair")
+    assert (low["trainee"], low["attention"], low["reflection_to_question_level"]) == (names[1], "first", "below fair")
+    assert low["why"].startswith(("Argues", "Persuades"))  # it has five warnings
     assert (risen["trainee"], risen["reflection_to_question"], risen["reflection_to_question_change"]) == (
         "'=cmd|x",
         "3.0",
