@@ -48,7 +48,7 @@ def _read(path: Path, parent: QWidget | None) -> Preview | None:
         waiting.setWindowTitle("Check the transcript")
         waiting.setLabel(label(f"Reading {path.name}…"))
         watch = QTimer(waiting, interval=50)
-        watch.timeout.connect(lambda: reading.done() and waiting.accept())
+        watch.timeout.connect(lambda: waiting.accept() if reading.done() else None)
         watch.start()
         waited = waiting.exec() == QDialog.DialogCode.Accepted
         with suppress(RuntimeError):  # the library locked meanwhile, which took the page and this dialog away
