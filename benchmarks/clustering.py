@@ -23,7 +23,7 @@ NOISE = {"clean": 0.0, "in noise": 0.028}  # 5 dB below the speech
 
 
 def cases(folder: Path) -> dict[str, list[tuple[Floats, int]]]:
-    voices, chance, found = load_voices("cpu", no_progress)[0], np.random.default_rng(0), {}
+    voices, chance, found = load_voices("cpu", no_progress, live=True)[0], np.random.default_rng(0), {}
     sounds = [reading(folder, reader, lambda _: []).samples[: PHRASES * LENGTH] for reader in readers(folder)]
     for condition, noise in NOISE.items():
         heard = np.array(sounds) + chance.normal(0, noise, (len(sounds), PHRASES * LENGTH))

@@ -92,8 +92,8 @@ class TimelineStrip(QWidget):
             painter.setPen(QColor(colours.muted))
             for role in ("therapist", "client"):
                 painter.fillRect(self._bar(0, self.length, _LANES[role], _HEIGHT), QColor(colours.surface))
-                name = QRectF(0, _LANES[role] * self._zoom, self._left, _HEIGHT * self._zoom)
-                painter.drawText(name, Qt.AlignmentFlag.AlignVCenter, role.title())
+                lane = QRectF(0, _LANES[role] * self._zoom, self._left, _HEIGHT * self._zoom)
+                painter.drawText(lane, Qt.AlignmentFlag.AlignVCenter, role.title())
             painter.setPen(QColor(colours.surface))
             schemes = {role: self.scheme.for_role(role) for role in ROLE_NAMES}
             kinds = [schemes[line.role].behaviour_of(line) for line in self._lines]
