@@ -36,7 +36,9 @@ def coder_words(coding: Coding) -> str:
 def sample_words(coding: Coding) -> str:
     reviewed = coding.reviewed
     if not (span := coding.sample):
-        return "The whole session" + (f", {clock(length)}" if (length := reviewed.analysis.duration) else ", untimed")
+        if not (reviewed.timed and (lines := [line.said for line in reviewed.lines])):
+            return "The whole session" + ", untimed" * (not reviewed.timed)
+        return f"The whole session, {clock(lines[0].start)} to {clock(max(line.end for line in lines))}"
     if not reviewed.timed:
         return f"Lines {reviewed.row_at(span[0]) + 1} to {reviewed.row_at(span[1] - 1) + 1}, untimed"
     seed = "" if coding.seed is None else f" with seed {coding.seed}"
