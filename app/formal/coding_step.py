@@ -24,7 +24,6 @@ from mi_observer.observer_core.schemes.miti_guide import MEANINGS
 
 KEYS = dict(zip(MITI.keys, "1234567890-", strict=True))
 _FIRST_OF_A_GROUP = ("Play or pause", "End the volley here, or let it go on", "Edit text", "Undo")
-_HINT = "Space plays · H hears the line again · V ends a volley, or not · N comments"
 _ALL_CODED = "Every line has your code. Press Ctrl+Enter to go on to the ratings."
 
 
@@ -35,6 +34,7 @@ class CodingStep(Step):
         self.listening = Listening(self.lines, transport)
         self._forms, self._advancing = LineForms(self, review, self.edited.emit), False
         self.progress, self.menu = label(kind="title", wrap=True), QMenu(self)
+        self.hint = label(kind="muted")
         self.counts = {code: label(kind="title") for code in MITI.names}
         keys = QGridLayout()
         keys.setVerticalSpacing(0)
@@ -54,8 +54,9 @@ class CodingStep(Step):
             self.menu.addAction(self._action(text, letters, command))
         heading = row(self.progress, label("Counted by volley", "muted"), grow=self.progress)
         side = scrolling(column(card(column(heading, keys, None))), "The codes and their keys")
+        side.setMinimumWidth(theme.scaled(250))
         side.setMaximumWidth(theme.scaled(380))
-        under = row(menu_button("All keys", self.menu, "key"), label(_HINT, "muted"), None, self.listening.wait)
+        under = row(menu_button("All keys", self.menu, "key"), self.hint, None, self.listening.wait)
         body = row(self.lines, side)
         body.setStretch(0, 2)
         body.setStretch(1, 1)
@@ -80,7 +81,9 @@ class CodingStep(Step):
         )
         self._advancing = False
         self.lines.show_playing(self.lines.playing, "" if formal.session.sound.length else "No audio")
-        self.listening.wait.setVisible(formal.session.sound.length > 0)
+        self.listening.wait.setVisible(has_sound := formal.session.sound.length > 0)
+        hints = ["Space plays", "H hears the line"] * has_sound + ["Enter accepts"] * (not formal.editor.blind)
+        self.hint.setText(" · ".join([*hints, "V ends or joins a volley", "N comments"]))
         self.progress.setText(f"{coding.coded} of {coding.lines} lines coded")
         for code, count in formal.tally.items():
             self.counts[code].setText(str(count))

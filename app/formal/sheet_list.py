@@ -29,11 +29,10 @@ def code_text(line: SheetLine) -> str:
 
 
 def note_on(line: SheetLine, comments: int) -> str:
-    role = line.utterance.role
     notes = {
         "Not MI, so left out": line.left_out,
         "Not counted: the volley has this code already, or one that outranks it": line.repeats,
-        "In passing: the volley goes on": role == "client" and line.passing and not line.left_out,
+        "In passing: the volley goes on": line.utterance.role == "client" and line.volley and not line.left_out,
         "A new volley begins here": line.opens_volley,
         f"{comments} comment{'s' * (comments > 1)}": comments,
     }

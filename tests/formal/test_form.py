@@ -13,6 +13,7 @@ from mi_observer.observer_core.api import ObserverError, open_library
 from mi_observer.observer_core.application.formal import Formal
 from mi_observer.observer_core.formats.reading import read_transcript
 from mi_observer.observer_core.library.editor import Editor
+from mi_observer.observer_core.review.coders import imported_person
 from mi_observer.observer_core.review.entries import Person
 from mi_observer.observer_core.review.samples import Sample
 from mi_observer.observer_core.schemes import MITI
@@ -103,6 +104,16 @@ def test_estimates_say_so_and_are_never_a_persons_rating(library, tmp_path):
     sam.code([0], "Q")
     text = form_text(sam, None, path)
     assert "Question (Q) 1 so far Incomplete" in text and "(SR + CR) / Q – 1.0 2.0 Incomplete" in text
+
+
+def test_a_consensus_and_an_imported_coding_say_what_they_are(library, tmp_path):
+    session, path = session_of(library, ROUND[:4]), tmp_path / "form.docx"
+    Editor(session, SAM, for_consensus=True).set_key([0, 1, 2], MITI, "Q")
+    Editor(session, imported_person("Ana")).set_key([0, 1, 2], MITI, "SR")
+    text = form_text(formal := formal_for(library, session, library.me), None, path)
+    assert "Consensus, recorded by Sam Lee" in text and "Agreed between coders" in text and "Question (Q) 1" in text
+    text = form_text(formal, "Ana", path)
+    assert "Imported from a file" in text and "Question (Q) 0" in text
 
 
 def test_a_form_replaces_only_a_form(library, tmp_path):

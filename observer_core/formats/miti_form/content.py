@@ -119,7 +119,7 @@ def _globals(coding: Coding) -> Table:
             rows.append((title, f"about {estimate.value:.1f}", likely, _ESTIMATE))
         else:
             rows.append((title, NOTHING, "Not rated", ""))
-    return Table("Global ratings", ("Global", "Rating", "Which means", "Source"), (25, 11, 46, 18), rows)
+    return Table("Global ratings", ("Global", "Rating", "Which means", "Source"), (24, 12, 44, 20), rows)
 
 
 def _counted_by(coding: Coding) -> str:
@@ -133,7 +133,7 @@ def _counts(coding: Coding) -> Table:
         for code, name in MITI.names.items()
         for source in [_counted_by(coding)]
     ]
-    return Table("Behaviour counts", ("Behaviour", "Count", "Source"), (43, 39, 18), rows)
+    return Table("Behaviour counts", ("Behaviour", "Count", "Source"), (36, 44, 20), rows)
 
 
 def _scores(coding: Coding) -> Table:
@@ -149,7 +149,7 @@ def _scores(coding: Coding) -> Table:
         title, figure = f"{formula.label}\n{_FORMULAS[name]}", wording.score_words(coding, name, "\n")
         rows.append((title, figure, *levels, _verdict(coding, name), _counted_by(coding)))
     headings = ("Score", "Result", "Fair", "Good", "Threshold met", "Source")
-    return Table("Summary scores", headings, (33, 18, 7, 7, 17, 18), rows)
+    return Table("Summary scores", headings, (31, 16, 8, 8, 17, 20), rows)
 
 
 def _verdict(coding: Coding, name: str) -> str:

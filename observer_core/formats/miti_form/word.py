@@ -21,7 +21,7 @@ def form_docx(form: Form) -> bytes:
     document = _blank()
     document.add_heading(FORM_TITLE, 1)
     facts = [(*left, *right) for left, right in zip(form.facts[::2], form.facts[1::2], strict=True)]
-    _table(document, facts, (13, 37, 11, 39), bold=(0, 2))
+    _table(document, facts, (16, 36, 12, 36), bold=(0, 2))
     source = document.add_paragraph()
     source.paragraph_format.space_before = Pt(6)
     _run(source, form.source).bold = True
@@ -53,7 +53,7 @@ def _blank() -> Any:
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(_MARGIN)
     page.footer_distance = Mm(8)
-    normal.font.name, normal.font.size = "Calibri", Pt(9.5)
+    normal.font.name, normal.font.size = "Arial", Pt(9)
     normal.paragraph_format.space_after, normal.paragraph_format.line_spacing = Pt(4), 1
     document.styles["Heading 1"].paragraph_format.space_before = 0
     _run(page.footer.paragraphs[0], "Confidential  ·  MI Observer", small=True)
@@ -68,6 +68,7 @@ def _table(document: Any, rows: Sequence[Sequence[str]], widths: Sequence[int], 
         for cell, texts in zip(column.cells, rows, strict=True):
             cell.width, paragraph = column.width, cell.paragraphs[0]
             paragraph.paragraph_format.space_before = paragraph.paragraph_format.space_after = Pt(1)
+            paragraph.paragraph_format.keep_with_next = texts is not rows[-1]
             text, _, explanation = texts[place].partition("\n")
             _run(paragraph, text).bold = place in bold
             if explanation:

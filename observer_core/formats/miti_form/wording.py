@@ -3,7 +3,7 @@
 from datetime import date
 
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.review.coders import MODEL
+from mi_observer.observer_core.review.coders import CONSENSUS, MODEL, mark_of
 from mi_observer.observer_core.review.codings import Coding
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import MITI
@@ -54,7 +54,9 @@ def method_words(coding: Coding) -> str:
         return "Blind: all other codes were hidden" if all_blind else "Codes blind, but not every rating"
     if coding.blind:
         return f"Blind on {coding.blind} of {coding.coded} lines"
-    return "Not blind"
+    if mark_of(coding.coder) == "imported":
+        return "Imported from a file"
+    return "Agreed between coders" if coding.coder == CONSENSUS else "Not blind: the model's codes were in view"
 
 
 def state_words(coding: Coding) -> str:
