@@ -14,7 +14,8 @@ class Listening:
 
     def __init__(self, lines: SheetList, transport: Transport) -> None:
         self._lines, self._transport, self._player = lines, transport, transport.player
-        self.wait = QCheckBox("Pause after each volley until I have coded it", checked=True)
+        self.wait = QCheckBox("Pause after each volley until I have coded it")
+        self.wait.setChecked(True)
         self.waiting = False
         self._waited_at: int | None = None  # so that someone who presses Play is let past
         transport.moved.connect(self._follow)
