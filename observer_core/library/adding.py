@@ -147,7 +147,8 @@ def _join(session: Session, addition: Addition, dialogue: Dialogue) -> list[str]
 
 
 def _add_codings(session: Session, addition: Addition, places: Mapping[int, Utterance]) -> int:
-    assert addition.dialogue
+    if not addition.dialogue:
+        return 0
     entries = coding_entries(session.reviewed, places, addition.dialogue, addition.coded_by, addition.item.name)
     session.add_step(entries)
     return len(entries)
