@@ -44,6 +44,7 @@ def test_what_no_font_has_leaves_a_mark():
 
 def test_the_line_after_one_that_begins_in_another_font_is_readable():
     (pdf := AnyScriptPdf("Notes")).add_page()
+    pdf.set_text_color("#1c2430")
     for style, text in (("B", "Notes"), ("", "王小明 agreed.\nAsk leave next time.")):
         pdf.set_font(style=style)
         pdf.multi_cell(100, text=text, new_x="LMARGIN", new_y="NEXT")

@@ -10,7 +10,7 @@ from drills.word_models import WordCoder, embed
 from library.made_up import SCRIPT, SECOND, FakeModels, coded, tone
 from PySide6.QtCore import QEvent, QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QPlainTextEdit, QScrollArea, QWidget
 
 from mi_observer.app import theme
 from mi_observer.app.form import Form
@@ -157,7 +157,8 @@ def form(window):
 
 
 def named(parent, name):
-    (found,) = [each for each in parent.findChildren(QWidget) if each.accessibleName() == name and each.isVisible()]
+    shown = (each for each in parent.findChildren(QWidget) if each.isVisible() and not isinstance(each, QScrollArea))
+    (found,) = [each for each in shown if each.accessibleName() == name]
     return found
 
 
