@@ -45,7 +45,8 @@ class PracticeTools(QWidget):
 
     def refresh(self) -> None:
         """All three would give the model's view away to someone who is coding blind."""
-        for part in (self, *self.buttons, *self.actions()):
+        parts: list[QWidget | QAction] = [self, *self.buttons, *self.actions()]
+        for part in parts:
             part.setVisible(self._offered)
         self._follow()
 

@@ -62,7 +62,7 @@ def persuading(heard: Hearing) -> Found:
     return Found(
         f"Here you pushed for change with your own {how}.",
         [_as_said(heard, row) for row in rows],
-        confirmed >= 2 or ((confirmed or len(rows) >= 2) and _pushes_much(heard)),
+        confirmed >= 2 or ((confirmed > 0 or len(rows) >= 2) and _pushes_much(heard)),
         _never_pushes(heard),
     )
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from weakref import WeakKeyDictionary
 
 from mi_observer.observer_core.coaching.advice import Coaching, coach
 from mi_observer.observer_core.review.entries import Entry
@@ -18,6 +19,8 @@ from mi_observer.observer_core.review.miti_figures import as_shown, miti_figures
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes.scheme import Scheme
 
+_COACHED: WeakKeyDictionary[Reviewed, dict[Scheme, Coaching]] = WeakKeyDictionary()
+
 
 @dataclass(frozen=True)
 class Goals:
@@ -28,8 +31,12 @@ class Goals:
 
 
 def coaching_of(reviewed: Reviewed, scheme: Scheme) -> Coaching:
-    target, gaps = reviewed.analysis.target, reviewed.not_understood
-    return coach(reviewed.counted, timed=reviewed.timed, scheme=scheme, target=target, gaps=gaps)
+    """Worked out once for each state of a session: the panel, the goal and the index all ask."""
+    known = _COACHED.setdefault(reviewed, {})
+    if scheme not in known:
+        target, gaps = reviewed.analysis.target, reviewed.not_understood
+        known[scheme] = coach(reviewed.counted, timed=reviewed.timed, scheme=scheme, target=target, gaps=gaps)
+    return known[scheme]
 
 
 def goals_of(reviewed: Reviewed, scheme: Scheme, earlier: Entry | None, made: datetime) -> Goals:

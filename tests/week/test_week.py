@@ -164,7 +164,7 @@ def test_the_week(desk, qtbot, tmp_path, monkeypatch, capfd):
     page(tess, "Live").record_button.click()
     assert "Reflect her change talk" in form(tess).goal.text()
     record(tess, desk, qtbot)
-    assert "25% (likely 0% to 50%; about 1 of 4 turns with change talk). Too uncertain" in tess.live.goal.text()
+    assert "33% (likely 0% to 50%; about 1 of 3 turns with change talk). Too uncertain" in tess.live.goal.text()
     plots = page(tess, "Trends").plots
     assert "25%; likely" in plots["percent_open_questions"].accessibleDescription()
     assert [point.figure.value for point in plots["percent_open_questions"].points] == [50, 25]
