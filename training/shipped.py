@@ -39,7 +39,17 @@ _MIX = {
     "primock_cut": 0.2,
 }
 
-_NEARER_PEOPLE = {"annomi": 1.8, "made_up": 0.3, "made_up_sessions": 0.8, "made_up_contrasts": 0.8, "pair": 0.6}
+_NEARER_PEOPLE = {
+    "annomi": 1.0,
+    "automisc": 2.0,
+    "annomi_cut": 1.0,
+    "hlqc_cut": 0.3,
+    "hlqc_cut/low": 0.8,
+    "pair": 0.4,
+    "made_up": 0.15,
+    "made_up_sessions": 0.5,
+    "made_up_contrasts": 0.6,
+}
 
 # With no coder to start from, these make one.
 FOUNDATION = {
@@ -56,11 +66,11 @@ FOUNDATION = {
 }
 STAGES = {
     "first": Run(_FULL, _MIX, learning_rate=7e-4, seed=3),
-    "second": Run(_FULL, _MIX | _NEARER_PEOPLE, learning_rate=5e-4, seed=4),
+    "second": Run(_FULL, _NEARER_PEOPLE, learning_rate=4e-4, seed=4),
 }
 # These two need a GPU, or most of a day on two cores.
 TEACHER = Run(_LARGE, _MIX, learning_rate=4e-4, batch_tokens=900, epochs=2, seed=5)
-PUPIL = replace(STAGES["second"], seed=6)
+PUPIL = replace(STAGES["first"], learning_rate=5e-4, seed=6)
 
 
 def rebuild(
