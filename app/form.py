@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from mi_observer.app import theme
+from mi_observer.app.manual.terms import explain_on_hover
 from mi_observer.app.widgets import button, column, label, row, scrolling
 from mi_observer.observer_core.errors import ObserverError
 
@@ -58,6 +59,9 @@ class Form(QDialog):
     def showEvent(self, event: QShowEvent) -> None:
         self._fit()
         super().showEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        return (event.type() == QEvent.Type.ToolTip and explain_on_hover(self, event)) or super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.LayoutRequest and self.isVisible():

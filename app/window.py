@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QMenu, QWidget
 
@@ -16,7 +16,7 @@ from mi_observer.app.importing.dropping import DropTarget
 from mi_observer.app.library.gate import Gate
 from mi_observer.app.live.small_window import recording_words
 from mi_observer.app.live.view import LiveView
-from mi_observer.app.manual.terms import show_term, words_of
+from mi_observer.app.manual.terms import explain_on_hover, show_term, words_of
 from mi_observer.app.navigation import NavigationBar
 from mi_observer.app.pages import PAGES
 from mi_observer.app.widgets import Notice, button, column, label, row
@@ -187,6 +187,9 @@ class MainWindow(QMainWindow):
         self.workspace.lock()
         self.gate.prepare()
 
+    def event(self, event: QEvent) -> bool:
+        return (event.type() == QEvent.Type.ToolTip and explain_on_hover(self, event)) or super().event(event)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         """Getting the library's key is slow, so it waits until there is a window to look at."""
         super().paintEvent(event)
@@ -307,6 +310,7 @@ class MainWindow(QMainWindow):
         problem = session.source.problem if session and unseen else None
         self.problem.setText(problem or "")
         self.problem.setVisible(bool(problem))
-        self.banner.show_state(wanted=self.stack.currentWidget() is not self.pages.get("Set-up"))
+        in_sample = self.review is not None and self.review.review.workspace is not self.workspace
+        self.banner.show_state(wanted=not in_sample and self.stack.currentWidget() is not self.pages.get("Set-up"))
         self._recording_bar.setVisible(unseen)
         self.lock_button.setVisible(self.workspace.opened and self.stack.currentWidget() is not self.gate)

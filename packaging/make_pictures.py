@@ -47,9 +47,9 @@ def wait_until(done: Callable[[], object], seconds: float = 500) -> None:
         time.sleep(0.05)
 
 
-def pause(seconds: float = 0.6) -> None:
-    end = time.monotonic() + seconds
-    wait_until(lambda: time.monotonic() > end)
+def pause(rounds: int = 12) -> None:
+    """Counted and not timed, so that a busy computer still finishes drawing."""
+    wait_until(iter([False] * rounds + [True]).__next__)
 
 
 def take(name: str, shown: QWidget) -> None:
@@ -84,11 +84,16 @@ def scenes(window: MainWindow, wanted: Callable[[str], bool]) -> Iterator[tuple[
     yield from _review(window)
     window.link.when_unlocked(lambda: None)
     (library := window.workspace.library).configure(name="Sam Example", recovery_key_kept=True)
+    NAMES[:] = [name for name in NAMES if max(name) < "ɐ"]  # the computer may have no font for the rest
     fill_cohort(library)
     wait_until(window.workspace.listing.catch_up)
-    for name in ("Sessions", "Cohort", "Trends"):
+    pause()
+    window.workspace.queue.forget_finished()
+    for name in ("Sessions", "Cohort"):
         window.go(name)
         yield name.lower(), window
+    window.go("Trends", clinician=NAMES[3], kind="real")
+    yield "trends", window
     yield from _supervising(window, library)
     if wanted("drill") or wanted("live"):
         wait_until(lambda: isinstance(window.workspace.engine_status, Ready))
@@ -121,8 +126,8 @@ def _supervising(window: MainWindow, library: Library) -> Iterator[tuple[str, QW
     session = library.create(new_facts(SessionDetails("EX-101", NAMES[0], target=TARGET)), fill_with_sample)
     window.go("Formal coding", session_id=session.id)
     window.visit.sample.begin.click()
-    for key in "--4464":
-        pause(0.2)
+    for key in "--4452":
+        pause(4)
         QTest.keyClick(window.focusWidget(), key)
     yield "miti", window
     window.go("Agreement", session_ids=coded_by_two(library), scheme="misc")

@@ -11,6 +11,7 @@ from mi_observer.app import theme
 from mi_observer.app.formal.listening import Listening
 from mi_observer.app.formal.sheet_list import SheetList
 from mi_observer.app.formal.step import Step
+from mi_observer.app.manual.terms import explained
 from mi_observer.app.review.line_forms import LineForms
 from mi_observer.app.review.missed_line import MissedLine
 from mi_observer.app.review.transport import Transport
@@ -52,7 +53,7 @@ class CodingStep(Step):
             if text in _FIRST_OF_A_GROUP:
                 self.menu.addSeparator()
             self.menu.addAction(self._action(text, letters, command))
-        heading = row(self.progress, label("Counted by volley", "muted"), grow=self.progress)
+        heading = row(self.progress, explained("Counted by volley", "muted"), grow=self.progress)
         side = scrolling(column(card(column(heading, keys, None))), "The codes and their keys")
         side.setMinimumWidth(theme.scaled(250))
         side.setMaximumWidth(theme.scaled(380))

@@ -275,7 +275,7 @@ class LiveView(QWidget):
             widget.setVisible(visible)
         self.swap_button.setEnabled(bool(session and session.can_swap))
         self.picker.choices.setEnabled(not active)
-        playing = self._demo_waiting or bool(session and not saved and (active or not self.picker.microphone))
+        playing = self._demo_waiting or (active and not saved)
         self.picker.setVisible(not playing)  # a file is heard without it
         self.call.setVisible(not playing)
         self.results.show_marks(session)

@@ -3,12 +3,13 @@
 from html import escape
 from textwrap import fill
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QToolTip, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QCursor, QHelpEvent
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLabel, QToolTip, QWidget
 
 from mi_observer.app.manual.glossary import terms_in
 
+_LONGEST_NAME = 9  # words
 _LINK = '<a href="{}" style="color: palette(window-text); text-underline-style: dotted">{}</a>'
 
 
@@ -57,6 +58,21 @@ def explained(text: str = "", kind: str = "", *, wrap: bool = False) -> Explaine
 def meaning(text: str) -> str:
     """For a tooltip: what the terms in the text mean. Empty if it has none."""
     return "\n\n".join(fill(f"{term.name}: {term.meaning}", 70) for *_, term in terms_in(text))
+
+
+def explain_on_hover(window: QWidget, event: QEvent) -> bool:
+    """A tooltip that nothing else gave reaches the window, so any heading, cell or button can explain its terms."""
+    if not isinstance(event, QHelpEvent) or not (under := window.childAt(event.pos())):
+        return False
+    if isinstance(view := under.parentWidget(), QHeaderView):
+        words = view.model().headerData(view.logicalIndexAt(under.mapFrom(window, event.pos())), view.orientation())
+    elif isinstance(view, QAbstractItemView):
+        words = view.indexAt(under.mapFrom(window, event.pos())).data()
+    else:
+        words = "" if isinstance(under, Explained) else under.property("currentText") or under.property("text")
+    is_a_name = isinstance(words, str) and len(words.split()) <= _LONGEST_NAME
+    QToolTip.showText(event.globalPos(), meaning(" ".join(words.split())) if is_a_name else "", under)
+    return True
 
 
 def show_term(widget: QWidget, text: str) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QWidget
 from mi_observer.app.manual.terms import explained
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, button, card, column, label, row, scrolling
+from mi_observer.observer_core.application.replies import Replies
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.coaching.advice import NO_STEP, NO_STRENGTH, next_goal_words
 from mi_observer.observer_core.coaching.points import Example, Point
@@ -84,11 +85,14 @@ class CoachingPanel(Panel):
         self.next_goal, self.basis = label(wrap=True), label(_BASIS, "muted", wrap=True)
         self.retry = button("Try that moment again", self._retry, "primary")
         self.practise = button("Practise this", self._practise)
+        self.first_drill = button(
+            "Try a drill", lambda: self.page_wanted.emit("Practice", {"drill": "spot"}), "primary"
+        )
         self._goal_card = _card(column(self.goal, self.outcome))
         well = _card(column(label("What went well", "muted"), self.written, *self.strengths, self.no_strength))
         ahead = _card(column(label("Your next step", "muted"), self.step, self.advice, self.figure))
         self.page = scrolling(column(self._goal_card, well, ahead, self.next_goal, self.basis, None), "Next step")
-        self.setLayout(column(self.page, row(self.retry, self.practise, None), grow=self.page))
+        self.setLayout(column(self.page, row(self.first_drill, self.retry, self.practise, None), grow=self.page))
 
     def refresh(self) -> None:
         coaching, goals, facts = self.review.coaching, self.review.goals, self.review.facts
@@ -110,7 +114,9 @@ class CoachingPanel(Panel):
         ):
             part.setText(text)
             part.setVisible(bool(text))
-        self.retry.setVisible(bool(step) and not facts.words_expired)
+        has_coder = Replies(self.review.workspace, self.notice.say).has_coder
+        self.first_drill.setVisible(not has_coder)  # the one that gives feedback with no model
+        self.retry.setVisible(bool(step) and has_coder and not facts.words_expired)
         self.practise.setVisible(bool(step))
 
     def passage(self, rows: tuple[int, ...]) -> tuple[int, str, str]:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLineEdit, QPlainText
 
 from mi_observer.app import theme
 from mi_observer.app.form import add_field
+from mi_observer.app.manual.terms import explained
 from mi_observer.app.review.panel import Panel
 from mi_observer.app.widgets import Notice, card, choice, column, fill, label, row, scrolling
 from mi_observer.observer_core.application.reviewing import Review
@@ -49,7 +50,7 @@ class FeedbackPanel(Panel):
         earlier = card(column(label("The goal for this session", "title"), self.last_goal))
         strengths, notes = (column(label(p.title(), "title"), self.others[p], text) for p, text in self.texts.items())
         goal = column(label("One goal", "title"), self.others["goal"], self.goal, row(self.measure, self.target))
-        globals_ = card(column(label("Your global ratings", "title"), rated, self.means))
+        globals_ = card(column(explained("Your global ratings", "title"), rated, self.means))
         self.setLayout(column(scrolling(column(earlier, strengths, goal, notes, globals_, None), "Feedback")))
         earlier.setVisible(review.earlier_goal is not None)
 

@@ -135,6 +135,7 @@ class ReviewView(QWidget):
         self.transport.resumed.connect(self._carry_highlight)
         self.tools.edited.connect(self.refresh)
         self.link.sessions_changed.connect(self._follow_library)
+        self.link.engine_changed.connect(self._refresh_tab)
         self._rest.timeout.connect(self._refresh_rest)
         self.tabs.currentChanged.connect(self._refresh_tab)
         self.transcript.doubleClicked.connect(lambda: self.tools.hear())
@@ -174,6 +175,7 @@ class ReviewView(QWidget):
     def shut_down(self) -> None:
         self._rest.stop()
         self.link.sessions_changed.disconnect(self._follow_library)
+        self.link.engine_changed.disconnect(self._refresh_tab)
         self.practice.shut_down()
         self.transport.shut_down()
         self.review.close()

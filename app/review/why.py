@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from mi_observer.app.form import Form
+from mi_observer.app.manual.terms import explained
 from mi_observer.app.review.passage import PassageView
 from mi_observer.app.widgets import button, column, label, row
 from mi_observer.observer_core.application.reviewing import Review
@@ -26,7 +27,7 @@ class Why(Form):
         self._lines, self._review = lines, review
         reason = reason_for(lines, review.scheme, review.session.analysis.target)
         chosen = review.scheme.for_role(lines[-1].role).is_persons(lines[-1])
-        self.code = label(reason.name + " (a person chose it)" * chosen, "title", wrap=True)
+        self.code = explained(reason.name + " (a person chose it)" * chosen, "title", wrap=True)
         self.reason = label("\n\n".join(reason.parts), wrap=True)
         self.passage = PassageView("The line and those before it")
         self.passage.show_lines(lines)

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import pytest
 from library.made_up import PASSPHRASE, record
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QEvent, QPoint, Qt, QUrl
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
-from week.stand_ins import press, settle, type_and_enter
+from PySide6.QtWidgets import QApplication, QToolTip
+from week.stand_ins import named, page, press, settle, type_and_enter
 
 from mi_observer import assets
 from mi_observer.app.manual.glossary import terms, terms_in
@@ -32,14 +34,14 @@ def window(desk, monkeypatch):
 
 
 def test_every_link_here_and_in_the_docs_leads_somewhere():
-    for page in (*TEXTS, *ROOT.glob("docs/*.md"), ROOT / "README.md"):
-        for name, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
-            target = page.parent / name if name else page
-            assert target.exists(), f"{page.name}: {name}"
+    for each in (*TEXTS, *ROOT.glob("docs/*.md"), ROOT / "README.md"):
+        for name, anchor in re.findall(r"\]\((?!https?:)([\w./-]*)#?([\w-]*)\)", each.read_text(encoding="utf-8")):
+            target = each.parent / name if name else each
+            assert target.exists(), f"{each.name}: {name}"
             if anchor:
                 headings = re.findall(r"^#+ (.+)", target.read_text(encoding="utf-8"), re.MULTILINE)
-                assert anchor in map(anchor_of, headings), f"{page.name}: {name}#{anchor}"
-            assert page not in TEXTS or ".." not in name, "the program has only the manual"
+                assert anchor in map(anchor_of, headings), f"{each.name}: {name}#{anchor}"
+            assert each not in TEXTS or ".." not in name, "the program has only the manual"
 
 
 def test_every_chapter_is_listed_and_every_picture_is_used_and_small():
@@ -51,8 +53,8 @@ def test_every_chapter_is_listed_and_every_picture_is_used_and_small():
 
 def test_every_name_in_bold_is_on_the_screen_somewhere():
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("app/**/*.py"))
-    named = {" ".join(name.split()) for name in re.findall(r"\*\*(.+?)\*\*", "".join(TEXTS.values()), re.DOTALL)}
-    assert not {name for name in named if f'"{name}' not in source and f'{name}"' not in source}
+    bold = {" ".join(name.split()) for name in re.findall(r"\*\*(.+?)\*\*", "".join(TEXTS.values()), re.DOTALL)}
+    assert not {name for name in bold if f'"{name}' not in source and f'{name}"' not in source}
 
 
 def test_the_table_of_keys_has_every_key_of_the_transcript(window):
@@ -78,6 +80,17 @@ def test_a_term_on_the_screen_and_f1_on_a_line_open_its_entry(window):
     shown = next(each for each in window.live.findChildren(Explained) if "utterance" in each.text())
     shown.linkActivated.emit("Utterance")
     assert reader.text.textCursor().selectedText() == "Utterance"
+
+
+def test_a_heading_or_a_choice_with_no_tooltip_of_its_own_explains_its_term(window):
+    def tip_at(widget, point):
+        QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, point, widget.mapToGlobal(point)))
+        return QToolTip.text()
+
+    header = page(window, "Sessions").table.horizontalHeader()
+    place = QPoint(header.sectionViewportPosition(4) + 5, 5)
+    assert tip_at(header.viewport(), place).startswith("Target behaviour: The change that")
+    assert tip_at(named(page(window, "Settings"), "Score new sessions in"), QPoint(5, 5)).startswith("MISC: ")
 
 
 def test_text_with_terms_in_it_stays_text(qtbot):
