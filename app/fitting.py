@@ -89,10 +89,10 @@ class PageStack(QStackedWidget):
         self.currentChanged.connect(self.updateGeometry)
 
     def minimumSizeHint(self) -> QSize:
-        return self.currentWidget().minimumSizeHint() if self.count() else QSize(0, 0)
+        return page.minimumSizeHint() if (page := self.currentWidget()) else QSize(0, 0)
 
     def heightForWidth(self, width: int) -> int:
-        layout = self.currentWidget().layout() if self.count() else None
+        layout = page.layout() if (page := self.currentWidget()) else None
         return layout.totalMinimumHeightForWidth(width) if layout and layout.hasHeightForWidth() else -1
 
 

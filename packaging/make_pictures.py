@@ -128,7 +128,7 @@ def _supervising(window: MainWindow, library: Library) -> Iterator[tuple[str, QW
     window.visit.sample.begin.click()
     for key in "--4452":
         pause(4)
-        QTest.keyClick(window.focusWidget(), key)
+        QTest.keyClicks(window.focusWidget(), key)
     yield "miti", window
     window.go("Agreement", session_ids=coded_by_two(library), scheme="misc")
     wait_until(lambda: window.pages["Agreement"].comparison)

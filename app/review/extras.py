@@ -31,6 +31,7 @@ PANELS: dict[str, tuple[str, Callable[[Review, Notice], Panel]]] = {
     "agreement": ("Agreement", AgreementPanel),
 }
 ALWAYS_SHOWN = ("coaching", "scores", "check")  # the others wait under More
+FIRST_OF_A_GROUP = ("Code formally in MITI…", "Add codes from a file…", "Swap therapist and client throughout")
 
 
 def session_menu(view: "ReviewView") -> dict[str, Callable[[], object]]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from mi_observer.app import theme
 from mi_observer.app.library import session_actions
 from mi_observer.app.marks import break_marks
-from mi_observer.app.review.extras import ALWAYS_SHOWN, PANELS, session_menu
+from mi_observer.app.review.extras import ALWAYS_SHOWN, FIRST_OF_A_GROUP, PANELS, session_menu
 from mi_observer.app.review.line_tools import LineTools
 from mi_observer.app.review.panel import LineList, Panel
 from mi_observer.app.review.practice_tools import PracticeTools
@@ -98,6 +98,8 @@ class ReviewView(QWidget):
         self.export = button("Export…", partial(self._do, self._export))
         self.menu = QMenu(self)
         for text, work in self._session_menu().items():
+            if text in FIRST_OF_A_GROUP:
+                self.menu.addSeparator()
             self.menu.addAction(text).triggered.connect(lambda _=False, work=work: self._do(work))
         self.tools.menu.addSeparator()
         self.tools.menu.addActions(self.practice.actions())
