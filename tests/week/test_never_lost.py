@@ -243,7 +243,7 @@ def test_a_sample_is_scored_and_edits_outlast_a_new_analysis(desk, qtbot):
     session.save_analysis(analysis(repeats=75))
     window.open_review(session.id)
     press(window, 2, "4")
-    pick(window.review.scores.sample, "20 minutes from the playhead")
+    pick(tab(window, window.review.scores).sample, "20 minutes from the playhead")
     settle(window)
     assert "0 of 600 lines" in window.review.scores.basis.text()
     window.review.menu.actions()[-1].trigger()
