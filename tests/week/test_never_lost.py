@@ -247,6 +247,7 @@ def test_a_sample_is_scored_and_edits_outlast_a_new_analysis(desk, qtbot):
     settle(window)
     assert "0 of 600 lines" in window.review.scores.basis.text()
     window.review.menu.actions()[-1].trigger()
+    form(window).confirm.click()
     qtbot.waitUntil(lambda: session.analysis.models["speech"] == "large", timeout=PATIENCE)
     assert codes(session)[2] == window.review.transcript.lines.utterances[2].code == "QUO"
 
