@@ -9,6 +9,8 @@ from mi_observer.observer_core.application.listeners import Listeners
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.models.options import ModelOptions
 
+_A_LONG_QUEUE = 10  # tasks
+
 
 class WorkspaceLink(QObject):
     said, live_failed = Signal(str), Signal(str)
@@ -22,11 +24,13 @@ class WorkspaceLink(QObject):
 
     def __init__(self, parent: QObject, options: ModelOptions) -> None:
         super().__init__(parent)
+        self._soon = QTimer(self, interval=1000, singleShot=True)
+        self._soon.timeout.connect(self.sessions_changed)
         listeners = Listeners(
             said=self.said.emit,
             unlocked=self._unlocked,
             locked_out=self.locked_out.emit,
-            sessions_changed=self.sessions_changed.emit,
+            sessions_changed=self._changed,
             engine_changed=self.engine_changed.emit,
             live_replaced=self.live_replaced.emit,
             live_moved=self.live_moved.emit,
@@ -62,6 +66,14 @@ class WorkspaceLink(QObject):
 
     def _deliver(self) -> None:
         self.workspace.mailbox.deliver()
+
+    def _changed(self) -> None:
+        """A large import changes the library several times for each file, and a page reads all of it each time."""
+        if sum(not task.done for task in self.workspace.queue.tasks) < _A_LONG_QUEUE:
+            self._soon.stop()
+            self.sessions_changed.emit()
+        elif not self._soon.isActive():
+            self._soon.start()
 
     def _unlocked(self) -> None:
         step, self.next_step = self.next_step, None

@@ -15,6 +15,7 @@ from mi_observer.app.importing.preview import PreviewDialog
 from mi_observer.app.library.details_form import KINDS
 from mi_observer.app.widgets import AnyIndex, Notice, button, choice, column, label, lay_out_page, row
 from mi_observer.app.workspace_link import WorkspaceLink
+from mi_observer.observer_core.agreement.tables import count_of
 from mi_observer.observer_core.application.cohort_import import ForAll
 from mi_observer.observer_core.application.cohort_plan import Plan, rules_from
 from mi_observer.observer_core.application.importing import Found
@@ -110,13 +111,13 @@ class ImportDialog(QDialog):
         rows, settings = self.plan.sessions, self._link.workspace.preferences.settings
         coming = [each for each in rows if each.include]
         trainees = {plain_name(each.trainee) for each in rows if each.status != "refused"}
-        self.title.setText(f"{_some(len(rows), 'file')} of {_some(len(trainees), 'trainee')}")
+        self.title.setText(f"{count_of(len(rows), 'file')} of {count_of(len(trainees), 'trainee')}")
         verdicts = Counter(each.verdict for each in rows)
         counts = " ".join(f"{words}: {verdicts[verdict]}." for verdict, words in _COUNTED.items() if verdicts[verdict])
         reading = f"Reading the files: {len(rows) - self.plan.unread} of {len(rows)}…"
         self.counts.setText(counts or "Nothing needs a look." if self._is_read else reading)
         new = Counter(each.status == "new" for each in coming)
-        parts = [_some(new[True], "session")] * bool(new[True]) + [_some(new[False], "coding")] * bool(new[False])
+        parts = [count_of(new[True], "session")] * bool(new[True]) + [count_of(new[False], "coding")] * bool(new[False])
         self.confirm.setText(f"Add {' and '.join(parts)}".strip())
         self.confirm.setEnabled(self._is_read and bool(coming))
         own = (each for each in coming if plain_name(each.trainee) == plain_name(settings.name))
@@ -182,7 +183,3 @@ def _labelled(box: QComboBox) -> QWidget:
     made = label(box.accessibleName(), "muted")
     made.setBuddy(box)
     return made
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -19,13 +19,14 @@ from mi_observer.observer_core.cohort.planned import PlannedSession
 from mi_observer.observer_core.cohort.reading import Reading
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.adding import Addition
+from mi_observer.observer_core.library.coded_files import is_wordless, read_marks
 from mi_observer.observer_core.library.database import destroy
 from mi_observer.observer_core.library.errors import Damaged, SessionBusy
 from mi_observer.observer_core.library.locks import Claim
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.waiting import SUFFIX, Outcome, Result, Waiting, WaitingList, lists_in
 from mi_observer.observer_core.review.entries import new_id, plain_name
-from mi_observer.observer_core.schemes import SCHEMES
+from mi_observer.observer_core.schemes import scheme_named
 
 __all__ = ["ForAll", "Imports", "Outcome", "summary"]
 
@@ -34,7 +35,7 @@ _MOST_NAMED = 5
 _LIST_LOST = "The list of files still to be added was damaged. Drop their folder again: what is in will be skipped."
 _COUNTED: dict[Result, str] = {
     "added": "Sessions added",
-    "joined": "Tables of codes that joined a session",
+    "joined": "Files of codes that joined a session",
     "known": "Already in",
     "left out": "Left out",
     "failed": "Failed",
@@ -52,8 +53,8 @@ class ForAll:
     own_voice: bool = False  # for those that are filed under the library's owner
 
     def __post_init__(self) -> None:
-        if self.scheme not in ("", *SCHEMES):
-            raise ObserverError(f"There is no scheme called {self.scheme}. Choose {' or '.join(SCHEMES)}.")
+        if self.scheme:
+            scheme_named(self.scheme)
 
 
 class Imports:
@@ -224,11 +225,16 @@ def summary(outcomes: Sequence[Outcome], most: int = _MOST_NAMED) -> str:
 
 def _addition(row: Waiting) -> Addition:
     item, dialogue = row.item, None
+    if item.transcript and is_wordless(item.transcript):
+        marked = read_marks(item.transcript)
+        return Addition(item, None, row.details, row.coded_by, joins=row.joins, marked=marked, in_a_batch=True)
     if item.transcript:
         preview = previewed(item.transcript, row.settled)
         if not (dialogue := preview.dialogue):
             raise ObserverError(f"It has changed since it was checked. {' '.join(preview.notes)}")
-    return Addition(item, dialogue, row.details, row.coded_by, None, row.own_voice, row.stated, row.joins)
+    return Addition(
+        item, dialogue, row.details, row.coded_by, None, row.own_voice, row.stated, row.joins, in_a_batch=True
+    )
 
 
 def _result(row: Waiting, task: Task) -> Result:

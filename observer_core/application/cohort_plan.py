@@ -18,10 +18,12 @@ from mi_observer.observer_core.cohort.dates import DateOrder
 from mi_observer.observer_core.cohort.filing import Filed, Level, Named, Rules, file_all
 from mi_observer.observer_core.cohort.planned import PlannedSession
 from mi_observer.observer_core.cohort.reading import Reading, is_nearly_in, session_like, spellings
+from mi_observer.observer_core.cohort.wordless import NO_SESSION, Homes
 from mi_observer.observer_core.errors import ObserverError, Unexpected
 from mi_observer.observer_core.formats.transcript import SET_ASIDE
-from mi_observer.observer_core.library.adding import file_date, source_digest, table_digest
+from mi_observer.observer_core.library.adding import codes_digest, file_date, source_digest, table_digest
 from mi_observer.observer_core.library.analyses import words_digest
+from mi_observer.observer_core.library.coded_files import is_wordless, read_marks
 from mi_observer.observer_core.library.records import Facts, SessionDetails
 from mi_observer.observer_core.log import note_failure
 from mi_observer.observer_core.progress import Progress
@@ -41,11 +43,16 @@ class Plan:
         self.problems = list(found.problems)
         # Beside a recording and its transcript, a table is passed over as a second copy. It may be someone's codes.
         tables = [path for path in found.skipped if path.suffix.lower() in _TABLES]
-        self.skipped = [path for path in found.skipped if path not in tables]
-        items = [*found.imports, *(Import(path.stem, path) for path in tables)]
+        self.skipped = [path for path in found.skipped if not (path.suffix.lower() in _TABLES or is_wordless(path))]
+        offered = [replace(item, transcript=None) if is_wordless(item.transcript) else item for item in found.imports]
+        offered = [item for item in offered if item.files]
+        items = [*offered, *(Import(path.stem, path) for path in tables)]
+        wordless = filter(is_wordless, [*(item.files[0] for item in found.imports), *found.skipped])
+        self._worded = len(items)
+        items += [Import(path.stem, path) for path in wordless]
         self._named = [_named(item) for item in items]
         self.sessions = [PlannedSession(item, filed) for item, filed in zip(items, self._file(rules), strict=True)]
-        self._spare = set(self.sessions[len(found.imports) :])
+        self._spare = set(self.sessions[len(offered) : self._worded])
         self._near: dict[PlannedSession, PlannedSession] = {}  # a table, and the row whose words it nearly has
 
     @property
@@ -106,6 +113,8 @@ class Plan:
         """For a person to put right, and then to give to `settle`."""
         if not row.item.transcript:
             raise ObserverError(f"{row.path} is a recording. Its speakers can be checked once it has been analysed.")
+        if is_wordless(row.item.transcript):
+            raise ObserverError(f"{row.path} has codes and no words, so it has no transcript to check.")
         return previewed(row.item.transcript, row.settled)
 
     def settle(self, row: PlannedSession, preview: Preview) -> None:
@@ -114,9 +123,13 @@ class Plan:
         self._match()
 
     def _file(self, rules: Rules | None) -> list[Filed]:
-        if not self._named:
-            return []
-        return file_all(self._named, self._chosen, self._trainees, self._owner, date.today(), rules or Rules())
+        """Files of codes alone are no sessions, and so must not change how the others are read."""
+
+        def filed(named: Sequence[Named]) -> list[Filed]:
+            return file_all(named, self._chosen, self._trainees, self._owner, date.today(), rules or Rules())
+
+        sessions = filed(self._named[: self._worded]) if self._worded else []
+        return sessions + (filed(self._named)[self._worded :] if self._named[self._worded :] else [])
 
     def _read(self, row: PlannedSession) -> Reading:
         """On any thread. One file's trouble must not hold up the others."""
@@ -136,6 +149,9 @@ class Plan:
             AudioFile(path)  # it refuses what is no recording
         if not item.transcript:
             return Reading(source=source_digest(item, None))
+        if is_wordless(item.transcript):
+            marked = read_marks(item.transcript)
+            return Reading(table=codes_digest(item.name, marked), has_unnamed_codes=not marked[0].coder)
         preview = previewed(item.transcript, row.settled)
         if not (dialogue := preview.dialogue):
             can_be_settled = preview.needs_first_speaker or not all(preview.roles.values())
@@ -178,7 +194,7 @@ class Plan:
 
     def _in_order(self) -> list[tuple[PlannedSession, Reading]]:
         """As they will be added: sound before text alone, so that a session keeps it, and tables of codes last."""
-        rows = sorted(self.sessions, key=lambda row: (_is_table(row), not row.item.sounds))
+        rows = sorted(self.sessions[: self._worded], key=lambda row: (_is_table(row), not row.item.sounds))
         return [(row, row.reading) for row in rows if row.reading]
 
     def _match(self) -> None:
@@ -206,6 +222,22 @@ class Plan:
                 row.match_doubt = f"Its words are nearly those of {_session_of(like.details)}." if like else ""
                 earlier |= dict.fromkeys(filter(None, [reading.source, reading.words]), row)
         self._follow_renamings()
+        self._match_wordless()
+
+    def _match_wordless(self) -> None:
+        homes = Homes(self.sessions[: self._worded], self._known)
+        for row in self.sessions[self._worded :]:
+            row.joins, row.filed_as, row.follows, row.match_doubt = "", None, None, ""
+            if not (reading := row.reading):
+                continue
+            home, doubt = homes.of(row)
+            if reading.problem or not home:
+                row.status, row.note = "refused", reading.problem or NO_SESSION
+            elif isinstance(home, PlannedSession):
+                _as_second(row, reading, home)
+            else:
+                _as_known(row, reading, home)
+            row.match_doubt = row.match_doubt or doubt * (row.status == "joins")
 
     def _follow_renamings(self) -> None:
         """If a folder's earlier files were given another name, they are not in doubt, and its new files are."""

@@ -1,10 +1,9 @@
 """Bring files into the library."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from itertools import chain
 from typing import Protocol
 
 from msgspec import structs
@@ -13,15 +12,17 @@ from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.audio.recording import MemoryRecording, Recording
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats.annotations.marks import MarkedCoding
 from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.formats.preparing import Dialogue
 from mi_observer.observer_core.formats.with_sound import aligned, from_tracks, mixed, on_recording
 from mi_observer.observer_core.library.analyses import AnalysisRecord, words_digest
 from mi_observer.observer_core.library.chunks import silenced
+from mi_observer.observer_core.library.coded_files import add_codes
 from mi_observer.observer_core.library.errors import WordsExpired
 from mi_observer.observer_core.library.imported_codes import as_modelled, coding_entries, left_out_entries, places_of
 from mi_observer.observer_core.library.library import Library, new_facts
-from mi_observer.observer_core.library.records import SessionDetails, encode
+from mi_observer.observer_core.library.records import Facts, SessionDetails, encode
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.review.erasing import sound_of
@@ -42,6 +43,8 @@ class Addition:
     own_voice: bool = False  # the user says that they are its clinician
     stated: frozenset[str] = frozenset()  # the details that the user gave, where they could be taken for defaults
     joins: str = ""  # the id or the source of a session whose words these nearly are
+    marked: Sequence[MarkedCoding] = ()  # codes with no words, for the session that it `joins`
+    in_a_batch: bool = False
 
     @property
     def needs_hearing(self) -> bool:
@@ -58,12 +61,15 @@ class Added:
 
 def add(library: Library, addition: Addition, models: Listens, progress: Progress = no_progress) -> Added:
     """Saves it, to be analysed. A repeat adds what the session lacks: a coding, new details, or what has expired."""
+    listed = [card.facts for card in library.every_card(trust_index=addition.in_a_batch) if not card.problem]
+    joined = [facts for facts in listed if addition.joins in (facts.id, facts.source)] if addition.joins else []
+    if addition.marked:
+        return _add_marks(library, addition, joined)
     files, dialogue = [AudioFile(path) for path in addition.item.sounds], addition.dialogue
     source, words = source_digest(addition.item, dialogue), words_digest(dialogue.utterances) if dialogue else ""
-    listed = [card.facts for card in library.cards() if not card.problem]
-    same_words = (facts for facts in listed if words and not files and facts.source_words == words)
-    joined = (facts for facts in listed if addition.joins and addition.joins in (facts.id, facts.source))
-    if known := next(chain((facts for facts in listed if facts.source == source), same_words, joined), None):
+    same = [facts for facts in listed if facts.source == source]
+    same = same or ([facts for facts in listed if facts.source_words == words] if words and not files else [])
+    if known := max(same or joined, key=lambda facts: facts.when, default=None):
         session = library.open(known.id)
         if revived := known.source == source and (known.words_expired or bool(files and known.audio_expired)):
             with library.claim(known.id):
@@ -73,6 +79,16 @@ def add(library: Library, addition: Addition, models: Listens, progress: Progres
     tables = tuple(filter(None, [table_digest(addition.item, dialogue)]))
     facts = new_facts(addition.details, source=source, source_words=words, own_voice=addition.own_voice, tables=tables)
     return Added(library.create(facts, lambda new: _fill(new, addition, files, models, progress)), True, "Saved")
+
+
+def _add_marks(library: Library, addition: Addition, joined: Sequence[Facts]) -> Added:
+    if not joined:
+        raise ObserverError("The session that it belongs to did not come in. Add that first.")
+    session, name = library.open(joined[0].id), addition.item.name
+    with session.changing():
+        notes = add_codes(session, addition.marked, name, addition.coded_by)
+        session.change(tables=(*dict.fromkeys([*session.facts.tables, codes_digest(name, addition.marked)]),))
+    return Added(session, False, " ".join(notes))
 
 
 def _fill(session: Session, addition: Addition, files: list[AudioFile], models: Listens, progress: Progress) -> None:
@@ -167,7 +183,11 @@ def source_digest(item: Import, dialogue: Dialogue | None) -> str:
 def table_digest(item: Import, dialogue: Dialogue | None) -> str:
     """Of a file's name and people's codes in it. Empty if it has none."""
     codings = (dialogue.codings, dialogue.miti) if dialogue else ()
-    return hashlib.sha256(ascii((item.name, codings)).encode()).hexdigest()[:16] if any(codings) else ""
+    return codes_digest(item.name, codings) if any(codings) else ""
+
+
+def codes_digest(name: str, codings: Sequence[object]) -> str:
+    return hashlib.sha256(ascii((name, codings)).encode()).hexdigest()[:16]
 
 
 def _in_memory(file: AudioFile) -> Recording:

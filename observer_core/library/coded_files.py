@@ -1,15 +1,31 @@
 """Add the codes in a file to a session that is already there: CACTI's, ELAN's, or a table's."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.formats.annotations import cacti
+from mi_observer.observer_core.formats.annotations.elan import eaf_marks
 from mi_observer.observer_core.formats.annotations.marks import MarkedCoding, on_lines
 from mi_observer.observer_core.formats.preparing import Dialogue
+from mi_observer.observer_core.formats.source import decoded, read_bytes
 from mi_observer.observer_core.library.errors import WordsExpired
 from mi_observer.observer_core.library.imported_codes import coding_entries, places_of
 from mi_observer.observer_core.library.session import Session
 from mi_observer.observer_core.review.coders import MODEL
 from mi_observer.observer_core.review.entries import CODE_KINDS, Entry
+
+
+def is_wordless(path: Path | None) -> bool:
+    return path is not None and path.suffix.lower() == cacti.SUFFIX
+
+
+def read_marks(path: Path) -> list[MarkedCoding]:
+    """Of a file with times and codes, and no words."""
+    content, name = read_bytes(path), path.name
+    return (
+        [cacti.read_casaa(content, name)] if cacti.is_casaa(content, name) else eaf_marks(decoded(content, name), name)
+    )
 
 
 def add_codes(session: Session, coded: Dialogue | Sequence[MarkedCoding], name: str, coded_by: str) -> list[str]:

@@ -26,6 +26,7 @@ class Index:
     def __init__(self, path: Path, key: bytes, exclusively: Callable[[], AbstractContextManager[None]]) -> None:
         self.cards: dict[str, Card] = {}
         self.stamps: dict[str, str] = {}  # each begins with the version of the code that scored it
+        self.is_whole = False  # it has been checked against every file since another process last changed it
         self._path, self.key, self._exclusively = path, key, exclusively
         self._database: Database | None = None
 
@@ -82,10 +83,10 @@ class Index:
                 rows, decode = list(connection.execute("SELECT id, stamp, body FROM cards")), json.Decoder(Card).decode
                 self.cards = {session_id: _current(decode(body), stamp) for session_id, stamp, body in rows}
                 self.stamps = {session_id: stamp for session_id, stamp, _ in rows}
-                self._database, database.stale = database, False
+                self._database, database.stale, self.is_whole = database, False, False
 
     def _start_again(self) -> None:
-        self._database = None
+        self._database, self.is_whole = None, False
         with self._exclusively(), suppress(CannotWrite, OSError):
             destroy(self._path)
             self._database = database = Database(self._path, self.key, "The index", _SCHEMA)
@@ -95,4 +96,6 @@ class Index:
 
 def _current(card: Card, stamp: str) -> Card:
     """Figures from other scoring code are never shown, not even while they wait to be worked out again."""
-    return card if stamp.startswith(cards.scoring_version()) else structs.replace(card, figures={})
+    if stamp.startswith(cards.scoring_version()):
+        return card
+    return structs.replace(card, figures={}, step="", step_figure="", mended={})

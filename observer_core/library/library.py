@@ -172,12 +172,18 @@ class Library(KeyHolder):
             index, files = self._current_index(), self._files_by_id()
             stale = [each for each in files if index.stamps.get(each) != _stamp(files[each]) or each in self._written]
             chosen = sorted(stale, key=lambda each: -files[each].st_mtime_ns)[:most]
-            changed = {}
-            for each in chosen:
-                with suppress(NoSuchSession, FileNotFoundError):  # another process has just deleted it
-                    changed[each] = self._read(each, index.cards.get(each))
-            index.update(changed, index.cards.keys() - files.keys())
+            index.is_whole = len(stale) == len(chosen)
+            self._index_again(index, chosen, index.cards.keys() - files.keys())
             return len(stale) - len(chosen)
+
+    def every_card(self, *, trust_index: bool = False) -> list[Card]:
+        """In no order. With `trust_index` it does not look over the folder, which would slow each file of a batch."""
+        with self._guard:
+            if (index := self._current_index()).is_whole and trust_index:
+                self._index_again(index, list(self._written), set())
+            else:
+                self.catch_up()
+            return list(self._current_index().cards.values())
 
     def card_of(self, session_id: str) -> Card:
         with self._guard:
@@ -246,6 +252,15 @@ class Library(KeyHolder):
             self._index = Index(self.folder / "index.db", key, self.exclusively)
         self._index.refresh()
         return self._index
+
+    def _index_again(self, index: Index, session_ids: Sequence[str], gone: set[str]) -> None:
+        changed = {}
+        for each in session_ids:
+            try:
+                changed[each] = self._read(each, index.cards.get(each))
+            except (NoSuchSession, FileNotFoundError):  # it has just been deleted
+                self._written.discard(each)
+        index.update(changed, gone)
 
     def _files_by_id(self) -> dict[str, os.stat_result]:
         files = {}
