@@ -29,6 +29,7 @@ from mi_observer.app.commands.model_flags import add_model_flags, model_options
 from mi_observer.observer_core.application.places import log_file
 from mi_observer.observer_core.application.system import IS_THE_PROGRAM, why_no_models
 from mi_observer.observer_core.errors import exit_status
+from mi_observer.observer_core.formats.errors import AlreadyExists
 from mi_observer.observer_core.log import start_log
 
 
@@ -53,7 +54,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if flags.run is not doctor.run and (reason := why_no_models()):
         print(reason, file=sys.stderr)
         return 1
-    return exit_status(lambda: flags.run(flags))
+    return exit_status(partial(_run, flags))
+
+
+def _run(flags: argparse.Namespace) -> int:
+    try:
+        return int(flags.run(flags))
+    except AlreadyExists as error:
+        if "overwrite" in flags:
+            raise AlreadyExists(error.path, "pass --overwrite") from error
+        raise
 
 
 def _open_app(flags: argparse.Namespace) -> int:

@@ -154,6 +154,7 @@ class Flash(QLabel):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("kind", "muted")
         self._showing = QTimer(self, interval=2500, singleShot=True)
         self._showing.timeout.connect(self.clear)

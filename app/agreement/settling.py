@@ -36,7 +36,6 @@ class SettlingTab(QWidget):
         self._cell: set[tuple[str, int | None]] = set()
         self.listed: list[Judged] = []
         self.which, self.flash = choice("Which lines", {_OPEN: _OPEN, _ALL: _ALL}), Flash()
-        self.flash.setTextFormat(Qt.TextFormat.PlainText)
         self.table, self.chosen = TextTable("Disagreements", "Nothing is left to settle."), Disagreement(link, notice)
         self.take_back = button("Take back (Ctrl+Z)", self._take_back, "link")
         self.agreed = button("Record what they agree on…", self._ask_agreed)

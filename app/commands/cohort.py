@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
 from mi_observer.app.terminal import printable
-from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.schemes import SCHEMES
 
 if TYPE_CHECKING:
@@ -95,17 +94,12 @@ def show(flags: argparse.Namespace) -> int:
     from mi_observer.app.commands.unlocking import tell, unlocked
     from mi_observer.observer_core.application.cohorts import export_cohort, overview
     from mi_observer.observer_core.cohort.tables import session_rows, trainee_rows
-    from mi_observer.observer_core.formats.errors import AlreadyExists
 
     with unlocked() as workspace:
         cohort = overview(workspace, flags.scheme, flags.kind, flags.since)
         cohort = cohort if flags.trainee is None else cohort.only(flags.trainee)
         if flags.export:
-            try:
-                export_cohort(workspace, cohort, flags.export, overwrite=flags.overwrite)
-            except AlreadyExists as error:
-                again = "Choose another name, or pass --overwrite."
-                raise ObserverError(f"{flags.export} already exists. {again}") from error
+            export_cohort(workspace, cohort, flags.export, overwrite=flags.overwrite)
             tell(workspace.sharing.NOT_ENCRYPTED)
         elif flags.json:
             print(json.dumps((trainee_rows if flags.trainee is None else session_rows)(cohort), indent=1))

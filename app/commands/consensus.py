@@ -5,6 +5,7 @@ import argparse
 from mi_observer.app.commands.agreement import add_coder_flags
 from mi_observer.app.commands.model_flags import Commands
 from mi_observer.observer_core.errors import ObserverError
+from mi_observer.observer_core.schemes import scheme_named
 
 
 def register(commands: Commands) -> None:
@@ -18,7 +19,7 @@ def register(commands: Commands) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.app.commands.unlocking import tell, unlocked
-    from mi_observer.observer_core.application.studies import Studies, scheme_named
+    from mi_observer.observer_core.application.studies import Studies
 
     if not (flags.settled or flags.agreed) or not all("=" in each for each in flags.settled):
         raise ObserverError("Say what was settled, as in 12=CR or empathy=4, or pass --agreed.")

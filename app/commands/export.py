@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from mi_observer.app.commands.model_flags import Commands, add_model_flags, model_options
-from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.schemes import SCHEMES
 
 
@@ -23,20 +22,14 @@ def register(commands: Commands) -> None:
 
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.app.commands.unlocking import tell, unlocked
-    from mi_observer.observer_core.formats.errors import AlreadyExists
 
     with unlocked(model_options(flags)) as workspace:
         session = workspace.sessions.open(flags.id)
         workspace.sessions.code_every_line(session).raise_failure()
-        try:
-            if flags.file.suffix.lower() == ".casaa":
-                workspace.sharing.export_codes(
-                    session, flags.file, flags.coded_by, flags.scheme, overwrite=flags.overwrite
-                )
-            else:
-                workspace.sharing.export(session, flags.file, overwrite=flags.overwrite)
-        except AlreadyExists as error:
-            raise ObserverError(f"{flags.file} already exists. Choose another name, or pass --overwrite.") from error
+        if flags.file.suffix.lower() == ".casaa":
+            workspace.sharing.export_codes(session, flags.file, flags.coded_by, flags.scheme, overwrite=flags.overwrite)
+        else:
+            workspace.sharing.export(session, flags.file, overwrite=flags.overwrite)
         for warning in workspace.sessions.warnings(session):
             tell(f"Warning: {warning}")
         tell(workspace.sharing.NOT_ENCRYPTED)

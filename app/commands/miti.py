@@ -11,7 +11,6 @@ from mi_observer.app.commands.model_flags import Commands
 from mi_observer.app.terminal import printable
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.formats.errors import AlreadyExists
 from mi_observer.observer_core.formats.times import clock, parse_time
 from mi_observer.observer_core.review.coders import CAPACITIES
 from mi_observer.observer_core.schemes import MITI
@@ -160,10 +159,7 @@ def _form(flags: argparse.Namespace, formal: "Formal", _coding: "FormalCoding") 
     from mi_observer.app.commands.unlocking import tell
     from mi_observer.observer_core.application.sharing import Sharing
 
-    try:
-        coder = formal.save_form(flags.by, flags.file, overwrite=flags.overwrite)
-    except AlreadyExists as error:
-        raise ObserverError(f"{flags.file} already exists. Choose another name, or pass --overwrite.") from error
+    coder = formal.save_form(flags.by, flags.file, overwrite=flags.overwrite)
     tell(f"Saved the form of {coder.name}. {Sharing.NOT_ENCRYPTED}")
 
 

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from mi_observer.app.commands.model_flags import Commands
-from mi_observer.observer_core.errors import ObserverError
 
 
 def register(commands: Commands) -> None:
@@ -20,15 +19,11 @@ def register(commands: Commands) -> None:
 def run(flags: argparse.Namespace) -> int:
     from mi_observer.app.commands.unlocking import tell, unlocked
     from mi_observer.observer_core.application.studies import Studies
-    from mi_observer.observer_core.formats.errors import AlreadyExists
 
     with unlocked() as workspace:
         studies = Studies(workspace)
         wanted = {"words": flags.words, "identified": flags.identified, "overwrite": flags.overwrite}
-        try:
-            notes = studies.export_study(flags.folder, studies.cards(flags.ids or None), **wanted)
-        except AlreadyExists as error:
-            raise ObserverError(f"{flags.folder} holds an export. Choose another, or pass --overwrite.") from error
+        notes = studies.export_study(flags.folder, studies.cards(flags.ids or None), **wanted)
         for note in (*notes, workspace.sharing.NOT_ENCRYPTED):
             tell(note)
     return 0

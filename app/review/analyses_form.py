@@ -24,10 +24,11 @@ _ORIGINS = {
 _HOW = "The one you choose is shown, scored and exported. People's edits go with it, and you can always come back."
 
 
-def _coding_words(record: "AnalysisRecord") -> str:
+def _coding_words(record: "AnalysisRecord", blind: bool) -> str:
     if not (coder := record.models.get("coder")):
         return ""
     target = f"{'proposed ' * record.target_proposed}target: {record.target}" if record.target else "no target"
+    target = "a proposed target" if blind and record.target_proposed else target
     return f"\n{SCHEMES.get(record.scheme, MISC).title} · {target} · coder {coder}"
 
 
@@ -48,7 +49,8 @@ class AnalysesForm(Form):
             origin, speech = _ORIGINS.get(record.origin, "The words alone"), record.models.get("speech", "none")
             about = f"{record.at.astimezone():%d %b %Y, %H:%M} · {record.words} words"
             about += f" · {speech}" * (speech != "none")
-            self.list.addItem(f"{origin}{' (in use)' * (record.id == current)}\n{about}{_coding_words(record)}")
+            about += _coding_words(record, review.editor.blind)
+            self.list.addItem(f"{origin}{' (in use)' * (record.id == current)}\n{about}")
         self.list.activated.connect(self.confirm.click)
         self.fields.addRow(self.list)
         self.explain(_HOW, "muted")

@@ -24,7 +24,7 @@ class SchemeForm(Form):
         about, analysis = review.facts.details, review.session.analysis
         self.scheme = self.add("Score in", choice("Score in", SCHEME_CHOICES, about.scheme))
         self.target = self.add("Target behaviour", target_field(about.target))
-        if analysis.target_proposed:
+        if analysis.target_proposed and not review.editor.blind:
             self.target.setPlaceholderText(f"Proposed: {analysis.target}")
         self.explain(_HOW, "muted")
         self.target.setFocus()

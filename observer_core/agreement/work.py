@@ -114,7 +114,8 @@ class Work:
     def _figures_of(self, lines: Sequence[Utterance]) -> Figures:
         scheme = self.scheme
         summary = summarise(lines, timed=self.reviewed.timed, scheme=scheme)[scheme.rules[0]]
-        found: dict[str, float | None] = {**summary.counts, **{key: s.value for key, s in summary.scores.items()}}
+        found: dict[str, float | None] = {key: score.value for key, score in summary.scores.items()}
+        found |= summary.estimated_counts
         if ADHERENT in self.keys.values():  # they did not say which kind it is
             found |= {key: None for key, formula in scheme.formulas.items() if "substantive" in formula.top}
         turns = {role: self._turns_coded(lines, role) for role in roles_of(scheme)}

@@ -56,7 +56,7 @@ def notes_on_coding(session: Session) -> list[str]:
     details, analysis, notes = session.facts.details, session.analysis, []
     if analysis.utterances and details.target and not analysis.target:
         notes.append(_TARGET_UNUSED)
-    if analysis.target_proposed and not details.target:
+    if analysis.target_proposed and not (details.target or session.blind):
         notes.append(f"No target behaviour was given, so one was proposed from the words: {analysis.target}.")
     if scheme_for(details.scheme, [line.said for line in session.reviewed.lines]).name != details.scheme:
         notes.append(lacking_words(details.scheme))

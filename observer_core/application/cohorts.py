@@ -35,7 +35,8 @@ def export_cohort(workspace: Workspace, cohort: Cohort, path: Path, *, overwrite
     if path.suffix.lower() not in FORMATS:
         raise ObserverError(f"Cannot tell the format of {path.name}. End its name in one of {', '.join(FORMATS)}.")
     write_cohort(cohort, path, overwrite=overwrite)
-    workspace.library.note("exported the cohort's scores")
+    ids = [session_id for trainee in cohort.trainees for session_id in trainee.session_ids]
+    workspace.library.note_each("exported the scores of", ids)
 
 
 def lines_with(workspace: Workspace, trainee: Trainee, query: str, noted: set[str]) -> Iterator[FoundLine]:

@@ -75,7 +75,7 @@ class Formal:
 
     @property
     def cautions(self) -> list[str]:
-        return list(rating_cautions(self.coding, self.coding.target))
+        return list(rating_cautions(self.coding, bool(self.coding.target)))
 
     @property
     def unrated(self) -> list[str]:
@@ -213,9 +213,8 @@ class Formal:
         """Returns whose it is."""
         coding, facts, about = self.coding_by(by), self.session.facts, self.session.facts.details
         details = Details(facts.id, about.client, about.clinician, about.date, about.kind, about.target)
-        others = [each.coder.name for each in codings(self.session.reviewed) if each.coder.id != coding.coder.id]
         had_sound = self.session.sound.length > 0 or facts.audio_expired or not facts.from_transcript
-        form = form_of(coding, details, others, had_sound=had_sound, wordless=facts.words_expired)
+        form = form_of(coding, self.session.reviewed, details, had_sound=had_sound, wordless=facts.words_expired)
         save_form(path, form, overwrite=overwrite)
         self.session.note_copy(Copy("export", str(path.resolve())))
         self._workspace.library.note("exported", facts.id)

@@ -57,8 +57,7 @@ class Sharing:
     def export_scores(self, session_ids: Sequence[str], path: Path, identified: bool) -> None:
         sessions = [for_export(self._access.library.open(each)) for each in session_ids]
         export.export_research(path, sessions, identified=identified, overwrite=True)
-        for session_id in session_ids:
-            self._access.library.note("exported", session_id)
+        self._access.library.note_each("exported", session_ids)
 
     def recipients(self, session: Session) -> list[Contact]:
         loan = session.facts.loan

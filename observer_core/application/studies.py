@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,20 +13,17 @@ from mi_observer.observer_core.application.tasks import Cancelled, Made, Task
 from mi_observer.observer_core.application.workspace import Workspace
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats import agreement_report, study
-from mi_observer.observer_core.formats.annotations.cacti import is_casaa, read_casaa
-from mi_observer.observer_core.formats.annotations.elan import eaf_marks
 from mi_observer.observer_core.formats.errors import NoWords
-from mi_observer.observer_core.formats.source import decoded, read_bytes
 from mi_observer.observer_core.formats.typed_codes import read_code, read_miti
-from mi_observer.observer_core.library.coded_files import add_codes
+from mi_observer.observer_core.library.coded_files import add_codes, read_marks
 from mi_observer.observer_core.library.editor import Editor
-from mi_observer.observer_core.library.errors import Locked
+from mi_observer.observer_core.library.errors import Locked, NoSuchSession
 from mi_observer.observer_core.library.exporting import as_coded
 from mi_observer.observer_core.library.records import Card, Copy
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.review.coders import CONSENSUS, MODEL, imported_person
 from mi_observer.observer_core.review.entries import Person
-from mi_observer.observer_core.schemes import MISC, MITI, SCHEMES
+from mi_observer.observer_core.schemes import MISC, MITI, scheme_named
 from mi_observer.observer_core.schemes.misc import misc_key
 from mi_observer.observer_core.schemes.scheme import Scheme
 
@@ -130,8 +128,7 @@ class Studies:
         return task
 
     def note_opened(self, sessions: Sequence[CodedSession]) -> None:
-        for session in sessions:
-            self._workspace.library.note("opened", session.id)
+        self._workspace.library.note_each("opened", [session.id for session in sessions])
 
     def settle(self, session_id: str, scheme: Scheme, what: int | str, choice: str) -> None:
         """Record the consensus on a row, or on the global rating of that name."""
@@ -185,8 +182,7 @@ class Studies:
         self, path: Path, comparison: Comparison, reference: Person | None, *, overwrite: bool
     ) -> None:
         agreement_report.export_agreement(path, comparison, reference, overwrite=overwrite)
-        for session in comparison.sessions:
-            self._workspace.library.note("exported", session.id)
+        self._workspace.library.note_each("exported", [session.id for session in comparison.sessions])
 
     def export_study(
         self,
@@ -202,10 +198,10 @@ class Studies:
         study.check_study_folder(folder, overwrite=overwrite)
         sessions, notes = self._read(cards, progress)
         study.export_study(folder, sessions, words=words, identified=identified)
-        for session in sessions:
-            if words:
+        self._workspace.library.note_each("exported", [session.id for session in sessions])
+        for session in sessions if words else ():
+            with suppress(NoSuchSession):  # deleted meanwhile
                 self._workspace.sessions.open(session.id).note_copy(Copy("export", str(folder.resolve() / study.LINES)))
-            self._workspace.library.note("exported", session.id)
         return [f"Wrote {', '.join(study.FILES)} in {folder}. Sessions: {len(sessions)}.", *notes]
 
     def add_codes(
@@ -216,9 +212,7 @@ class Studies:
         try:
             dialogue = read_dialogue(Import(path.stem, path), choices, columns)
         except NoWords:
-            content, name = read_bytes(path), path.name
-            marked = [read_casaa(content, name)] if is_casaa(content, name) else eaf_marks(decoded(content, name), name)
-            return add_codes(session, marked, name, coded_by)
+            return add_codes(session, read_marks(path), path.name, coded_by)
         return add_codes(session, dialogue or [], path.name, coded_by)
 
     def _read(self, cards: Sequence[Card], progress: Progress) -> tuple[list[CodedSession], list[str]]:
@@ -245,9 +239,3 @@ class Studies:
         if then != now:
             raise LinesChanged(f"The lines of {coded.name} have changed since it was compared. Look at them again.")
         return session
-
-
-def scheme_named(name: str) -> Scheme:
-    if name.lower() not in SCHEMES:
-        raise ObserverError(f"There is no scheme named {name}. Choose {' or '.join(SCHEMES)}.")
-    return SCHEMES[name.lower()]

@@ -109,7 +109,8 @@ def _of_a_session(scheme: Scheme) -> Iterator[Column]:
 def _of_a_measure(scheme: Scheme, measure: SessionMeasure) -> Column:
     partly = f"Unfinished, or under {ENOUGH_CODED:.0%} of the {measure.role}'s turns coded in {scheme.title}"
     if measure.kind == "count":
-        return Column("", "integer", f"{measure.label}, counted by {scheme.rules[0]}", missing=partly)
+        doubt = "The model's allows for its doubt, so it may differ from a tally of its lines"
+        return Column("", "integer", f"{measure.label}, counted by {scheme.rules[0]}. {doubt}", missing=partly)
     if measure.kind == "global":
         means = {f"{name} global": mean.ratings for name, mean in scheme.rating_means.items()}
         parts = f", the mean of {' and '.join(means[measure.label])}" if measure.label in means else ""
@@ -121,5 +122,5 @@ def _of_a_measure(scheme: Scheme, measure: SessionMeasure) -> Column:
     worked = {"percent": f"100 * ({top}) / ({top} + {rest})", "ratio": f"({top}) / ({rest})", "total": top}[
         formula.form
     ]
-    meaning = f"{measure.label}: {worked}. The model's allows for its doubt, so it may differ from what its counts give"
+    meaning = f"{measure.label}: {worked}"
     return Column("", "number", meaning, "0 to 100" if measure.is_percent else "", f"{partly}; or nothing to divide by")

@@ -1,5 +1,7 @@
 """Why a transcript is refused."""
 
+from pathlib import Path
+
 from mi_observer.observer_core.errors import ObserverError
 
 
@@ -38,6 +40,10 @@ class NeedsChoice(ObserverError):
 
 class AlreadyExists(ObserverError):
     """Ask the user, and call again with `overwrite=True`."""
+
+    def __init__(self, path: Path, remedy: str = "delete that file first") -> None:
+        super().__init__(f"{path} already exists. Choose another name, or {remedy}.")
+        self.path = path
 
 
 def nobodys_speech(unit: str, number: int, name: str) -> SpeechWouldBeLost:

@@ -70,7 +70,7 @@ def check_target(path: Path, kind: str, *, overwrite: bool = True) -> None:
         raise CannotWrite(f"Cannot write {path}. Name a file in a folder that exists.")
     check_output(path, lambda earlier: is_earlier_output(earlier, kind))
     if path.exists() and not overwrite:
-        raise AlreadyExists(f"{path} already exists. Choose another name, or delete that file first.")
+        raise AlreadyExists(path)
 
 
 def _suffix(path: Path, formats: Iterable[str]) -> str:

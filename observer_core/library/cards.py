@@ -37,7 +37,7 @@ def card_of(session: Session) -> Card:
         supervised=_is_supervised(reviewed),
         blind=session.blind,
         reviewed_share=reviewed.reviewed_share,
-        goal=reviewed.goal,
+        goal=session.in_sight.goal,
         step=step.key if step else "",
         step_figure=coaching.figures[step.key] if coaching and step else "",
         mended=coaching.mended if coaching else {},
@@ -53,7 +53,7 @@ def _is_supervised(reviewed: Reviewed) -> bool:
 
 
 def words_in(session: Session) -> str:
-    details, reviewed = session.facts.details, session.reviewed
+    details, reviewed = session.facts.details, session.in_sight
     texts = [session.id, details.client, details.clinician, details.target, details.date.isoformat()]
     if not session.facts.words_expired:
         texts += [line.said.text for line in reviewed.lines]

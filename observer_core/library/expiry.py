@@ -7,8 +7,6 @@ one that the clock had not gone back on by a later day.
 from contextlib import suppress
 from datetime import date, timedelta
 
-from msgspec import structs
-
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import practice
 from mi_observer.observer_core.library.errors import SessionBusy
@@ -93,8 +91,7 @@ def _expire(library: Library, session_id: str, today: date) -> None:
         if words:
             session.expire_words()
             if session.facts.loan:
-                details = structs.replace(session.facts.details, client="", target="")
-                session.change(details=details, in_inbox=bool(session.unsent))
+                session.change(in_inbox=bool(session.unsent))
         elif audio:
             session.expire_audio()
     if words or audio:

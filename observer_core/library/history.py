@@ -21,7 +21,7 @@ Action = Literal[
     "opened", "exported", "erased a passage of", "deleted", "handed over", "received", "restored",
     "expired the audio of", "expired the words of", "backed up the library", "renewed the recovery key",
     "handed over drills", "received drills", "erased practice",
-    "exported the cohort's scores",
+    "exported the scores of",
 ]  # fmt: skip
 
 
@@ -55,10 +55,10 @@ def read(folder: Path, library_keys: Sequence[bytes]) -> list[Happening]:
     return []
 
 
-def append(folder: Path, happening: Happening, key: bytes) -> None:
+def append(folder: Path, happenings: Iterable[Happening], key: bytes) -> None:
     (folder / FILE).touch(0o600)
     with (folder / FILE).open("ab", buffering=0) as file:
-        file.write(sealed([happening], key))
+        file.write(sealed(happenings, key))
         os.fsync(file.fileno())
 
 

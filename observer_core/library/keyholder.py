@@ -125,10 +125,14 @@ class KeyHolder:
         self._key, self._settings = None, Settings()
 
     def note(self, action: Action, session_id: str = "", who: str = "") -> None:
+        self.note_each(action, [session_id], who)
+
+    def note_each(self, action: Action, session_ids: Sequence[str], who: str = "") -> None:
         """A full disk must not stop someone from reading a session, or from deleting one to make room."""
         try:
             with self.exclusively():
-                history.append(self.folder, Happening(who or self._user(), action, session_id), self.key)
+                who = who or self._user()
+                history.append(self.folder, [Happening(who, action, each) for each in session_ids], self.key)
         except (OSError, CannotWrite, Locked) as error:
             note_failure("The history could not be written", error)
 

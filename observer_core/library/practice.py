@@ -71,6 +71,7 @@ def erase_all(library: KeyHolder) -> None:
             erase(library, read(library).ids)
         except Damaged:
             _save(library, Record())
+            library.note("erased practice")
 
 
 def expire(library: KeyHolder, today: date) -> None:

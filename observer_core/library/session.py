@@ -28,6 +28,7 @@ from mi_observer.observer_core.review.sharing import fuller, standing_entries
 
 SUFFIX = ".session"
 _SCHEMA = Path(__file__).with_name("schema.sql")
+_AsSeen = dict[str, tuple[Utterance, ...]]
 _NOTHING_HEARD = Analysis((), 0, {})
 _EMPTY = "The new analysis found no words, so the earlier text has been kept."
 
@@ -39,6 +40,7 @@ class Session:
     analyses: tuple[AnalysisRecord, ...]  # oldest first
     analysis: Analysis  # the current one
     recodes: tuple[Utterance, ...]  # the model's codes for lines that people changed
+    as_seen: _AsSeen  # once the words have expired, the lines that finished codings rest on
     log: dict[str, Entry]
     next_order: int
 
@@ -80,8 +82,14 @@ class Session:
             with self.database.lock:
                 facts, log = self.facts, list(self.log.values())
                 clinician = Person(facts.loan.owner if facts.loan else self._holder, facts.details.clinician)
-                reviewed = Reviewed(self.analysis, log, self.recodes, settled=facts.words_expired, clinician=clinician)
-                self._reviewed = reviewed
+                reviewed = self._reviewed = Reviewed(
+                    self.analysis,
+                    log,
+                    self.recodes,
+                    settled=facts.words_expired,
+                    clinician=clinician,
+                    as_seen=self.as_seen,
+                )
         return reviewed
 
     @property
@@ -94,6 +102,11 @@ class Session:
         """Then only finishing that coding ends it."""
         finished = self.reviewed.latest_by(self._holder, "finished")
         return self.blind and finished is not None and not finished.number
+
+    @property
+    def in_sight(self) -> Reviewed:
+        """What the library's owner may see of it."""
+        return self.reviewed.coded_by(Person(self._holder, ""), alone=True) if self.blind else self.reviewed
 
     def need_sight(self) -> None:
         """Before anything that would show the model's codes or other people's."""
@@ -133,12 +146,12 @@ class Session:
                 with self.database.writing() as connection:
                     if not self._changing:
                         self.refresh()
-                        before = self.facts, self.analyses, self.analysis, self.recodes, dict(self.log)
+                        before = self.facts, self.analyses, self.analysis, self.recodes, self.as_seen, dict(self.log)
                         self._changing = True
                     yield connection
             except BaseException:
                 if before:
-                    self.facts, self.analyses, self.analysis, self.recodes, self.log = before
+                    self.facts, self.analyses, self.analysis, self.recodes, self.as_seen, self.log = before
                     self.database.stale = True  # the sound's key and length too, at the next use
                 raise
             finally:
@@ -213,7 +226,7 @@ class Session:
             erasures, expired = self.erasures + fresh, self.facts.words_expired
             for entry in arrived.values():
                 if expired and entry.text and not (entry.id in self.log and self.log[entry.id].text):
-                    entry = erasing.wordless_entry(entry)
+                    entry = erasing.wordless_entry(entry, on_loan=bool(self.facts.loan))
                 self._put_entry(connection, erasing.entry_without(entry, erasures))
             if fresh:
                 self._erase(connection, fresh)
@@ -247,18 +260,23 @@ class Session:
         Work that has not been sent back keeps its words until it has been, when this is called again.
         """
         with self.changing() as connection:
-            reviewed, unsent = self.reviewed, self.unsent
+            reviewed, unsent, on_loan = self.reviewed, self.unsent, bool(self.facts.loan)
             for entry in self.noting_quotes(self.log.values()):
-                self._put_entry(connection, entry if entry.id in unsent else erasing.wordless_entry(entry))
+                kept = entry if entry.id in unsent else erasing.wordless_entry(entry, on_loan=on_loan)
+                self._put_entry(connection, kept)
             if not self.facts.words_expired:
                 lines = tuple(erasing.wordless_line(line.modelled) for line in reviewed.lines)
                 left = replace(self.analysis, utterances=lines, warnings=(), not_understood=reviewed.not_understood)
+                left = replace(left, target="", target_proposed=False) if on_loan else left
+                seen = reviewed.lines_as_seen().items()
+                self._set_as_seen(connection, {key: tuple(map(erasing.wordless_line, each)) for key, each in seen})
                 connection.execute("DELETE FROM analyses")
                 analyses.put(connection, record := AnalysisRecord("expiry"), left.without_asides())
                 self.analyses = analyses.records(connection)
                 self.make_current(record.id)
             self.expire_audio()
-            self.change(words_expired=True, warnings=())
+            details = structs.replace(self.facts.details, client="", target="") if on_loan else self.facts.details
+            self.change(words_expired=True, warnings=(), details=details)
 
     def destroy(self) -> None:
         with self.database.lock:
@@ -266,13 +284,14 @@ class Session:
             self.database.destroy()
 
     def _load(self, connection: Any) -> None:
-        parts = dict(connection.execute("SELECT name, body FROM parts WHERE name IN ('facts', 'recodes')"))
+        parts = dict(connection.execute("SELECT name, body FROM parts WHERE name IN ('facts', 'recodes', 'as_seen')"))
         facts = json.decode(parts.get("facts", b""), type=Facts)
         analysis = analyses.read(connection, facts.analysis_id) or _NOTHING_HEARD
         recodes = json.decode(parts.get("recodes", b"[]"), type=tuple[Utterance, ...])
+        as_seen = json.decode(parts.get("as_seen", b"{}"), type=_AsSeen)
         entries = [json.decode(body, type=Entry) for (body,) in connection.execute("SELECT body FROM log")]
         self.analyses = analyses.records(connection)
-        self.facts, self.analysis, self.recodes = facts, analysis, recodes
+        self.facts, self.analysis, self.recodes, self.as_seen = facts, analysis, recodes, as_seen
         self.log = {entry.id: entry for entry in entries}
         self.next_order = max((entry.order for entry in entries), default=0) + 1
         self._reviewed, self.database.stale = None, False
@@ -290,6 +309,9 @@ class Session:
             analyses.put(connection, record, left)
         self.analyses = analyses.records(connection)
         self.analysis = analyses.read(connection, self.analysis_id) or _NOTHING_HEARD
+        if self.as_seen:
+            spans = [erasure.span for erasure in erasures]
+            self._set_as_seen(connection, {k: erasing.lines_without(each, spans) for k, each in self.as_seen.items()})
         self.save_recodes(())
         self.sound.silence(connection, [*map(erasing.sound_of, erasures)])
 
@@ -302,6 +324,10 @@ class Session:
     def _set_recodes(self, connection: Any, lines: Sequence[Utterance]) -> None:
         self.recodes = tuple(line for line in lines if line.code)
         _put(connection, "recodes", self.recodes)
+
+    def _set_as_seen(self, connection: Any, as_seen: _AsSeen) -> None:
+        self.as_seen = as_seen
+        _put(connection, "as_seen", as_seen)
 
 
 def opened_with(path: Path, library_keys: Sequence[bytes]) -> Database:

@@ -148,7 +148,7 @@ def miti_coding(coding: Coding) -> MitiCoding:
         coded=coding.coded,
         blind=coding.blind,
         basis=coding.basis,
-        counts=coding.summary.counts,
+        counts=coding.summary.estimated_counts,
         scores=scores,
         ratings=coding.ratings,
     )

@@ -5,8 +5,9 @@ from pathlib import Path
 
 from mi_observer.observer_core.agreement.calibration import Calibration, calibrate
 from mi_observer.observer_core.agreement.comparison import Comparison
-from mi_observer.observer_core.application.studies import Studies, scheme_named
+from mi_observer.observer_core.application.studies import Studies
 from mi_observer.observer_core.public.calls import File, LibraryCalls
+from mi_observer.observer_core.schemes import scheme_named
 
 
 class StudyCalls(LibraryCalls):

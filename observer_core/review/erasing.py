@@ -77,9 +77,10 @@ def entry_without(entry: Entry, erasures: Iterable[Entry]) -> Entry:
     return unquoted(entry, [erasure.span for erasure in unseen])
 
 
-def wordless_entry(entry: Entry) -> Entry:
-    """The goal is about the trainee, and goes on following her. A coding's target is one of the session's details."""
-    return entry if entry.kind in ("goal", "coding") else structs.replace(entry, text="", quotes=())
+def wordless_entry(entry: Entry, *, on_loan: bool) -> Entry:
+    """The goal is about the trainee, and goes on following her. The target stays with the session's owner alone."""
+    stays = entry.kind == "goal" or (entry.kind == "coding" and not on_loan)
+    return entry if stays else structs.replace(entry, text="", quotes=())
 
 
 def wordless_line(line: Utterance) -> Utterance:

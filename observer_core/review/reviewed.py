@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -69,13 +69,16 @@ class Reviewed:
         *,
         settled: bool = False,
         clinician: Person | None = None,
+        as_seen: Mapping[str, tuple[Utterance, ...]] | None = None,
     ) -> None:
         """`recodes` are the model's codes for lines that people changed. `settled` lines keep their shape and role.
 
         `clinician` has the name under which the session is filed, and the id of its owner.
+        `as_seen` is what `lines_as_seen` gave when the lines were settled.
         """
         self.analysis, self.timed = analysis, analysis.timed
         self._made_of = log, recodes, settled, clinician
+        self._as_seen = as_seen if settled and as_seen else {}
         self._entries: dict[EntryKind, list[Entry]] = defaultdict(list)
         entries = in_force(log)
         self.coders = Coders(entries, clinician or Person("", ""))
@@ -181,11 +184,19 @@ class Reviewed:
         """Without the changes that other people made to the transcript, and that coder had not seen."""
         changes = (entry for kind in TRANSCRIPT_KINDS for entry in self.of(kind))
         others = {entry.id for entry in changes if entry.author.id != finishing.author.id}
-        if finishing.seen is None or not (unseen := others - set(finishing.seen)):
+        unseen, lines = others - set(finishing.seen or ()), self._as_seen.get(finishing.id)
+        if finishing.seen is None or (lines is None and not unseen):
             return self
         log, recodes, settled, clinician = self._made_of
         kept = [entry for entry in log if entry.id not in unseen]
-        return Reviewed(self.analysis, kept, recodes, settled=settled, clinician=clinician)
+        analysis = self.analysis if lines is None else replace(self.analysis, utterances=lines)
+        return Reviewed(analysis, kept, recodes, settled=settled, clinician=clinician)
+
+    def lines_as_seen(self) -> dict[str, list[Utterance]]:
+        """The model's lines under each finished coding whose transcript has since changed, by the finishing's id."""
+        ended = {entry.author.id: entry for entry in self.of("finished")}.values()
+        views = {entry.id: self.as_seen_at(entry) for entry in ended if entry.number}
+        return {key: [line.modelled for line in view.lines] for key, view in views.items() if view is not self}
 
     def _copy(self) -> "Reviewed":
         made = copy(self)

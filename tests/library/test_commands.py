@@ -51,7 +51,9 @@ def test_two_peoples_tables_become_two_codings_of_one_session(observer, tmp_path
     assert observer("add", table(tmp_path / "b.csv", "CQ"), "--coded-by", "Bo") == session_id
     observer("export", session_id, tmp_path / "out.json")
     lines = json.loads((tmp_path / "out.json").read_text())["utterances"]
-    assert [(line["code"], line["reviewed"]) for line in lines[:2]] == [("QUC", True), ("SUSTAIN", False)]
+    assert [(line["code"], line["reviewed"]) for line in lines[:2]] == [("GI", True), ("SUSTAIN", False)]
+    judged = json.loads(observer("miti", "compare", session_id, "--json"))["judgements"]
+    assert [(each["author"], each["value"]) for each in judged] == [("Ann", "GI"), ("Bo", "QUC")]
 
 
 def test_a_transcript_takes_its_times_from_its_recording(observer, tmp_path):

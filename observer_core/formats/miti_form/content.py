@@ -1,6 +1,6 @@
 """What the form says, apart from how it is laid out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
@@ -9,8 +9,9 @@ from mi_observer.observer_core.formats.miti_form import wording
 from mi_observer.observer_core.formats.miti_form.wording import NOTHING
 from mi_observer.observer_core.formats.not_understood import length_words
 from mi_observer.observer_core.review.coders import MODEL
-from mi_observer.observer_core.review.codings import Coding
+from mi_observer.observer_core.review.codings import Coding, codings
 from mi_observer.observer_core.review.goals import goal_words
+from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.schemes.miti_guide import ANCHORS
 from mi_observer.observer_core.scores.summary import FEWEST_FOR_A_BAND
@@ -50,8 +51,10 @@ class Form:
     comments: list[tuple[str, str]]  # a heading, and paragraphs
 
 
-def form_of(coding: Coding, details: Details, others: Sequence[str], *, had_sound: bool, wordless: bool) -> Form:
-    """`others` are the names of the session's other coders."""
+def form_of(coding: Coding, now: Reviewed, details: Details, *, had_sound: bool, wordless: bool) -> Form:
+    """It quotes the session as it is `now`: a finished coding's lines may hold a name that has been edited out."""
+    others = [each.coder.name for each in codings(now) if each.coder.id != coding.coder.id]
+    target = coding.target if coding.begun else details.target_behaviour
     facts = {
         "Clinician": details.clinician,
         "Coder": wording.coder_words(coding),
@@ -60,9 +63,9 @@ def form_of(coding: Coding, details: Details, others: Sequence[str], *, had_soun
         "Session date": details.date and wording.day_words(details.date),
         "Coded on": wording.state_words(coding),
         "Sample": wording.sample_words(coding),
-        "Target": (target := coding.target if coding.begun else details.target_behaviour) or "None named",
+        "Target": target or "None named" + ", or no longer kept" * wordless,
     }
-    cautions = [*rating_cautions(coding, target), *_gaps(coding)]
+    cautions = [*rating_cautions(coding, bool(target) or wordless), *_gaps(coding)]
     cautions += ["The session has no sound, so it was coded from the words alone."] * (not had_sound)
     cautions += ["The session's words have expired, and the comments with them."] * wordless
     cautions += [f"Also coded or rated by {', '.join(others)}. None of that is on this form."] * bool(others)
@@ -72,12 +75,12 @@ def form_of(coding: Coding, details: Details, others: Sequence[str], *, had_soun
         cautions,
         [_globals(coding), _counts(coding), _scores(coding)],
         f"Comments by {coding.coder.name}",
-        [] if wordless else list(_comments(coding)),
+        [] if wordless else list(_comments(coding, now)),
     )
 
 
-def rating_cautions(coding: Coding, target: str) -> Iterator[str]:
-    if not target:
+def rating_cautions(coding: Coding, has_target: bool) -> Iterator[str]:
+    if not has_target:
         yield "With no target behaviour, Cultivating change talk and Softening sustain talk do not apply."
     if coding.reviewed.timed and (lines := coding.reviewed.scored()):
         seconds = (max(line.end for line in lines) - lines[0].start) / SAMPLE_RATE
@@ -163,15 +166,15 @@ def _verdict(coding: Coding, name: str) -> str:
     return "Too few to judge" if score.top + score.rest < FEWEST_FOR_A_BAND else "Uncertain"
 
 
-def _comments(coding: Coding) -> Iterator[tuple[str, str]]:
+def _comments(coding: Coding, now: Reviewed) -> Iterator[tuple[str, str]]:
     reviewed = coding.reviewed
     for part in ("strengths", "notes"):
         yield from ((part.title(), entry.text) for entry in reviewed.feedback(part))
     yield from (("Goal", goal_words(goal)) for goal in reviewed.goals)
-    for thread in reviewed.threads if reviewed.lines else ():
-        said = reviewed.lines[reviewed.row_at(thread[0].start)].said
+    for thread in reviewed.threads if now.lines else ():
+        said = now.lines[now.row_at(thread[0].start)].said
         quote = said.text if len(said.text) <= _QUOTED else said.text[:_QUOTED].rstrip() + "…"
-        where = wording.place_words(reviewed, said.start) + ", outside the sample" * (not reviewed.in_sample(said))
+        where = wording.place_words(now, said.start) + ", outside the sample" * (not reviewed.in_sample(said))
         for entry in (each for each in thread if each.author.id == coding.coder.id):
             reply = f", in reply to {thread[0].author.name}" * (thread[0].author.id != entry.author.id)
             yield f"{where}{reply}: “{quote}”", entry.text

@@ -66,7 +66,7 @@ def state_words(coding: Coding) -> str:
 
 
 def count_words(coding: Coding, code: str) -> str:
-    count, (low, high) = coding.summary.counts[code], coding.summary.count_ranges[code]
+    count, (low, high) = coding.summary.estimated_counts[code], coding.summary.count_ranges[code]
     if coding.basis == "estimated":
         return f"about {count}" + f", likely {low:.0f} to {high:.0f}" * (low != high)
     return str(count) if coding.basis == "coded" else f"{count} so far" if coding.coded else NOTHING
