@@ -43,7 +43,7 @@ def run(flags: argparse.Namespace) -> int:
         comparison, reference = studies.compare_by_names(
             flags.ids or None, flags.among, flags.scheme, model=flags.with_model, reference=flags.reference
         )
-        if flags.out:
+        if flags.out and comparison.shared:
             studies.export_agreement(flags.out, comparison, reference, overwrite=flags.overwrite)
             tell(f"Wrote {flags.out}. It holds the coders' names and no words, and is not encrypted.")
         if flags.disagreements:

@@ -21,6 +21,8 @@ def export_agreement(path: Path, comparison: Comparison, reference: Person | Non
     if (suffix := path.suffix.lower()) not in FORMATS:
         raise ObserverError(f"Cannot tell the format of {path.name}. End its name in one of {', '.join(FORMATS)}.")
     check_target(path, f"agreement{suffix}", overwrite=overwrite)
+    if not comparison.shared:
+        raise ObserverError("No two of these coders have coded the same part of a session, so nothing was written.")
     members = calibrate(comparison, reference) if reference else []
     parts = [comparison, *(member.comparison for member in members if len(comparison.coders) > 2)]
     records = [record for part in parts for record in tables.records(part)]

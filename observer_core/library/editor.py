@@ -41,10 +41,6 @@ class Editor:
         if blind != self.blind:
             self.session.add_step([self._entry("blind", number=float(blind))])
 
-    def state_capacity(self, capacity: Capacity | None) -> None:
-        if capacity != self.session.reviewed.coders.stated(self.author):
-            self.session.add_step([self._entry("capacity", choice=capacity or "")])
-
     def set_key(self, rows: Sequence[int], scheme: Scheme, key: str) -> None:
         if key not in (scheme.behaviours if scheme is MISC else scheme.keys):
             raise ObserverError(f"{key} is not a code of {scheme.title}. It has {', '.join(scheme.names)}.")

@@ -88,8 +88,8 @@ def test_every_place_gives_the_same_figures(library, api, tmp_path, coder):
         assert trends.trend(library.cards(), "Tess", "real", name)[0].figure.value == scores[name]
 
 
-@pytest.mark.parametrize("person", ["tess", "sam"])
-def test_a_library_of_the_first_release_works_in_every_command(observer, library, tmp_path, person):
+@pytest.mark.parametrize(("person", "complex_share"), [("tess", 50), ("sam", 100)])  # hers has a reviewer's RES
+def test_a_library_of_the_first_release_works_in_every_command(observer, library, tmp_path, person, complex_share):
     library.close()
     shutil.rmtree(library_folder())
     shutil.copytree(FOLDER / person, library_folder())
@@ -108,4 +108,4 @@ def test_a_library_of_the_first_release_works_in_every_command(observer, library
         assert run(observer, OUTPUTS[name], old, tmp_path / name)[0] == 0, name
     assert EXPECTED["sent"]["texts"][0] in text_of(tmp_path / "study")
     rows = json.loads(run(observer, "cohort --json --trainee Tess", old)[1])
-    assert [row["percent_complex_reflections"] for row in rows if row["session"] == ID] == [100]
+    assert [row["percent_complex_reflections"] for row in rows if row["session"] == ID] == [complex_share]
