@@ -13,18 +13,18 @@ if TYPE_CHECKING:
 
 PIN, BREAK = "◆", "‖"
 _BREAKS = {"paused": "Paused", "lost": "Sound lost"}
-Mark = tuple[int, str]  # a position, and its words
+PositionMark = tuple[int, str]  # a position, and its words
 
 
-def pin_marks(positions: Iterable[int]) -> list[Mark]:
+def pin_marks(positions: Iterable[int]) -> list[PositionMark]:
     return [(position, f"{PIN} Pinned at {clock(position)}") for position in positions]
 
 
-def break_marks(gaps: Iterable["Gap"]) -> list[Mark]:
+def break_marks(gaps: Iterable["Gap"]) -> list[PositionMark]:
     return [(gap.position, f"{BREAK} {_BREAKS[gap.reason]} at {clock(gap.position)}") for gap in gaps]
 
 
-def marks_by_row(marks: Iterable[Mark], lines: Sequence[Utterance]) -> dict[int, list[str]]:
+def marks_by_row(marks: Iterable[PositionMark], lines: Sequence[Utterance]) -> dict[int, list[str]]:
     """Each goes under the last line to have begun before it. With no lines yet, they all wait under row 0."""
     found: dict[int, list[str]] = defaultdict(list)
     for position, words in sorted(set(marks)):

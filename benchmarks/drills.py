@@ -18,9 +18,9 @@ from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.encoding import Context
 from mi_observer.observer_core.coding.folder import SETTINGS, SHIPPED, WEIGHTS, fingerprint
 from mi_observer.observer_core.coding.outputs import Coding
-from mi_observer.observer_core.drills.judge import Finding, Task, judge, judge_words
+from mi_observer.observer_core.drills.judge import Exercise, ReplyFinding, judge, judge_words
 from mi_observer.observer_core.drills.kinds import DRILLS
-from mi_observer.observer_core.drills.reading import Reading, read_reply
+from mi_observer.observer_core.drills.reading import ReplyReading, read_reply
 from mi_observer.observer_core.drills.statements import shipped
 from mi_observer.observer_core.drills.tasks import task_for
 from mi_observer.observer_core.drills.thresholds import THRESHOLDS, Thresholds
@@ -38,10 +38,10 @@ _STEPS = [round(0.02 * step, 2) for step in range(1, 50)]
 class Case:
     kind: str
     reply: str
-    task: Task
-    reading: Reading | None
+    task: Exercise
+    reading: ReplyReading | None
 
-    def finding(self, limits: Thresholds) -> Finding:
+    def finding(self, limits: Thresholds) -> ReplyFinding:
         if early := judge_words(self.task, self.reply, limits):
             return early.finding
         assert self.reading
@@ -86,7 +86,7 @@ def read_cases(split: str, coder: Remembering) -> tuple[list[Case], list[Case]]:
     return aided, unaided
 
 
-def shares(cases: Sequence[Case], findings: Sequence[Finding]) -> dict[str, float]:
+def shares(cases: Sequence[Case], findings: Sequence[ReplyFinding]) -> dict[str, float]:
     """Praised: of good replies, of bad ones, and of those that show another skill than was asked for."""
     groups = ["bad" if case.kind in BAD else case.kind for case in cases]
     counts = Counter(group for group, found in zip(groups, findings, strict=True) if found == "skilful")

@@ -11,7 +11,7 @@ from typing import Literal
 from mi_observer.observer_core.codes import Code, Role
 
 SAMPLE_RATE = 16_000
-Reason = Literal["label", "time", "header", "note", "repeat"]
+WhySetAside = Literal["label", "time", "header", "note", "repeat"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class Unheard:
 @dataclass(frozen=True, slots=True)
 class SetAside:
     number: int  # its line or row; 0 for what is outside the body, such as a Word document's footer
-    reason: Reason
+    reason: WhySetAside
     text: str
 
 
@@ -77,7 +77,7 @@ class SetAside:
 class Account:
     """Where a transcript's words went that are in no turn."""
 
-    words: dict[Reason, int] = field(default_factory=dict)
+    words: dict[WhySetAside, int] = field(default_factory=dict)
     passages: tuple[SetAside, ...] = ()  # the headers and notes
 
 

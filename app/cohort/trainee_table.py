@@ -13,7 +13,7 @@ from mi_observer.app.manual.terms import meaning
 from mi_observer.app.widgets import AnyIndex, paint_empty_state
 from mi_observer.observer_core.cohort.overview import Trainee
 from mi_observer.observer_core.cohort.small_plot import SmallPlot, small_plot
-from mi_observer.observer_core.cohort.standing import ARROWS, LEVEL_HUES, Column, Standing, day_words
+from mi_observer.observer_core.cohort.standing import ARROWS, LEVEL_HUES, CohortColumn, Standing, day_words
 from mi_observer.observer_core.review.entries import plain_name
 
 _Role = Qt.ItemDataRole
@@ -26,7 +26,7 @@ class _Model(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
         self.trainees: list[Trainee] = []
-        self.columns: Sequence[Column] = ()
+        self.columns: Sequence[CohortColumn] = ()
 
     def rowCount(self, parent: AnyIndex | None = None) -> int:
         return len(self.trainees)
@@ -162,7 +162,7 @@ class TraineeTable(QTableView):
     def chosen(self) -> Trainee | None:
         return self.rows.trainees[index.row()] if (index := self.currentIndex()).isValid() else None
 
-    def show_trainees(self, trainees: Sequence[Trainee], columns: Sequence[Column]) -> None:
+    def show_trainees(self, trainees: Sequence[Trainee], columns: Sequence[CohortColumn]) -> None:
         """The chosen trainee stays chosen."""
         chosen, place, scrolled = self.chosen, max(self.currentIndex().column(), 0), self.verticalScrollBar().value()
         self.rows.beginResetModel()

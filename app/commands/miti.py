@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from mi_observer.observer_core.application.formal import Formal
     from mi_observer.observer_core.public.formal import FormalCoding
 
-Action = Callable[[argparse.Namespace, "Formal", "FormalCoding"], object]
+MitiAction = Callable[[argparse.Namespace, "Formal", "FormalCoding"], object]
 _KEYS = {key.lower(): key for key in MITI.keys} | {"emphasise": "EMPHASIZE"}
 
 
@@ -27,7 +27,7 @@ def register(commands: Commands) -> None:
     parser = commands.add_parser("miti", help="code a session formally, compare coders, and write the MITI form")
     actions = parser.add_subparsers(title="actions", required=True)
 
-    def action(name: str, purpose: str, act: Action) -> argparse.ArgumentParser:
+    def action(name: str, purpose: str, act: MitiAction) -> argparse.ArgumentParser:
         made = actions.add_parser(name, help=purpose, description=purpose)
         made.add_argument("id", metavar="ID")
         made.set_defaults(run=run, act=act)

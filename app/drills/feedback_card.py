@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFrame
 from mi_observer.app import theme
 from mi_observer.app.manual.terms import explained
 from mi_observer.app.widgets import column, label
-from mi_observer.observer_core.drills.feedback import VERDICTS, Feedback, Verdict
+from mi_observer.observer_core.drills.feedback import VERDICTS, Feedback, ReplyVerdict
 from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.schemes.scheme import Hue
 
-_LOOKS: dict[Verdict, tuple[str, Hue]] = {
+_LOOKS: dict[ReplyVerdict, tuple[str, Hue]] = {
     "good": ("✓", "green"),
     "nearly": ("~", "orange"),
     "unsure": ("?", "orange"),

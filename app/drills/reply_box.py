@@ -12,7 +12,7 @@ from mi_observer.app.widgets import button, column, label, row
 from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.application.replies import Replies
 from mi_observer.observer_core.drills.feedback import Feedback
-from mi_observer.observer_core.drills.judge import Task
+from mi_observer.observer_core.drills.judge import Exercise
 
 if TYPE_CHECKING:
     from mi_observer.observer_core.audio.recording import Recording
@@ -25,7 +25,7 @@ class ReplyBox(QWidget):
     listening = Signal()
     repeated = Signal()  # Enter, with the words as they were last checked
 
-    def __init__(self, workspace: LiveWorkspace, task: Callable[[], Task]) -> None:
+    def __init__(self, workspace: LiveWorkspace, task: Callable[[], Exercise]) -> None:
         super().__init__()
         self._task, self._checked = task, ""
         self._recording: Recording | None = None

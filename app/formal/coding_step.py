@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QListView, QMenu
 from mi_observer.app import theme
 from mi_observer.app.formal.listening import Listening
 from mi_observer.app.formal.sheet_list import SheetList
-from mi_observer.app.formal.step import Step
+from mi_observer.app.formal.step import FormalStep
 from mi_observer.app.manual.terms import explained
 from mi_observer.app.review.line_forms import LineForms
 from mi_observer.app.review.missed_line import MissedLine
@@ -28,7 +28,7 @@ _FIRST_OF_A_GROUP = ("Play or pause", "End the volley here, or let it go on", "E
 _ALL_CODED = "Every line has your code. Press Ctrl+Enter to go on to the ratings."
 
 
-class CodingStep(Step):
+class CodingStep(FormalStep):
     def __init__(self, formal: Formal, notice: Notice, review: Review, transport: Transport) -> None:
         super().__init__(formal, notice)
         self._review, self._transport, self.lines = review, transport, SheetList()

@@ -7,21 +7,21 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from mi_observer.app import theme
-from mi_observer.app.formal.step import Step
+from mi_observer.app.formal.step import FormalStep
 from mi_observer.app.importing.exporting import export_session
 from mi_observer.app.widgets import Notice, button, choice, column, fill, label, row
-from mi_observer.observer_core.application.formal import FORM_FORMATS, Formal, Row
+from mi_observer.observer_core.application.formal import FORM_FORMATS, ComparedRow, Formal
 from mi_observer.observer_core.review.entries import Person
 
 _VIEWS = {"Ratings, scores and feedback": "overview", "Codes and comments": "lines", "Where people differ": "differ"}
 
 
-class FormStep(Step):
+class FormStep(FormalStep):
     line_wanted = Signal(int)
 
     def __init__(self, formal: Formal, notice: Notice) -> None:
         super().__init__(formal, notice)
-        self._rows: list[Row] = []
+        self._rows: list[ComparedRow] = []
         self.whose, self.view = choice("Whose form", {}), choice("What to compare", _VIEWS)
         self.save = button("Save the MITI form…", lambda: self.attempt(self._save), "primary")
         self.table, self.about = QTableWidget(), label(kind="muted")
@@ -86,7 +86,7 @@ class FormStep(Step):
     def _name(self, person: Person) -> str:
         return person.name + ", you" * (person.id == self.formal.editor.author.id)
 
-    def _hear(self, chosen: Row) -> None:
+    def _hear(self, chosen: ComparedRow) -> None:
         if chosen.line is not None:
             self.line_wanted.emit(chosen.line)
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel
 
 from mi_observer.app import theme
-from mi_observer.app.formal.step import Step
+from mi_observer.app.formal.step import FormalStep
 from mi_observer.app.review.line_forms import Paragraphs
 from mi_observer.app.widgets import Notice, column, label, row, scrolling
 from mi_observer.observer_core.application.formal import Formal
@@ -71,7 +71,7 @@ class _Scale(QFrame):
         fields[max(fields.index(self) + steps, 0)].setFocus()
 
 
-class RatingStep(Step):
+class RatingStep(FormalStep):
     def __init__(self, formal: Formal, notice: Notice) -> None:
         super().__init__(formal, notice)
         self._changed: set[str] = set()

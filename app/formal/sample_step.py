@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
 
 from mi_observer.app import theme
 from mi_observer.app.form import add_field
-from mi_observer.app.formal.step import Step
+from mi_observer.app.formal.step import FormalStep
 from mi_observer.app.widgets import Notice, button, card, choice, column, fill, label, row
 from mi_observer.observer_core.application.formal import Formal
 from mi_observer.observer_core.errors import ObserverError
@@ -26,7 +26,7 @@ _RANK = "Everyone's work is kept. A supervisor's counts for the session's scores
 _NO_TARGET = "Name the change that the session is about, or tick that it has none."
 
 
-class SampleStep(Step):
+class SampleStep(FormalStep):
     def __init__(self, formal: Formal, notice: Notice, playhead: Callable[[], int]) -> None:
         super().__init__(formal, notice)
         self._taken: dict[str, tuple[Sample, str]] = {}

@@ -9,7 +9,7 @@ from mi_observer.app.widgets import Notice
 from mi_observer.observer_core.application.formal import Formal
 
 
-class Step(QWidget):
+class FormalStep(QWidget):
     """Only the one on show is refreshed. Its focus proxy is where the work begins."""
 
     edited, done = Signal(), Signal()

@@ -10,7 +10,7 @@ from mi_observer.app.formal.coding_step import CodingStep
 from mi_observer.app.formal.form_step import FormStep
 from mi_observer.app.formal.rating_step import RatingStep
 from mi_observer.app.formal.sample_step import SampleStep
-from mi_observer.app.formal.step import Step
+from mi_observer.app.formal.step import FormalStep
 from mi_observer.app.review.transport import Transport
 from mi_observer.app.widgets import Notice, button, choice, column, label, lay_out_page, row
 from mi_observer.app.workspace_link import WorkspaceLink
@@ -90,7 +90,7 @@ class FormalView(QWidget):
             self._link.said.emit(f"The last feedback you typed was not saved. {self.notice.message.text()}")
 
     @property
-    def _step(self) -> Step:
+    def _step(self) -> FormalStep:
         return (self.sample, self.coding, self.rating, self.form)[self.steps.currentIndex()]
 
     def _show_state(self) -> None:
@@ -114,7 +114,7 @@ class FormalView(QWidget):
         unsampled = outside(coding.sample) if coding.begun and coding.sample else []
         timeline.show_session(lines, [], [(max(a, 0), min(b, length)) for a, b in unsampled], reviewed.not_understood)
 
-    def _go(self, step: Step) -> None:
+    def _go(self, step: FormalStep) -> None:
         self._show_state()
         self.steps.setCurrentWidget(step)
         self.refresh()

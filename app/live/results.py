@@ -8,7 +8,7 @@ from mi_observer.app.fitting import PageStack
 from mi_observer.app.live.dialogue_list import DialogueList
 from mi_observer.app.live.forecast_line import ForecastLine
 from mi_observer.app.live.score_panel import ScorePanel
-from mi_observer.app.marks import Mark, break_marks, marks_by_row, pin_marks
+from mi_observer.app.marks import PositionMark, break_marks, marks_by_row, pin_marks
 from mi_observer.app.widgets import button, card, column, label, row
 from mi_observer.app.wording import all_unheard_words
 from mi_observer.observer_core.application.life import HEARING, State
@@ -27,7 +27,7 @@ class Results(PageStack):
         self.dialogue, self.scores, self.forecast = DialogueList(), ScorePanel(), forecast
         self.goal, self.notes = label(kind="muted", wrap=True), label(kind="muted", wrap=True)
         self.marks = label(kind="muted", wrap=True)
-        self._marked: list[Mark] = []
+        self._marked: list[PositionMark] = []
         self.uncover_button = button("Show the words and scores", uncover)
         words, shown = column(self.goal, self.dialogue, self.marks, self.notes, forecast, grow=self.dialogue), QWidget()
         shown.setLayout(row(words, self.scores, grow=words))
@@ -83,5 +83,5 @@ class Results(PageStack):
         self.scores.show_scores(utterances, scheme, target, provisional=provisional, ended=ended)
 
 
-def _marks_of(session: LiveSession | None) -> list[Mark]:
+def _marks_of(session: LiveSession | None) -> list[PositionMark]:
     return pin_marks(session.pins) + break_marks(session.recording.gaps) if session else []

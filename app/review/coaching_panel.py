@@ -11,7 +11,7 @@ from mi_observer.app.widgets import Notice, button, card, column, label, row, sc
 from mi_observer.observer_core.application.replies import Replies
 from mi_observer.observer_core.application.reviewing import Review
 from mi_observer.observer_core.coaching.advice import NO_STEP, NO_STRENGTH, next_goal_words
-from mi_observer.observer_core.coaching.points import Example, Point
+from mi_observer.observer_core.coaching.points import CoachingPoint, Example
 from mi_observer.observer_core.coaching.reasons import quoted
 
 _WAITING = "Your strengths and your next step will appear here once the session has been analysed."
@@ -25,7 +25,7 @@ class PointView(QWidget):
     def __init__(self, panel: "CoachingPanel", title_kind: str) -> None:
         super().__init__()
         self._panel, self._place = panel, 0
-        self.point: Point | None = None
+        self.point: CoachingPoint | None = None
         self.title, self.finding = label(kind=title_kind, wrap=True), explained(wrap=True)
         self.another = button("", self._next_example, "link")
         self.quotes = QWidget()
@@ -38,7 +38,7 @@ class PointView(QWidget):
     def example(self) -> Example | None:
         return self.point.examples[self._place] if self.point and self.point.examples else None
 
-    def show_point(self, point: Point | None) -> None:
+    def show_point(self, point: CoachingPoint | None) -> None:
         before, self.point = self.example, point
         self.setVisible(point is not None)
         if point:
@@ -53,7 +53,7 @@ class PointView(QWidget):
             self._place = (self._place + 1) % len(self.point.examples)
             self._show_example(self.point)
 
-    def _show_example(self, point: Point) -> None:
+    def _show_example(self, point: CoachingPoint) -> None:
         self.another.setText(f"{self._place + 1} of {len(point.examples)} ›")
         self.another.setVisible(len(point.examples) > 1)
         passages = self.example.passages if self.example else []

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QListView
 
 from mi_observer.app.live.dialogue_list import DialogueList
-from mi_observer.app.marks import PIN, Mark, marks_by_row
+from mi_observer.app.marks import PIN, PositionMark, marks_by_row
 from mi_observer.app.widgets import AnyIndex
 from mi_observer.app.wording import ROLE_NAMES
 from mi_observer.observer_core.dialogue import Unheard, Utterance
@@ -81,7 +81,9 @@ class TranscriptList(DialogueList):
             flag.ClearAndSelect if command == flag.NoUpdate and not self.selectionModel().isSelected(index) else command
         )
 
-    def show_lines(self, reviewed: Reviewed, breaks: Sequence[Mark], blind_for: str | None, *, wordless: bool) -> None:
+    def show_lines(
+        self, reviewed: Reviewed, breaks: Sequence[PositionMark], blind_for: str | None, *, wordless: bool
+    ) -> None:
         """Someone coding blind sees their own codes and nobody else's."""
         lines = [_own(line, blind_for) if blind_for else line.said for line in reviewed.lines]
         if wordless:
@@ -112,7 +114,7 @@ def _own(line: Line, person_id: str) -> Utterance:
     return only(line, lambda entry: entry.author.id == person_id, bare=True).said
 
 
-def _notes(reviewed: Reviewed, breaks: Sequence[Mark], *, blind: bool) -> dict[int, str]:
+def _notes(reviewed: Reviewed, breaks: Sequence[PositionMark], *, blind: bool) -> dict[int, str]:
     marks: dict[int, list[str]] = defaultdict(list)
     for row, line in enumerate(reviewed.lines):
         if row not in reviewed.counted:

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from mi_observer.app.widgets import button, label
-from mi_observer.observer_core.library.trends import Attempt
+from mi_observer.observer_core.library.trends import GoalAttempt
 from mi_observer.observer_core.review.goals import VERDICTS, goal_words
 
 MOST_SHOWN = 6
@@ -18,7 +18,7 @@ class GoalHistory(QFrame):
         super().__init__()
         self.setProperty("kind", "card")
         self.setAccessibleName("Goals")
-        self.attempts: Sequence[Attempt] = ()
+        self.attempts: Sequence[GoalAttempt] = ()
         grid = QGridLayout(self)
         grid.setContentsMargins(12, 8, 12, 8)
         grid.setVerticalSpacing(1)
@@ -33,7 +33,7 @@ class GoalHistory(QFrame):
             for across, part in enumerate(parts):
                 grid.addWidget(part, place, across)
 
-    def show_attempts(self, attempts: Sequence[Attempt]) -> None:
+    def show_attempts(self, attempts: Sequence[GoalAttempt]) -> None:
         self.attempts = attempts
         self.setVisible(bool(attempts))
         for place, parts in enumerate(self.rows):

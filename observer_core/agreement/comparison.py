@@ -12,7 +12,7 @@ import numpy as np
 from mi_observer.observer_core.agreement.measures import SessionMeasure, measures_of, roles_of
 from mi_observer.observer_core.agreement.sessions import CodedSession
 from mi_observer.observer_core.agreement.statistics import Coefficient, cohens_kappa, fleiss_kappa, icc
-from mi_observer.observer_core.agreement.work import ENOUGH_CODED, NOT_CODED, Work, code_of
+from mi_observer.observer_core.agreement.work import ENOUGH_CODED, NOT_CODED, CodersWork, code_of
 from mi_observer.observer_core.codes import Role
 from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.dialogue import Utterance
@@ -30,7 +30,7 @@ class Shared(NamedTuple):
     """What the coders have in common of one session."""
 
     session: CodedSession
-    works: list[Work]
+    works: list[CodersWork]
     span: Span | None
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from mi_observer.observer_core.agreement.work import Work, coders_in
+from mi_observer.observer_core.agreement.work import CodersWork, coders_in
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.review.coders import CONSENSUS, MODEL, mark_of
 from mi_observer.observer_core.review.entries import Person, plain_name
@@ -23,7 +23,7 @@ class CodedSession:
     kind: str = ""
     target: str = ""
     wordless: bool = False  # its words have expired
-    _works: dict[str, dict[str, Work]] = field(default_factory=dict, repr=False)
+    _works: dict[str, dict[str, CodersWork]] = field(default_factory=dict, repr=False)
 
     @property
     def name(self) -> str:
@@ -33,11 +33,11 @@ class CodedSession:
     def short_name(self) -> str:
         return session_name(self.client or self.clinician, "", self.date) or self.id
 
-    def works(self, scheme: Scheme) -> dict[str, Work]:
+    def works(self, scheme: Scheme) -> dict[str, CodersWork]:
         """By the coder's id."""
         if scheme.name not in self._works:
             coders = coders_in(self.reviewed, scheme)
-            self._works[scheme.name] = {coder.id: Work(self.reviewed, coder, scheme) for coder in coders}
+            self._works[scheme.name] = {coder.id: CodersWork(self.reviewed, coder, scheme) for coder in coders}
         return self._works[scheme.name]
 
 

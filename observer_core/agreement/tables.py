@@ -8,7 +8,7 @@ from mi_observer.observer_core.agreement.statistics import Coefficient
 from mi_observer.observer_core.agreement.work import code_names
 
 Texts = list[list[str]]  # the headings, and then the rows
-Record = dict[str, str | float | None]
+AgreementRow = dict[str, str | float | None]
 
 
 def count_of(number: int, noun: str) -> str:
@@ -74,12 +74,12 @@ def votes_words(judged: Judged, most_names: int = 2) -> str:
     return "; ".join(f"{code} ({who})" for code, who in named.items())
 
 
-def records(comparison: Comparison) -> Iterator[Record]:
+def records(comparison: Comparison) -> Iterator[AgreementRow]:
     """One for each coefficient."""
 
-    def record(kind: str, measure: str, statistic: str, found: Coefficient, of: str) -> Record:
+    def record(kind: str, measure: str, statistic: str, found: Coefficient, of: str) -> AgreementRow:
         low, high = found.interval or (None, None)
-        about: Record = {"scheme": comparison.scheme.name, "coders": "; ".join(comparison.names.values())}
+        about: AgreementRow = {"scheme": comparison.scheme.name, "coders": "; ".join(comparison.names.values())}
         about |= {"kind": kind, "measure": measure, "statistic": statistic, "value": found.value}
         return about | {"low": low, "high": high, "band": found.band, "n": found.n, "unit": of, "remark": found.remark}
 
@@ -89,7 +89,7 @@ def records(comparison: Comparison) -> Iterator[Record]:
         yield record("lines", role, lines.statistic, lines.kappa, "lines")
 
 
-def figure_records(comparison: Comparison) -> Iterator[Record]:
+def figure_records(comparison: Comparison) -> Iterator[AgreementRow]:
     """What the ICCs were taken on, so that anyone can work them out again."""
     for key, each in comparison.measures.items():
         for session, figures in each.figures.items():
@@ -97,9 +97,9 @@ def figure_records(comparison: Comparison) -> Iterator[Record]:
                 yield {"measure": key, "session": session, "coder": name, "value": value}
 
 
-def confusion_records(comparison: Comparison) -> Iterator[Record]:
+def confusion_records(comparison: Comparison) -> Iterator[AgreementRow]:
     """Of two coders."""
     for role, lines in comparison.lines.items():
         for (one, other), count in sorted(lines.confusion.items()):
-            who: Record = {"role": role, "first_coder": lines.coders[0], "second_coder": lines.coders[1]}
+            who: AgreementRow = {"role": role, "first_coder": lines.coders[0], "second_coder": lines.coders[1]}
             yield who | {"first_code": one, "second_code": other, "lines": count}

@@ -23,7 +23,7 @@ from mi_observer.observer_core.scores.volleys import volleys
 # Of a role's turns. Turns and not lines, since coders cut a turn into utterances differently.
 ENOUGH_CODED = 0.9
 NOT_CODED = "NC"  # as tables write `NO_CODE`
-Figures = Mapping[str, float | None]  # by a measure's key
+CodersFigures = Mapping[str, float | None]  # by a measure's key
 
 
 def people_in(reviewed: Reviewed, scheme: Scheme) -> list[Person]:
@@ -49,11 +49,11 @@ def code_names(scheme: Scheme, role: Role) -> dict[str, str]:
     return names | ({NOT_CODED: "No code"} if scheme is MITI else {})
 
 
-class Work:
+class CodersWork:
     def __init__(self, reviewed: Reviewed, coder: Person, scheme: Scheme) -> None:
         self.coder, self.scheme, self.is_model = coder, scheme, coder.id == MODEL.id
         self.reviewed = self._counted_on = reviewed.coded_by(coder, alone=not self.is_model).within(None)
-        self._figures: dict[Span | None, Figures] = {}
+        self._figures: dict[Span | None, CodersFigures] = {}
         self.keys = self._keys_in(self.reviewed)  # by row, also outside the sample
         entries = {row: self.reviewed.lines[row].code_by(coder.id, scheme) for row in self.keys}
         self.blind = {row for row, entry in entries.items() if self.is_model or (entry and entry.blind)}
@@ -80,7 +80,7 @@ class Work:
         """In how many of that role's turns they coded a line, and how many there are."""
         return self._turns_coded(list(self._alone(self._counted_on.within(span)).values()), role)
 
-    def figures(self, span: Span | None) -> Figures:
+    def figures(self, span: Span | None) -> CodersFigures:
         """None for what they did not code in full, and for a score with nothing to divide by."""
         if span not in self._figures:
             self._figures[span] = self._figures_of(list(self._alone(self._counted_on.within(span)).values()))
@@ -111,7 +111,7 @@ class Work:
         spoken = [turn for turn in turns if not all(is_backchannel(line.text) for line in turn)]
         return sum(any(line.code for line in turn) for turn in spoken), len(spoken)
 
-    def _figures_of(self, lines: Sequence[Utterance]) -> Figures:
+    def _figures_of(self, lines: Sequence[Utterance]) -> CodersFigures:
         scheme = self.scheme
         summary = summarise(lines, timed=self.reviewed.timed, scheme=scheme)[scheme.rules[0]]
         found: dict[str, float | None] = {key: score.value for key, score in summary.scores.items()}

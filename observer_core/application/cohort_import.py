@@ -16,7 +16,7 @@ from mi_observer.observer_core.application.sessions import Sessions
 from mi_observer.observer_core.application.settling import previewed
 from mi_observer.observer_core.application.tasks import Cancelled, Task, TaskQueue
 from mi_observer.observer_core.cohort.planned import PlannedSession
-from mi_observer.observer_core.cohort.reading import Reading
+from mi_observer.observer_core.cohort.reading import FileReading
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.adding import Addition
 from mi_observer.observer_core.library.coded_files import is_wordless, read_marks
@@ -24,7 +24,7 @@ from mi_observer.observer_core.library.database import destroy
 from mi_observer.observer_core.library.errors import Damaged, SessionBusy
 from mi_observer.observer_core.library.locks import Claim
 from mi_observer.observer_core.library.records import SessionDetails
-from mi_observer.observer_core.library.waiting import SUFFIX, Outcome, Result, Waiting, WaitingList, lists_in
+from mi_observer.observer_core.library.waiting import SUFFIX, FileFate, Outcome, Waiting, WaitingList, lists_in
 from mi_observer.observer_core.review.entries import new_id, plain_name
 from mi_observer.observer_core.schemes import scheme_named
 
@@ -33,7 +33,7 @@ __all__ = ["ForAll", "Imports", "Outcome", "summary"]
 _AT_ONCE = 100  # sessions that are saved, and held in memory until the models are free
 _MOST_NAMED = 5
 _LIST_LOST = "The list of files still to be added was damaged. Drop their folder again: what is in will be skipped."
-_COUNTED: dict[Result, str] = {
+_COUNTED: dict[FileFate, str] = {
     "added": "Sessions added",
     "joined": "Files of codes that joined a session",
     "known": "Already in",
@@ -125,7 +125,7 @@ class Imports:
         if not row.include:
             is_in = row.status == "known"
             return Outcome(row.path, "known" if is_in else "left out", row.note if is_in else "It was not ticked.")
-        settings, reading = self._access.library.settings, row.reading or Reading()
+        settings, reading = self._access.library.settings, row.reading or FileReading()
         scheme = for_all.scheme or reading.scheme or settings.scheme
         details = SessionDetails(row.client.strip(), row.trainee, row.date, row.kind, scheme=scheme)
         if row.status == "new":
@@ -237,7 +237,7 @@ def _addition(row: Waiting) -> Addition:
     )
 
 
-def _result(row: Waiting, task: Task) -> Result:
+def _result(row: Waiting, task: Task) -> FileFate:
     if task.error:
         return "left out" if isinstance(task.error, Cancelled) else "failed"
     return "added" if not row.joins or task.status == "Saved" else "joined"

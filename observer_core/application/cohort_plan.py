@@ -15,9 +15,9 @@ from mi_observer.observer_core.application.settling import previewed, settled_in
 from mi_observer.observer_core.application.workspace import Workspace
 from mi_observer.observer_core.audio.files import AudioFile
 from mi_observer.observer_core.cohort.dates import DateOrder
-from mi_observer.observer_core.cohort.filing import Filed, Level, Named, Rules, file_all
+from mi_observer.observer_core.cohort.filing import Depth, Filed, Named, Rules, file_all
 from mi_observer.observer_core.cohort.planned import PlannedSession
-from mi_observer.observer_core.cohort.reading import Reading, is_nearly_in, session_like, spellings
+from mi_observer.observer_core.cohort.reading import FileReading, is_nearly_in, session_like, spellings
 from mi_observer.observer_core.cohort.wordless import NO_SESSION, Homes
 from mi_observer.observer_core.errors import ObserverError, Unexpected
 from mi_observer.observer_core.formats.transcript import SET_ASIDE
@@ -65,7 +65,7 @@ class Plan:
         return f"Other files skipped: {len(self.skipped)}, such as {self.skipped[0].name}." if self.skipped else ""
 
     @property
-    def levels(self) -> dict[Level, str]:
+    def levels(self) -> dict[Depth, str]:
         """Where a trainee's name could stand, each with the first name found there."""
         found = {level: name for row in self.sessions[::-1] for level, name in row.filed.names.items()}
         for row in self.sessions:
@@ -131,34 +131,34 @@ class Plan:
         sessions = filed(self._named[: self._worded]) if self._worded else []
         return sessions + (filed(self._named)[self._worded :] if self._named[self._worded :] else [])
 
-    def _read(self, row: PlannedSession) -> Reading:
+    def _read(self, row: PlannedSession) -> FileReading:
         """On any thread. One file's trouble must not hold up the others."""
         try:
             return self._look_at(row)
         except ObserverError as error:
-            return Reading(problem=str(error))
+            return FileReading(problem=str(error))
         except OSError as error:
-            return Reading(problem=f"{row.path} cannot be read ({error.strerror}). Check that it is still there.")
+            return FileReading(problem=f"{row.path} cannot be read ({error.strerror}). Check that it is still there.")
         except Exception as error:
             note_failure("A file could not be previewed", error)
-            return Reading(problem=str(Unexpected(error)))
+            return FileReading(problem=str(Unexpected(error)))
 
-    def _look_at(self, row: PlannedSession) -> Reading:
+    def _look_at(self, row: PlannedSession) -> FileReading:
         item = row.item
         for path in item.sounds:
             AudioFile(path)  # it refuses what is no recording
         if not item.transcript:
-            return Reading(source=source_digest(item, None))
+            return FileReading(source=source_digest(item, None))
         if is_wordless(item.transcript):
             marked = read_marks(item.transcript)
-            return Reading(table=codes_digest(item.name, marked), has_unnamed_codes=not marked[0].coder)
+            return FileReading(table=codes_digest(item.name, marked), has_unnamed_codes=not marked[0].coder)
         preview = previewed(item.transcript, row.settled)
         if not (dialogue := preview.dialogue):
             can_be_settled = preview.needs_first_speaker or not all(preview.roles.values())
             can_be_settled |= bool((table := preview.transcript.table) and "text" not in table.columns)
             notes = " ".join(preview.notes)
-            return Reading(question=notes) if can_be_settled else Reading(problem=notes)
-        reading = Reading(
+            return FileReading(question=notes) if can_be_settled else FileReading(problem=notes)
+        reading = FileReading(
             warnings=() if dialogue.saved else tuple(w for w in dialogue.warnings if not w.startswith(SET_ASIDE)),
             source=source_digest(item, dialogue),
             words=words_digest(dialogue.utterances),
@@ -192,7 +192,7 @@ class Plan:
                     others.append(row)
         return near
 
-    def _in_order(self) -> list[tuple[PlannedSession, Reading]]:
+    def _in_order(self) -> list[tuple[PlannedSession, FileReading]]:
         """As they will be added: sound before text alone, so that a session keeps it, and tables of codes last."""
         rows = sorted(self.sessions[: self._worded], key=lambda row: (_is_table(row), not row.item.sounds))
         return [(row, row.reading) for row in rows if row.reading]
@@ -264,7 +264,7 @@ def rules_from(trainee_from: int | str | None, date_order: str | None) -> Rules:
         raise ObserverError("Take the trainee from file, from top, or from a number of folders below the top one.")
     if date_order not in (None, *get_args(DateOrder)):
         raise ObserverError("The order of dates is day, month or year: whichever comes first.")
-    return Rules(cast(Level | None, level), cast(DateOrder | None, date_order))
+    return Rules(cast(Depth | None, level), cast(DateOrder | None, date_order))
 
 
 def _named(item: Import) -> Named:
@@ -280,7 +280,7 @@ def _is_table(row: PlannedSession) -> bool:
     return bool(row.reading and row.reading.table and not row.item.sounds)
 
 
-def _as_known(row: PlannedSession, reading: Reading, facts: Facts) -> None:
+def _as_known(row: PlannedSession, reading: FileReading, facts: Facts) -> None:
     row.joins, row.filed_as = facts.id, facts.details
     if reading.table and reading.table not in facts.tables:
         row.status, row.note = "joins", f"Its codes join {_session_of(facts.details)}."
@@ -290,7 +290,7 @@ def _as_known(row: PlannedSession, reading: Reading, facts: Facts) -> None:
         row.match_doubt = f"Its path says {row.filed.trainee}, but it is {_session_of(facts.details)}."
 
 
-def _as_second(row: PlannedSession, reading: Reading, first: PlannedSession) -> None:
+def _as_second(row: PlannedSession, reading: FileReading, first: PlannedSession) -> None:
     row.joins = first.reading.source if first.reading else ""
     if reading.table:
         row.status, row.note, row.follows = "joins", f"Its codes join {first.path}.", first

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from mi_observer.observer_core.application.practice import Practice, Tally, short_id
 from mi_observer.observer_core.drills.feedback import Feedback, feedback_on_choice
-from mi_observer.observer_core.drills.judge import Task
+from mi_observer.observer_core.drills.judge import Exercise
 from mi_observer.observer_core.drills.kinds import DRILLS, Drill
 from mi_observer.observer_core.drills.records import Attempt, Item
 from mi_observer.observer_core.drills.statements import TALK, Statement, Talk
@@ -40,7 +40,7 @@ class Round:
         ]
 
     @property
-    def task(self) -> Task:
+    def task(self) -> Exercise:
         used = [each.reply for each in self._attempts if each.item.statement != self._item.statement]
         return task_for(self.drill, self.statement, self.examples if self._helped else (), used)
 

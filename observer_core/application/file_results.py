@@ -13,7 +13,7 @@ from mi_observer.observer_core.formats.export import check_target
 from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.formats.preparing import Choices, Dialogue
 from mi_observer.observer_core.formats.saved import json_bytes, saved_document
-from mi_observer.observer_core.formats.transcript import Codings, MitiCoding
+from mi_observer.observer_core.formats.transcript import Codings, ImportedCoding
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.progress import Progress, no_progress
 from mi_observer.observer_core.result import with_opinions
@@ -45,7 +45,7 @@ class FileResult:
     codings: Codings
     forecasts: list[Forecast]
     evidence: list[list[Evidence]]
-    miti: Mapping[str, MitiCoding] = field(default_factory=dict)
+    miti: Mapping[str, ImportedCoding] = field(default_factory=dict)
 
 
 class FileAnalysis:

@@ -10,13 +10,13 @@ from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.miti_form import side_by_side
 from mi_observer.observer_core.formats.miti_form.content import form_of, rating_cautions
 from mi_observer.observer_core.formats.miti_form.saving import FORM_FORMATS, save_form
-from mi_observer.observer_core.formats.miti_form.side_by_side import Row
+from mi_observer.observer_core.formats.miti_form.side_by_side import ComparedRow
 from mi_observer.observer_core.formats.miti_form.wording import key_name, sample_words
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.library.editor import Editor
 from mi_observer.observer_core.library.records import Copy
 from mi_observer.observer_core.review.coders import CAPACITIES, MODEL, Capacity
-from mi_observer.observer_core.review.codings import Coding, coding_of, codings
+from mi_observer.observer_core.review.codings import PersonsCoding, coding_of, codings
 from mi_observer.observer_core.review.entries import Person, plain_name
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.review.samples import Sample, chosen_sample, possible_starts, random_sample
@@ -24,7 +24,7 @@ from mi_observer.observer_core.review.sheet import SheetLine, sheet_of
 from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.schemes.miti_guide import NEED_A_TARGET
 
-__all__ = ["FORM_FORMATS", "Formal", "Rest", "Row", "key_name", "sample_words"]
+__all__ = ["FORM_FORMATS", "ComparedRow", "Formal", "Rest", "key_name", "sample_words"]
 
 Rest = Literal["none", "model"]  # what becomes of the lines that a coder leaves
 _LONGEST_TARGET = 200
@@ -34,7 +34,7 @@ _SEEN = "You have already worked on this session with the model's codes in view,
 class Formal:
     def __init__(self, workspace: Workspace, editor: Editor) -> None:
         self._workspace, self.editor, self.session = workspace, editor, editor.session
-        self._latest: tuple[Reviewed, Coding, list[SheetLine]] | None = None
+        self._latest: tuple[Reviewed, PersonsCoding, list[SheetLine]] | None = None
 
     @classmethod
     def open(cls, workspace: Workspace, session_id: str) -> "Formal":
@@ -43,7 +43,7 @@ class Formal:
         return cls(workspace, Editor(session, workspace.library.me))
 
     @property
-    def coding(self) -> Coding:
+    def coding(self) -> PersonsCoding:
         """Their own. It holds the model's codes too, so show a coder the `sheet`."""
         return self._current()[1]
 
@@ -188,20 +188,20 @@ class Formal:
             raise ObserverError("That line is not in your sample.")
         return line
 
-    def every_coding(self) -> list[Coding]:
+    def every_coding(self) -> list[PersonsCoding]:
         """Finished ones first, each in order of rank, and last the model's if it has MITI codes."""
         self.session.need_sight()
         people = sorted(codings(reviewed := self.session.reviewed), key=lambda coding: not coding.finished)
         model = coding_of(reviewed, MODEL)
         return people + [model] * (model.basis == "estimated")
 
-    def coding_by(self, name: str | None) -> Coding:
+    def coding_by(self, name: str | None) -> PersonsCoding:
         """By name or id. With none, the first."""
         if not (every := {coding.coder: coding for coding in self.every_coding()}):
             raise ObserverError("Nobody has coded this session in MITI yet, and the model has no MITI codes for it.")
         return every[next(iter(every)) if name is None else _named(name, list(every), "coded or rated")]
 
-    def side_by_side(self) -> tuple[list[Person], list[Row], list[Row]]:
+    def side_by_side(self) -> tuple[list[Person], list[ComparedRow], list[ComparedRow]]:
         """The authors; their samples, ratings, figures and feedback; and their codes and comments by line."""
         self.session.need_sight()
         reviewed, wordless = self.session.reviewed, self.session.facts.words_expired
@@ -225,7 +225,7 @@ class Formal:
         if self.coding.finished:
             raise ObserverError("You have finished this coding. Reopen it to change it.")
 
-    def _current(self) -> tuple[Reviewed, Coding, list[SheetLine]]:
+    def _current(self) -> tuple[Reviewed, PersonsCoding, list[SheetLine]]:
         reviewed = self.session.reviewed
         if not (self._latest and self._latest[0] is reviewed):
             coding = coding_of(reviewed, self.editor.author)

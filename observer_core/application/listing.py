@@ -39,7 +39,7 @@ class Listing:
     def goal_of(self, clinician: str, before: Facts | None = None) -> Entry | None:
         return trends.standing_goal(self._access.library.indexed(), clinician, before)
 
-    def attempts(self, clinician: str, kind: SessionKind, most: int) -> list[trends.Attempt]:
+    def attempts(self, clinician: str, kind: SessionKind, most: int) -> list[trends.GoalAttempt]:
         return trends.attempts(self._access.library.indexed(), clinician, kind, most)
 
     def history(self, session_id: str | None = None) -> list[Happening]:

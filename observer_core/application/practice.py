@@ -11,7 +11,7 @@ from msgspec import structs
 from mi_observer.observer_core.application.access import Access
 from mi_observer.observer_core.drills import schedule
 from mi_observer.observer_core.drills.kinds import DRILLS, Drill
-from mi_observer.observer_core.drills.records import Assignment, Attempt, Item, Record
+from mi_observer.observer_core.drills.records import Assignment, Attempt, Item, PracticeRecord
 from mi_observer.observer_core.drills.statements import Statement
 from mi_observer.observer_core.drills.wording import LONGEST_REPLY, says_something
 from mi_observer.observer_core.errors import ObserverError
@@ -47,8 +47,8 @@ class Practice:
     LONGEST_TEXT, HAND_OVER = LONGEST_REPLY, handover.SUFFIX
 
     def __init__(self, access: Access, chance: random.Random | None = None) -> None:
-        self.record, self.problem = Record(), ""
-        self._access, self._chance, self._unsaved = access, chance or random.Random(), Record()
+        self.record, self.problem = PracticeRecord(), ""
+        self._access, self._chance, self._unsaved = access, chance or random.Random(), PracticeRecord()
         self.refresh()
 
     @property
@@ -61,19 +61,19 @@ class Practice:
 
     def refresh(self) -> None:
         """A full disk or a damaged record does not stop the practice."""
-        stored, self.problem = Record(), ""
+        stored, self.problem = PracticeRecord(), ""
         try:
             if self.is_saved:
                 stored = practice.read(self._access.library)
                 if self._unsaved.attempts:
                     practice.add(self._access.library, self._unsaved)
-                    stored, self._unsaved = stored.updated(self._unsaved), Record()
+                    stored, self._unsaved = stored.updated(self._unsaved), PracticeRecord()
         except ObserverError as error:
             self.problem = f"Your practice is not being saved. {error}"
         self.record = stored.updated(self._unsaved)
 
     def note(self, attempt: Attempt) -> None:
-        self._unsaved = self._unsaved.updated(Record((attempt,)))
+        self._unsaved = self._unsaved.updated(PracticeRecord((attempt,)))
         self.refresh()
 
     def erase(self, ids: Collection[str]) -> None:
@@ -85,7 +85,7 @@ class Practice:
     def erase_all(self) -> None:
         if self.is_saved:
             practice.erase_all(self._access.library)
-        self._unsaved = Record()
+        self._unsaved = PracticeRecord()
         self.refresh()
 
     def next_round(self, drill: Drill, setting: str = "") -> list[Item]:
@@ -127,7 +127,7 @@ class Practice:
         if typed.talk and not texts["target"]:
             raise ObserverError("Name the change, such as “drinking less”. Talk leans only toward or away from one.")
         texts |= {"id": typed.id or short_id(), "author": self._access.library.me.name}
-        practice.add(self._access.library, Record(statements=(structs.replace(typed, **texts),)))
+        practice.add(self._access.library, PracticeRecord(statements=(structs.replace(typed, **texts),)))
         self.refresh()
 
     def trainees(self) -> Sequence[Contact]:
@@ -156,7 +156,9 @@ class Practice:
         items: list[Item] = []
         for key in drills:
             items += schedule.items_for(DRILLS[key], chosen, "", self._chance)
-            items += schedule.items_for(DRILLS[key], Record().all_statements.values(), setting, self._chance)[:each]
+            items += schedule.items_for(DRILLS[key], PracticeRecord().all_statements.values(), setting, self._chance)[
+                :each
+            ]
         if not items:
             raise ObserverError("That leaves nothing to practise. Ask for more statements, or tick some of your own.")
         return Assignment(short_id(), self._access.library.me.id, to.id, expires, (*items,), note.strip(), (*chosen,))

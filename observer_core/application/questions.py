@@ -9,7 +9,7 @@ from mi_observer.observer_core.application.mailbox import Mailbox
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.coding.opinions import Explanation, Forecast
 from mi_observer.observer_core.dialogue import Analysis, Utterance
-from mi_observer.observer_core.drills.reading import Cue, Reading
+from mi_observer.observer_core.drills.reading import Cue, ReplyReading
 from mi_observer.observer_core.engine.client import Engine
 from mi_observer.observer_core.engine.jobs import Job, Listener, OneRequest, TextJob
 from mi_observer.observer_core.engine.messages import ExplainLast, Failed, ForecastAfter, HearReply, ReadReply, Update
@@ -39,7 +39,7 @@ class Questions:
     def code(self, lines: Sequence[Utterance], then: Callable[[Analysis], object]) -> None:
         self._ask(partial(TextJob, lines, None, target=self._target()), attrgetter("result"), then)
 
-    def read(self, cue: Cue, reply: str, then: Callable[[Reading], object]) -> None:
+    def read(self, cue: Cue, reply: str, then: Callable[[ReplyReading], object]) -> None:
         self._ask(partial(OneRequest, ReadReply(cue, reply)), attrgetter("reading"), then)
 
     def hear(self, recording: Recording, then: Callable[[str], object]) -> None:

@@ -7,9 +7,9 @@ from mi_observer.observer_core.application.live_workspace import LiveWorkspace
 from mi_observer.observer_core.audio.recording import Recording
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.drills.feedback import Feedback, feedback_on
-from mi_observer.observer_core.drills.judge import Judgement, Task, judge, judge_words
+from mi_observer.observer_core.drills.judge import Exercise, ReplyJudgement, judge, judge_words
 from mi_observer.observer_core.drills.kinds import MOMENT
-from mi_observer.observer_core.drills.reading import Reading
+from mi_observer.observer_core.drills.reading import ReplyReading
 from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels
 
 _FIT_UNCHECKED = " A small model that checks whether a reply fits is missing: get it under Help, Models."
@@ -46,8 +46,8 @@ class Replies:
             return "Speaking needs the speech models, which are not on this computer yet. Type your reply."
         return _ENGINE_STOPPED * isinstance(self._workspace.engine_status, Failed)
 
-    def check(self, task: Task, reply: str, then: Callable[[Feedback], object]) -> None:
-        def weigh(reading: Reading) -> None:
+    def check(self, task: Exercise, reply: str, then: Callable[[Feedback], object]) -> None:
+        def weigh(reading: ReplyReading) -> None:
             lines = tuple(each.line for each in reading.sentences)
             feedback = feedback_on(task, replace(early, lines=lines) if early else judge(task, reading))
             unchecked = reading.likeness is None and task.cue.said
@@ -56,7 +56,7 @@ class Replies:
         def leave_unchecked() -> None:
             if not self.has_coder:
                 self.withdraw()
-                feedback = feedback_on(task, early or Judgement("unchecked"))
+                feedback = feedback_on(task, early or ReplyJudgement("unchecked"))
                 stopped = isinstance(self._workspace.engine_status, Failed)
                 then(replace(feedback, detail=_ENGINE_STOPPED) if stopped else feedback)
 

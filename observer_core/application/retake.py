@@ -8,7 +8,7 @@ from mi_observer.observer_core.audio.recording import MemoryRecording
 from mi_observer.observer_core.coaching.reasons import reason_for
 from mi_observer.observer_core.coding.opinions import lines_in_context
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Utterance
-from mi_observer.observer_core.drills.judge import Task
+from mi_observer.observer_core.drills.judge import Exercise
 from mi_observer.observer_core.drills.kinds import MOMENT
 from mi_observer.observer_core.drills.reading import Cue
 from mi_observer.observer_core.errors import ObserverError
@@ -26,7 +26,7 @@ class Retake:
             lead_in.append(sound.read(start, end - start))
         self.player, self.has_sound = Player(lead_in), lead_in.length > 0
         self.scheme, target = review.scheme, review.facts.details.target or review.session.analysis.target
-        self.task = Task(MOMENT, Cue(tuple(self.history), target))
+        self.task = Exercise(MOMENT, Cue(tuple(self.history), target))
         review.player.pause()
 
     def reasons_for(self, turn: Sequence[Utterance]) -> list[str]:

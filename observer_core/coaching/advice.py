@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mi_observer.observer_core.coaching.habits import Found
+from mi_observer.observer_core.coaching.habits import HabitSeen
 from mi_observer.observer_core.coaching.hearing import Hearing
-from mi_observer.observer_core.coaching.points import Example, Point
+from mi_observer.observer_core.coaching.points import CoachingPoint, Example
 from mi_observer.observer_core.coaching.steps import STEPS
 from mi_observer.observer_core.coaching.strengths import STRENGTHS, strengths
 from mi_observer.observer_core.dialogue import Unheard, Utterance
@@ -22,13 +22,13 @@ _NO_PATTERN = "It may be no habit, but it is a moment to learn from."
 
 @dataclass(frozen=True)
 class Coaching:
-    strengths: tuple[Point, ...]
-    step: Point | None
+    strengths: tuple[CoachingPoint, ...]
+    step: CoachingPoint | None
     mended: dict[str, bool]  # by step: False for a habit that shows, True for one that is clearly absent
     figures: dict[str, str]  # by step: the whole session's figure, in words
 
     @property
-    def points(self) -> tuple[Point, ...]:
+    def points(self) -> tuple[CoachingPoint, ...]:
         return (*self.strengths, *filter(None, [self.step]))
 
 
@@ -51,14 +51,14 @@ def coach(
     return Coaching(_strengths(heard, step, pushes), step, mended, figures)
 
 
-def next_goal_words(given: str, by: str, step: Point | None) -> str:
+def next_goal_words(given: str, by: str, step: CoachingPoint | None) -> str:
     """A goal that a person has `given` comes before the step."""
     if given:
         return "Goal for next time" + f", from {by}" * bool(by) + f": {given}"
     return "This step is your goal for the next session." if step else ""
 
 
-def _step(heard: Hearing, found: Mapping[str, Found], figures: Mapping[str, str]) -> Point | None:
+def _step(heard: Hearing, found: Mapping[str, HabitSeen], figures: Mapping[str, str]) -> CoachingPoint | None:
     """The first habit that shows. Where none does, a single moment, of a skill that is not yet plainly there."""
     patterns = [key for key, each in found.items() if each.is_pattern]
     moments = [key for key, each in found.items() if each.examples and not STEPS[key].needs_pattern]
@@ -69,14 +69,14 @@ def _step(heard: Hearing, found: Mapping[str, Found], figures: Mapping[str, str]
     examples = _apart(found[key].examples, set())[:_EXAMPLES_OF_A_STEP]
     by_turn = (score := heard.scores.get(STEPS[key].measure)) and score.rule == "volley"
     figure = figures[key] and f"In all: {figures[key]}{', counting each once a turn' if by_turn else ''}."
-    return Point(key, STEPS[key].title, finding, examples, STEPS[key].advice, figure)
+    return CoachingPoint(key, STEPS[key].title, finding, examples, STEPS[key].advice, figure)
 
 
-def _strengths(heard: Hearing, step: Point | None, pushes: bool) -> tuple[Point, ...]:
+def _strengths(heard: Hearing, step: CoachingPoint | None, pushes: bool) -> tuple[CoachingPoint, ...]:
     """No line is both praised and faulted, nor praised twice."""
     used = {row for example in (step.examples if step else ()) for row in example.own}
     found = list(strengths(heard, pushes=pushes, step=step.key if step else ""))
-    chosen: list[Point] = []
+    chosen: list[CoachingPoint] = []
     while len(chosen) < _STRENGTHS:
         families = {STRENGTHS[point.key].family for point in chosen}
         left = [point for point in found if _apart(point.examples, used)]

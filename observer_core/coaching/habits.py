@@ -17,8 +17,8 @@ from mi_observer.observer_core.coaching.hearing import (
     REFLECTS,
     SIMPLE,
     SUPPORTS,
+    ClientAndReply,
     Hearing,
-    Turn,
 )
 from mi_observer.observer_core.coaching.points import Example
 from mi_observer.observer_core.scores.summary import Score
@@ -36,17 +36,17 @@ _LONG_TURN = 40  # words
 _LINES_OF_A_LONG_TURN = 4
 
 
-class Found(NamedTuple):
+class HabitSeen(NamedTuple):
     finding: str
     examples: Sequence[Example]  # there may be some where there is no pattern
     is_pattern: bool
     is_mended: bool  # never both; neither, if the codes do not say
 
 
-def arguing(heard: Hearing) -> Found:
+def arguing(heard: Hearing) -> HabitSeen:
     rows = heard.clearest(CONFRONTS, 0.6)
     pattern = any(map(heard.is_persons, rows)) or (len(rows) >= 2 and _pushes_much(heard))
-    return Found(
+    return HabitSeen(
         "Here you argued with the client, or judged them.",
         [_as_said(heard, row) for row in rows],
         pattern,
@@ -54,12 +54,12 @@ def arguing(heard: Hearing) -> Found:
     )
 
 
-def persuading(heard: Hearing) -> Found:
+def persuading(heard: Hearing) -> HabitSeen:
     rows = heard.clearest(PUSHES)
     only_advice = all(heard.is_sure(row, PERSUADES, 0.5) for row in rows)
     how = "advice or warnings" if only_advice else "advice, warnings or argument"
     confirmed = sum(map(heard.is_persons, rows))
-    return Found(
+    return HabitSeen(
         f"Here you pushed for change with your own {how}.",
         [_as_said(heard, row) for row in rows],
         confirmed >= 2 or ((confirmed > 0 or len(rows) >= 2) and _pushes_much(heard)),
@@ -67,14 +67,14 @@ def persuading(heard: Hearing) -> Found:
     )
 
 
-def questions(heard: Hearing) -> Found:
+def questions(heard: Hearing) -> HabitSeen:
     ratio = heard.scores["reflection_to_question"]
     run = max(_runs_of_questions(heard), key=len, default=[])
     turns = len({heard.turn_of[row] for row in run})
     pattern = (len(run) >= _RUN and _below(ratio, 1 / 3)) or (turns >= _RUN and _below(ratio, _ENOUGH_REFLECTING))
     by_turn = list({heard.turn_of[row]: row for row in run}.values()) if turns >= _RUN else run
     first = max(range(len(by_turn) - _RUN + 1), key=lambda p: _worth(heard, by_turn[p : p + _RUN]), default=0)
-    return Found(
+    return HabitSeen(
         "Here one question followed another, with no reflection between them.",
         [Example(tuple(by_turn[first : first + _RUN]))] * (len(run) >= _RUN),
         pattern,
@@ -82,7 +82,7 @@ def questions(heard: Hearing) -> Found:
     )
 
 
-def reflecting(heard: Hearing) -> Found:
+def reflecting(heard: Hearing) -> HabitSeen:
     ratio = heard.scores["reflection_to_question"]
     chances = [turn for turn in heard.turns if heard.words(*turn.said) >= 2 * FEWEST_WORDS]
     missed = [turn for turn in chances if not (heard.may_hold(turn, REFLECTS, SUPPORTS) or _was_asked(heard, turn))]
@@ -91,7 +91,7 @@ def reflecting(heard: Hearing) -> Found:
     plain = [turn for turn in missed if turn != heard.turns[-1] and not _was_asked(heard, turn, _STILL_IN_THE_AIR)]
     lectures = not ratio.top and (heard.talk_share or 0) >= _TOO_MUCH_TALK  # plain, however few the chances were
     pattern = len(missed) >= (1 if lectures else _RUN) and 5 * ratio.top <= len(chances)
-    return Found(
+    return HabitSeen(
         "Here the client told you something, and you went on without reflecting it.",
         [Example(turn.own[:2], heard.with_client(turn.own[0]).client) for turn in plain or missed[:1]],
         pattern,
@@ -99,7 +99,7 @@ def reflecting(heard: Hearing) -> Found:
     )
 
 
-def change_talk(heard: Hearing) -> Found:
+def change_talk(heard: Hearing) -> HabitSeen:
     """Affirming it and asking for more are as good as reflecting it."""
     missed = [
         Example(turn.own[:2], turn.said[turn.said.index(row) :])
@@ -109,7 +109,7 @@ def change_talk(heard: Hearing) -> Found:
     ]
     met = sum(any(heard.is_sure(row, REFLECTS, 0.5) for row in turn.own) for _, turn in heard.change_talk)
     pattern = len(missed) >= 2 and 3 * len(missed) >= len(heard.change_talk)
-    return Found(
+    return HabitSeen(
         f"Here the client spoke for {heard.target or 'change'}, and you did not reflect it.",
         missed,
         pattern,
@@ -117,14 +117,14 @@ def change_talk(heard: Hearing) -> Found:
     )
 
 
-def following(heard: Hearing) -> Found:
+def following(heard: Hearing) -> HabitSeen:
     judged = [row for row in heard.clearest(REFLECTS, 0.5) if heard.lines[row].follows is not None]
     astray = [
         row
         for row in judged
         if heard.turn_of[row].said and not heard.follows(row) and (heard.lines[row].follows or 0) < _PLAINLY_ASTRAY
     ]
-    return Found(
+    return HabitSeen(
         "This is worded as a reflection, but says something that the client did not seem to mean.",
         [heard.with_client(row) for row in astray],
         len(astray) >= 2 and 3 * len(astray) >= len(judged),
@@ -132,13 +132,13 @@ def following(heard: Hearing) -> Found:
     )
 
 
-def deepen(heard: Hearing) -> Found:
+def deepen(heard: Hearing) -> HabitSeen:
     share = heard.scores["percent_complex_reflections"]
     turns = {turn.own[0]: turn for turn in heard.turns if turn.said}
     rows = [row for row in heard.clearest(SIMPLE, 0.6, turns) if heard.follows(row)]
     rows = [row for row in rows if not any(heard.is_sure(other, COMPLEX, 0) for other in turns[row].own)]
     rows.sort(key=lambda row: (heard.words(row) < FEWEST_WORDS, heard.echo(row)[1] - 2 * heard.echo(row)[0]))
-    return Found(
+    return HabitSeen(
         "This reflection gives back what the client said, and adds little.",
         [heard.with_client(row) for row in rows],
         len(rows) >= 2 and share.rest >= _RUN and _below(share, 40),
@@ -146,11 +146,11 @@ def deepen(heard: Hearing) -> Found:
     )
 
 
-def talk_share(heard: Hearing) -> Found:
+def talk_share(heard: Hearing) -> HabitSeen:
     long = [turn for turn in heard.turns if heard.words(*turn.own) >= _LONG_TURN]
     long.sort(key=lambda turn: -heard.words(*turn.own))
     share = heard.talk_share or 0
-    return Found(
+    return HabitSeen(
         "You talked more than the client did. This is how one of your longest turns began.",
         [Example(turn.own[:_LINES_OF_A_LONG_TURN]) for turn in long[:2] if share > 0.5],
         bool(long) and share >= _TOO_MUCH_TALK,
@@ -158,11 +158,11 @@ def talk_share(heard: Hearing) -> Found:
     )
 
 
-def closed_questions(heard: Hearing) -> Found:
+def closed_questions(heard: Hearing) -> HabitSeen:
     share = heard.scores.get("percent_open_questions")
     closed, opened = ([r for r in heard.clearest(kind) if heard.is_sure(r, ASKS)] for kind in (CLOSED, OPEN))
     mostly_closed = _below(share, 50) if share else len(closed) > len(opened)
-    return Found(
+    return HabitSeen(
         "This question can be answered with a yes, a no, a number or a fact.",
         [Example((row,)) for row in closed],
         len(closed) >= _RUN and mostly_closed,
@@ -170,11 +170,11 @@ def closed_questions(heard: Hearing) -> Found:
     )
 
 
-def affirm(heard: Hearing) -> Found:
+def affirm(heard: Hearing) -> HabitSeen:
     """Coders often take an affirmation for a reflection, so only a reply that can be neither lacks one."""
     unmet = [(row, turn) for row, turn in heard.change_talk if not heard.may_hold(turn, SUPPORTS, REFLECTS)]
     given = [row for row in heard.clearest(SUPPORTS, 0.5) if heard.words(row) >= FEWEST_WORDS]
-    return Found(
+    return HabitSeen(
         f"Here the client spoke for {heard.target or 'change'}, and you did not name the strength in that.",
         [Example(turn.own[:2], (row,)) for row, turn in unmet],
         len(unmet) >= 2 and not given,
@@ -214,7 +214,7 @@ def _runs_of_questions(heard: Hearing) -> Iterator[list[int]]:
         for row in turn.own:
             asks = heard.is_sure(row, ASKS) and (heard.is_persons(row) or heard.chance(row, REFLECTS) < POSSIBLE)
             between = 0 if asks else between + heard.words(row) * (not heard.is_sure(row, ASKS, 0))
-            reflects = not asks and heard.may_hold(Turn((), (row,)), REFLECTS)
+            reflects = not asks and heard.may_hold(ClientAndReply((), (row,)), REFLECTS)
             if reflects or between > _ASIDE or (row == turn.own[0] and not turn.said):
                 yield run
                 run = []
@@ -227,7 +227,7 @@ def _worth(heard: Hearing, rows: Sequence[int]) -> float:
     return sum(heard.chance(row, ASKS) + heard.chance(row, CLOSED) for row in rows)
 
 
-def _was_asked(heard: Hearing, turn: Turn, lines_back: int = 1) -> bool:
+def _was_asked(heard: Hearing, turn: ClientAndReply, lines_back: int = 1) -> bool:
     """To answer the client's question is no failure to listen."""
     return any(heard.lines[row].text.endswith("?") for row in turn.said[-lines_back:])
 

@@ -42,7 +42,7 @@ AFFIRMS, SEEKS, EMPHASISES = Kind(miti=("AF",)), Kind(miti=("SEEK",)), Kind(miti
 CHANGE_TALK = Kind(("CHANGE",))
 
 
-class Turn(NamedTuple):
+class ClientAndReply(NamedTuple):
     """Rows. `said` is empty if the client had not spoken yet, or something between the two is missing."""
 
     said: tuple[int, ...]
@@ -80,7 +80,7 @@ class Hearing:
         rows = (row for row in (self.own if among is None else among) if self.is_sure(row, kind, bar))
         return sorted(rows, key=lambda row: (self.words(row) < FEWEST_WORDS, -self.chance(row, kind)))
 
-    def may_hold(self, turn: Turn, *kinds: Kind, bar: float = POSSIBLE) -> bool:
+    def may_hold(self, turn: ClientAndReply, *kinds: Kind, bar: float = POSSIBLE) -> bool:
         """A line that awaits its code could be anything."""
         return any(not self.lines[row].code or sum(self.chance(row, kind) for kind in kinds) >= bar for row in turn.own)
 
@@ -124,7 +124,7 @@ class Hearing:
         return self.scores[measure].counts_text if measure in self.scores else ""
 
     @cached_property
-    def change_talk(self) -> list[tuple[int, Turn]]:
+    def change_talk(self) -> list[tuple[int, ClientAndReply]]:
         """Each turn that came after clear change talk, with its clearest line. The clearest come first."""
         found = [(rows[0], turn) for turn in self.turns if (rows := self.clearest(CHANGE_TALK, 0.8, turn.said))]
         whole = (each for each in found if self.words(each[0]) > FEWEST_WORDS)
@@ -137,15 +137,15 @@ class Hearing:
             return MITI, kind.miti
         return MISC, kind.misc
 
-    def _turns(self) -> list[Turn]:
+    def _turns(self) -> list[ClientAndReply]:
         rows, lines = list(self.lines), list(self.lines.values())
         pairs = exchanges(lines)
         before = range(pairs[0][0][0] if pairs else len(lines))
         opening = tuple(rows[p] for p in before if lines[p].role == "therapist" and not only_listens(lines[p]))
-        turns = [Turn((), opening)] * bool(opening)
+        turns = [ClientAndReply((), opening)] * bool(opening)
         for said, own in pairs:
             start, end = lines[said[-1]].start, lines[own[-1]].end
             left_out = rows[own[-1]] - rows[said[0]] > own[-1] - said[0]
             broken = left_out or any(gap.start < end and start < gap.end for gap in self._gaps)
-            turns.append(Turn(() if broken else tuple(rows[p] for p in said), tuple(rows[p] for p in own)))
+            turns.append(ClientAndReply(() if broken else tuple(rows[p] for p in said), tuple(rows[p] for p in own)))
         return turns

@@ -26,7 +26,7 @@ class Example:
 
 
 @dataclass(frozen=True)
-class Point:
+class CoachingPoint:
     key: str
     title: str
     finding: str  # what the examples show

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from mi_observer.observer_core.coaching import habits
-from mi_observer.observer_core.coaching.habits import Found
+from mi_observer.observer_core.coaching.habits import HabitSeen
 from mi_observer.observer_core.coaching.hearing import REFLECTED, TALK_SHARE, Hearing
 
 
@@ -14,7 +14,7 @@ class Step:
     advice: str
     cue: str  # short enough for a glance during a session
     measure: str  # the figure that moves when the habit does
-    find: Callable[[Hearing], Found]
+    find: Callable[[Hearing], HabitSeen]
     needs_pattern: bool = False  # too grave to say of one line, on a model's word
 
 

@@ -20,7 +20,7 @@ from mi_observer.observer_core.coaching.hearing import (
     Hearing,
     Kind,
 )
-from mi_observer.observer_core.coaching.points import Example, Point
+from mi_observer.observer_core.coaching.points import CoachingPoint, Example
 from mi_observer.observer_core.coaching.reasons import stems
 
 _PROCEDURAL = Kind(("procedural",))
@@ -60,11 +60,11 @@ STRENGTHS = {
 }
 
 
-def strengths(heard: Hearing, *, pushes: bool, step: str) -> Iterator[Point]:
+def strengths(heard: Hearing, *, pushes: bool, step: str) -> Iterator[CoachingPoint]:
     """`pushes`: the session has a habit of arguing or persuading."""
     for key, examples in _examples(heard, pushes).items():
         if step not in STRENGTHS[key].clashes_with:
-            yield Point(key, STRENGTHS[key].title, STRENGTHS[key].finding, tuple(examples))
+            yield CoachingPoint(key, STRENGTHS[key].title, STRENGTHS[key].finding, tuple(examples))
 
 
 def _examples(heard: Hearing, pushes: bool) -> dict[str, Iterable[Example]]:

@@ -15,26 +15,26 @@ _LONG_GAP = datetime.timedelta(weeks=6)
 _STEPS = {"arguing": "Argues with the client", "persuading": "Persuades without permission"}
 
 
-class Reason(NamedTuple):
+class Concern(NamedTuple):
     weight: int
     text: str
     shortfall: float = 0.0  # below the fair level, as a share of it
 
 
-def reasons_for(cards: Sequence[Card], standings: Sequence[Standing], usual: datetime.date | None) -> list[Reason]:
+def reasons_for(cards: Sequence[Card], standings: Sequence[Standing], usual: datetime.date | None) -> list[Concern]:
     """The weightiest first. `usual` is the day of the middle trainee's latest session."""
     scored = [card for card in cards if card.figures]
     found = [reason for each in standings for reason in _of_a_score(each, scored)]
     if scored and (habit := _STEPS.get(scored[-1].step)):
-        found.append(Reason(ARGUES, f"{habit} in the latest session"))
+        found.append(Concern(ARGUES, f"{habit} in the latest session"))
     if cards and usual and usual - (last := cards[-1].facts.details.date) >= _LONG_GAP:
-        found.append(Reason(ABSENT, f"No session since {day_words(last)}"))
+        found.append(Concern(ABSENT, f"No session since {day_words(last)}"))
     if damaged := sum(bool(card.problem) for card in cards):
-        found.append(Reason(UNREADABLE, f"Sessions that cannot be opened: {damaged}"))
+        found.append(Concern(UNREADABLE, f"Sessions that cannot be opened: {damaged}"))
     return sorted(found, key=lambda reason: (-reason.weight, -reason.shortfall))
 
 
-def _of_a_score(standing: Standing, scored: Sequence[Card]) -> Iterator[Reason]:
+def _of_a_score(standing: Standing, scored: Sequence[Card]) -> Iterator[Concern]:
     column, latest = standing.column, standing.latest
     if not (latest and column.levels and any(card is latest.card for card in scored[-_RECENT:])):
         return
@@ -42,8 +42,8 @@ def _of_a_score(standing: Standing, scored: Sequence[Card]) -> Iterator[Reason]:
     shortfall = max(1 - latest.figure.value / column.levels[0], 0)
     low = sum(1 for _ in takewhile(lambda mark: mark.level == "below fair", reversed(standing.marks)))
     if standing.change == "down" and standing.since and latest.level != "good":
-        yield Reason(FELL, f"{subject}: down since {day_words(standing.since)}", shortfall)
+        yield Concern(FELL, f"{subject}: down since {day_words(standing.since)}", shortfall)
     elif low > 1 and standing.change != "up":
-        yield Reason(STAYS_LOW, f"{subject}: below fair {low} sessions running", shortfall)
+        yield Concern(STAYS_LOW, f"{subject}: below fair {low} sessions running", shortfall)
     elif low:
-        yield Reason(IS_LOW, f"{subject}: below fair" + ", but rising" * (standing.change == "up"), shortfall)
+        yield Concern(IS_LOW, f"{subject}: below fair" + ", but rising" * (standing.change == "up"), shortfall)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mi_observer.observer_core.cohort.overview import Cohort
-from mi_observer.observer_core.cohort.tables import Row, session_rows, trainee_rows
+from mi_observer.observer_core.cohort.tables import CohortRow, session_rows, trainee_rows
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.export import check_target, csv_bytes, workbook
 from mi_observer.observer_core.formats.own import COHORT_SHEETS
@@ -27,5 +27,5 @@ def write_cohort(cohort: Cohort, path: Path, *, overwrite: bool) -> None:
         write(path, workbook(dict(zip(COHORT_SHEETS, sheets, strict=True))))
 
 
-def _cells(rows: list[Row]) -> list[list[Cell]]:
+def _cells(rows: list[CohortRow]) -> list[list[Cell]]:
     return [[*rows[0]], *([*row.values()] for row in rows)]

@@ -20,7 +20,7 @@ from rapidfuzz import fuzz, process, utils
 from mi_observer.observer_core.cohort.dates import CUT, LACKS, DateOrder, Written, date_in, year_in
 from mi_observer.observer_core.cohort.names import coder_in, is_a_full_name, name_in, name_key
 
-Level = int | Literal["file", "top"]  # a number counts folders down from the top one, which holds every file
+Depth = int | Literal["file", "top"]  # a number counts folders down from the top one, which holds every file
 _CLEARLY = 0.5  # more like a name, where a full name is 1 and one that the library knows is 2
 _NEARLY = 88  # percent alike
 _ROLE_PLAY = re.compile(r"role[\s_-]?play", re.IGNORECASE)
@@ -51,14 +51,14 @@ class Filed:
     trainee_doubt: str = ""
     date_doubt: str = ""
     needs_order: bool = False  # its date is in numbers that can be read in more than one order
-    names: dict[Level, str] = field(default_factory=dict)  # what each level of its path would call the trainee
+    names: dict[Depth, str] = field(default_factory=dict)  # what each level of its path would call the trainee
 
 
 @dataclass(frozen=True)
 class Rules:
     """What a person has said of the whole tree."""
 
-    trainee_from: Level | None = None
+    trainee_from: Depth | None = None
     date_order: DateOrder | None = None
 
 
@@ -75,7 +75,7 @@ def file_all(
     bare = {part: each.rest if each else part for part, each in written.items()}
     filed = []
     for path in paths:
-        names: dict[Level, str] = {
+        names: dict[Depth, str] = {
             depth: name_in(bare[part], spellings, is_file=False) for depth, part in enumerate(path[:-1], 1)
         }
         names["file"] = name_in(bare[path[-1]], spellings, is_file=True)
@@ -118,7 +118,7 @@ class _Naming:
         self._variety = {level: len({each.names.get(level) for each in filed} - {None}) for level in levels}
         self._named_folders = Counter(level for each in filed for level in each.names if isinstance(level, int))
 
-    def settle(self, given: Level | None, owner: str) -> None:
+    def settle(self, given: Depth | None, owner: str) -> None:
         levels = []
         for each, path in zip(self._filed, self._paths, strict=True):
             level, each.trainee, each.trainee_doubt = (
@@ -135,11 +135,11 @@ class _Naming:
     def _likeness(self, name: str) -> int:
         return 0 if not name else 2 if name_key(name) in self._known else int(is_a_full_name(name))
 
-    def _as_told(self, filed: Filed, path: list[str], level: Level) -> tuple[Level, str, str]:
+    def _as_told(self, filed: Filed, path: list[str], level: Depth) -> tuple[Depth, str, str]:
         as_it_is = path[level - 1] if isinstance(level, int) and level < len(path) else ""
         return level, filed.names.get(level, as_it_is), ""
 
-    def _by_the_tree(self, filed: Filed, path: list[str]) -> tuple[Level, str, str]:
+    def _by_the_tree(self, filed: Filed, path: list[str]) -> tuple[Depth, str, str]:
         names, scores = filed.names, self._scores
         if not any(isinstance(level, int) for level in names) and (odd := self._odd_folder(filed, path)):
             return odd, path[odd - 1], f"“{path[odd - 1]}” may not be a trainee's name."
@@ -172,7 +172,7 @@ class _Naming:
         codes = (depth for depth, part in enumerate(path[:-1], 1) if re.fullmatch(r"\D?(?!(?:19|20)\d\d$)\d+", part))
         return None if self._likeness(filed.names.get("top", "")) else next(codes, None)
 
-    def _question(self, levels: Sequence[Level]) -> None:
+    def _question(self, levels: Sequence[Depth]) -> None:
         """What only the other files, or the library, can cast doubt on."""
         here = {name_key(each.trainee): each.trainee for each in self._filed if not each.trainee_doubt}
         folders: dict[tuple[str, ...], set[str]] = defaultdict(set)

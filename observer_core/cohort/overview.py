@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import median_low
 
-from mi_observer.observer_core.cohort.attention import STAYS_LOW, Reason, reasons_for
-from mi_observer.observer_core.cohort.standing import COLUMNS, Column, Standing, day_words, standing_on
+from mi_observer.observer_core.cohort.attention import STAYS_LOW, Concern, reasons_for
+from mi_observer.observer_core.cohort.standing import COLUMNS, CohortColumn, Standing, day_words, standing_on
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library.records import Card, SessionKind
 from mi_observer.observer_core.review.entries import plain_name
@@ -29,7 +29,7 @@ class Trainee:
     name: str
     cards: Sequence[Card]  # oldest first
     scores: dict[str, Standing]
-    why: Sequence[Reason]
+    why: Sequence[Concern]
 
     @property
     def session_ids(self) -> list[str]:
@@ -73,7 +73,7 @@ class Cohort:
     others: int = 0  # sessions of the other kind
 
     @property
-    def columns(self) -> Sequence[Column]:
+    def columns(self) -> Sequence[CohortColumn]:
         return COLUMNS[self.scheme]
 
     def only(self, name: str) -> "Cohort":

@@ -4,14 +4,14 @@ import datetime
 from typing import Any, Literal
 
 from mi_observer.observer_core.cohort.filing import Filed
-from mi_observer.observer_core.cohort.reading import Reading
+from mi_observer.observer_core.cohort.reading import FileReading
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
 from mi_observer.observer_core.library.records import SessionDetails, SessionKind
 from mi_observer.observer_core.library.waiting import Settled
 
-Status = Literal["unread", "new", "joins", "known", "unsettled", "refused"]
-_VERDICTS: dict[Status, str] = {
+PlanStatus = Literal["unread", "new", "joins", "known", "unsettled", "refused"]
+_VERDICTS: dict[PlanStatus, str] = {
     "unread": "Reading…",
     "new": "Ready",
     "joins": "Joins",
@@ -27,8 +27,8 @@ class PlannedSession:
     def __init__(self, item: Import, filed: Filed) -> None:
         self.item, self.filed = item, filed
         self.client = ""
-        self.status: Status = "unread"
-        self.reading: Reading | None = None
+        self.status: PlanStatus = "unread"
+        self.reading: FileReading | None = None
         self.settled: Settled | None = None
         self.note = ""  # of its status
         self.joins = ""  # the id or the source of the session that it is, or is a table of

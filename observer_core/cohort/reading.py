@@ -18,7 +18,7 @@ _PROBES, _CANDIDATES = 12, 4
 
 
 @dataclass(frozen=True)
-class Reading:
+class FileReading:
     """It holds none of the words, so that thousands can be kept."""
 
     problem: str = ""  # why it cannot come in

@@ -24,7 +24,7 @@ _LEVELS: dict[tuple[int, int], Level] = {(0, 0): "below fair", (1, 1): "fair", (
 
 
 @dataclass(frozen=True)
-class Column:
+class CohortColumn:
     name: str
     label: str
     key: str  # among a card's figures
@@ -49,23 +49,26 @@ class Column:
         return f"fair {fair}, good {good}" if self.levels else ""
 
 
-def _of(name: str, formula: Formula, key: str) -> Column:
-    return Column(name, formula.label, key, formula.form, formula.levels)
+def _of(name: str, formula: Formula, key: str) -> CohortColumn:
+    return CohortColumn(name, formula.label, key, formula.form, formula.levels)
 
 
-COLUMNS: dict[str, tuple[Column, ...]] = {
+COLUMNS: dict[str, tuple[CohortColumn, ...]] = {
     MISC.name: tuple(_of(name, formula, name) for name, formula in MISC.formulas.items() if formula.levels),
     MITI.name: (
-        *(Column(name.lower(), f"{name} global", name, "rating", m.levels) for name, m in MITI.rating_means.items()),
+        *(
+            CohortColumn(name.lower(), f"{name} global", name, "rating", m.levels)
+            for name, m in MITI.rating_means.items()
+        ),
         *(_of(name, formula, miti_key(name)) for name, formula in MITI.formulas.items()),
     ),
 }
 
 
-class Mark(NamedTuple):
+class SessionFigure(NamedTuple):
     """One session's figure."""
 
-    column: Column
+    column: CohortColumn
     card: Card
     figure: Figure
     is_estimate: bool  # of a global rating, by the model
@@ -114,7 +117,7 @@ class Mark(NamedTuple):
             return 100 * least, 100 * most
         return least / (1 - least), most / (1 - most) if most < 1 else math.inf
 
-    def is_comparable(self, other: "Mark") -> bool:
+    def is_comparable(self, other: "SessionFigure") -> bool:
         """A step between two models may be the models', and one from an estimate to a rating the estimate's."""
         if self.column.form == "rating" and not (self.is_estimate and other.is_estimate):
             return self.is_estimate == other.is_estimate
@@ -124,13 +127,13 @@ class Mark(NamedTuple):
 
 @dataclass(frozen=True)
 class Standing:
-    column: Column
-    marks: Sequence[Mark]  # oldest first
+    column: CohortColumn
+    marks: Sequence[SessionFigure]  # oldest first
     change: Change = ""
     since: datetime.date | None = None
 
     @property
-    def latest(self) -> Mark | None:
+    def latest(self) -> SessionFigure | None:
         return self.marks[-1] if self.marks else None
 
     @property
@@ -153,14 +156,14 @@ class Standing:
         return f"{moved} since {day_words(self.since)}"
 
 
-def mark_of(column: Column, card: Card) -> Mark | None:
+def mark_of(column: CohortColumn, card: Card) -> SessionFigure | None:
     if figure := card.figures.get(column.key):
-        return Mark(column, card, figure, False)
+        return SessionFigure(column, card, figure, False)
     figure = card.figures.get(estimate_key(column.key)) if column.form == "rating" else None
-    return Mark(column, card, figure, True) if figure else None
+    return SessionFigure(column, card, figure, True) if figure else None
 
 
-def standing_on(column: Column, cards: Sequence[Card]) -> Standing:
+def standing_on(column: CohortColumn, cards: Sequence[Card]) -> Standing:
     """The latest against the first that it can be compared with. A fall since the one before it comes first.
 
     Totals grow with a session's length, so they are never compared.
@@ -180,7 +183,7 @@ def day_words(day: datetime.date) -> str:
     return f"{day.day} {day:%b %Y}"
 
 
-def _change(before: Mark, after: Mark) -> Change:
+def _change(before: SessionFigure, after: SessionFigure) -> Change:
     (low, high), (new_low, new_high) = before.range_of_error, after.range_of_error
     return "up" if new_low > high else "down" if new_high < low else "within error"
 

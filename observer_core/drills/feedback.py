@@ -5,21 +5,21 @@ from typing import Literal
 
 from mi_observer.observer_core.coaching.reasons import quoted, reason_for
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.drills.judge import MOST_SENTENCES, Finding, Judgement, Task
+from mi_observer.observer_core.drills.judge import MOST_SENTENCES, Exercise, ReplyFinding, ReplyJudgement
 from mi_observer.observer_core.drills.kinds import MOMENT, Skill
 from mi_observer.observer_core.drills.statements import TALK, Statement, Talk
 from mi_observer.observer_core.schemes import MISC
 from mi_observer.observer_core.schemes.misc import SIMPLE_REFLECTION
 
-Verdict = Literal["good", "nearly", "unsure", "missed", "unchecked"]
-VERDICTS: dict[Verdict, str] = {
+ReplyVerdict = Literal["good", "nearly", "unsure", "missed", "unchecked"]
+VERDICTS: dict[ReplyVerdict, str] = {
     "good": "Good",
     "nearly": "Nearly",
     "unsure": "Unsure",
     "missed": "Not yet",
     "unchecked": "Not checked",
 }
-_BEYOND_THE_CODES: tuple[Finding, ...] = ("hidden push", "may push", "unrelated", "parroted")
+_BEYOND_THE_CODES: tuple[ReplyFinding, ...] = ("hidden push", "may push", "unrelated", "parroted")
 _YOUR_EAR = "The real test: would they answer “yes, that's it”?"
 _PRAISE: dict[Skill, tuple[str, str]] = {
     "reflection": ("That is a reflection", ""),
@@ -30,7 +30,7 @@ _PRAISE: dict[Skill, tuple[str, str]] = {
     "autonomy": ("That leaves the choice with them", "With nothing to push against, they need not defend their side."),
 }
 # The verdict, the headline and the detail. {line} is the sentence in question, and {rule} that of its code.
-_FINDINGS: dict[Finding, tuple[Verdict, str, str]] = {
+_FINDINGS: dict[ReplyFinding, tuple[ReplyVerdict, str, str]] = {
     "empty": ("missed", "There is nothing to go on", "Say a whole sentence, in English."),
     "too long": (
         "missed",
@@ -79,14 +79,14 @@ _FINDINGS: dict[Finding, tuple[Verdict, str, str]] = {
 
 @dataclass(frozen=True)
 class Feedback:
-    verdict: Verdict
+    verdict: ReplyVerdict
     headline: str
     detail: str
     lines: tuple[Utterance, ...] = ()  # the reply, if it was coded
     trusts_the_codes: bool = True  # false where other evidence speaks against them
 
 
-def feedback_on(task: Task, judgement: Judgement) -> Feedback:
+def feedback_on(task: Exercise, judgement: ReplyJudgement) -> Feedback:
     line, skill = judgement.about, judgement.skill
     reason = reason_for([*task.cue.history, line]) if line else None
     if judgement.finding != "skilful":
@@ -109,5 +109,5 @@ def feedback_on_choice(statement: Statement, chosen: Talk) -> Feedback:
     assert statement.talk
     answer = {"both": "change talk and sustain talk", "neutral": "neither"}.get(statement.talk, TALK[statement.talk])
     half = "both" in (chosen, statement.talk) and "neutral" not in (chosen, statement.talk)
-    verdict: Verdict = "good" if chosen == statement.talk else "nearly" if half else "missed"
+    verdict: ReplyVerdict = "good" if chosen == statement.talk else "nearly" if half else "missed"
     return Feedback(verdict, f"It is {answer.lower()}", statement.why)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from mi_observer.observer_core.dialogue import Utterance
 from mi_observer.observer_core.drills.kinds import Drill, Skill
-from mi_observer.observer_core.drills.reading import Cue, Reading, Sentence, lines_of
+from mi_observer.observer_core.drills.reading import Cue, ReplyReading, Sentence, lines_of
 from mi_observer.observer_core.drills.thresholds import THRESHOLDS, Thresholds
 from mi_observer.observer_core.drills.wording import (
     LONGEST_REPLY,
@@ -19,7 +19,7 @@ from mi_observer.observer_core.drills.wording import (
 from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.schemes.misc import ADHERENT, NON_ADHERENT, QUESTIONS, REFLECTIONS
 
-Finding = Literal[
+ReplyFinding = Literal[
     "skilful", "empty", "too long", "parroted", "repeated", "pushes", "hidden push", "may push", "unrelated",
     "only simple", "only reflected", "asked", "adds more", "other skill", "unsure", "unchecked",
 ]  # fmt: skip
@@ -31,7 +31,7 @@ _REFLECTING: tuple[Skill, ...] = ("reflection", "complex reflection")
 
 
 @dataclass(frozen=True)
-class Task:
+class Exercise:
     drill: Drill
     cue: Cue
     shown: tuple[str, ...] = ()  # other words on the screen, which copying earns nothing for
@@ -39,56 +39,56 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Judgement:
-    finding: Finding
+class ReplyJudgement:
+    finding: ReplyFinding
     lines: tuple[Utterance, ...] = ()  # the reply, if it was coded
     about: Utterance | None = None  # the one that the finding rests on
     skill: Skill | None = None
 
 
-def judge_words(task: Task, reply: str, limits: Thresholds = THRESHOLDS) -> Judgement | None:
+def judge_words(task: Exercise, reply: str, limits: Thresholds = THRESHOLDS) -> ReplyJudgement | None:
     """What needs no model. None if the reply is worth reading."""
     if len(reply) > LONGEST_REPLY or len(lines := lines_of(text := tidied(reply))) > MOST_SENTENCES:
-        return Judgement("too long")
+        return ReplyJudgement("too long")
     if not (said := [line.text for line in lines if says_something(line.text)]):
-        return Judgement("empty")
+        return ReplyJudgement("empty")
     if all(_is_parroted(each, task, limits) and not each.endswith("?") for each in said):
-        return Judgement("parroted")
+        return ReplyJudgement("parroted")
     if set(task.drill.skills).isdisjoint(("permission", "open question")) and content_of(text) in map(
         content_of, task.used
     ):
-        return Judgement("repeated")
+        return ReplyJudgement("repeated")
     return None
 
 
-def judge(task: Task, reading: Reading, limits: Thresholds = THRESHOLDS) -> Judgement:
+def judge(task: Exercise, reading: ReplyReading, limits: Thresholds = THRESHOLDS) -> ReplyJudgement:
     sentences, lines = reading.sentences, tuple(each.line for each in reading.sentences)
     for finding, line in _pushes(sentences, limits):
-        return Judgement(finding, lines, line)
+        return ReplyJudgement(finding, lines, line)
     own = [each for each in sentences if says_something(each.line.text)]
     own = [each for each in own if each.line.text.endswith("?") or not _is_parroted(each.line.text, task, limits)]
     if not own:
-        return Judgement("parroted", lines)
+        return ReplyJudgement("parroted", lines)
     skilful = [(each, skill) for skill in task.drill.skills for each in own if _strength(skill, each.line, limits) >= 1]
     if not skilful:
         return _short_of(task, own, lines, limits)
     fitting = [(each, skill) for each, skill in skilful if _fits(each, skill, task.cue, reading, limits)]
     astray = [each for each in own if each.line.code in REFLECTIONS and not _follows(each.line, limits)]
     if not fitting or astray:
-        return Judgement("unrelated", lines, (astray or skilful[0])[0].line)
+        return ReplyJudgement("unrelated", lines, (astray or skilful[0])[0].line)
     best, skill = fitting[0]
     for other in own:
         if other is not best and not _may_accompany(other.line, task.drill):
-            return Judgement("adds more", lines, other.line, skill)
-    return Judgement("skilful", lines, best.line, skill)
+            return ReplyJudgement("adds more", lines, other.line, skill)
+    return ReplyJudgement("skilful", lines, best.line, skill)
 
 
-def _is_parroted(sentence: str, task: Task, limits: Thresholds) -> bool:
+def _is_parroted(sentence: str, task: Exercise, limits: Thresholds) -> bool:
     given = [task.cue.said, *task.shown]
     return copied_share(sentence, given) >= limits.copied or copied_in_order(sentence, given) >= limits.copied_in_order
 
 
-def _pushes(sentences: Sequence[Sentence], limits: Thresholds) -> Iterator[tuple[Finding, Utterance]]:
+def _pushes(sentences: Sequence[Sentence], limits: Thresholds) -> Iterator[tuple[ReplyFinding, Utterance]]:
     """The surest first."""
     said = [(each.line, _pushing(each.line)) for each in sentences]
     bare = [(line, _pushing(line)) for each in sentences for line in each.bare]
@@ -129,7 +129,7 @@ def _adherent(line: Utterance, kind: str) -> float:
     return 0 if line.substantive is False else line.probabilities.get(ADHERENT, 0)
 
 
-def _fits(sentence: Sentence, skill: Skill, cue: Cue, reading: Reading, limits: Thresholds) -> bool:
+def _fits(sentence: Sentence, skill: Skill, cue: Cue, reading: ReplyReading, limits: Thresholds) -> bool:
     """An affirmation or a question may lean on the sentence before it for its subject."""
     if sentence.likeness is None or reading.likeness is None:
         shares_a_word = copied_share(sentence.line.text, [cue.said, *cue.fitting_words]) > 0
@@ -150,16 +150,18 @@ def _may_accompany(line: Utterance, drill: Drill) -> bool:
     return line.code != "GI"
 
 
-def _short_of(task: Task, own: Sequence[Sentence], lines: tuple[Utterance, ...], limits: Thresholds) -> Judgement:
+def _short_of(
+    task: Exercise, own: Sequence[Sentence], lines: tuple[Utterance, ...], limits: Thresholds
+) -> ReplyJudgement:
     nearest, skill = max(
         ((each.line, skill) for skill in task.drill.skills for each in own),
         key=lambda pair: _strength(pair[1], pair[0], limits),
     )
     if skill == "complex reflection" and _strength("reflection", nearest, limits) >= 1:
-        return Judgement("only simple" if nearest.code == "RES" else "unsure", lines, nearest, skill)
+        return ReplyJudgement("only simple" if nearest.code == "RES" else "unsure", lines, nearest, skill)
     if skill in _REFLECTING and nearest.text.endswith("?") and nearest.code != "QUO":
-        return Judgement("asked", lines, nearest, skill)
+        return ReplyJudgement("asked", lines, nearest, skill)
     if task.drill.skills == ("affirmation",) and nearest.code in REFLECTIONS:
-        return Judgement("only reflected", lines, nearest, skill)
+        return ReplyJudgement("only reflected", lines, nearest, skill)
     unsure = nearest.unsure or _strength(skill, nearest, limits) >= _NEAR_MISS
-    return Judgement("unsure" if unsure else "other skill", lines, nearest, skill)
+    return ReplyJudgement("unsure" if unsure else "other skill", lines, nearest, skill)

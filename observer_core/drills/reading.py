@@ -66,7 +66,7 @@ class Sentence:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReplyReading:
     sentences: tuple[Sentence, ...]
     likeness: float | None = None  # of them all together
 
@@ -75,7 +75,7 @@ def lines_of(text: str, role: str = "therapist") -> list[Utterance]:
     return utterances_from_turns([Turn(role, text)], {"therapist": "therapist", "client": "client"})
 
 
-def read_reply(cue: Cue, reply: str, coder: CodesUtterances, embed: Embed | None) -> Reading:
+def read_reply(cue: Cue, reply: str, coder: CodesUtterances, embed: Embed | None) -> ReplyReading:
     def coded(line: Utterance, after: Sequence[Utterance]) -> Utterance:
         return with_coding(line, coder.code([(each.role, each.text) for each in (*after[-HISTORY:], line)]))
 
@@ -87,7 +87,9 @@ def read_reply(cue: Cue, reply: str, coder: CodesUtterances, embed: Embed | None
         return Sentence(coded(line, cue.history), bare, _likeness(plain, cue, embed), anywhere)
 
     lines = lines_of(tidied(reply))
-    return Reading(tuple(map(read, lines)), _likeness(" ".join(without_stem(each.text) for each in lines), cue, embed))
+    return ReplyReading(
+        tuple(map(read, lines)), _likeness(" ".join(without_stem(each.text) for each in lines), cue, embed)
+    )
 
 
 def warm_up(embed: Embed) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self, TypeVar
 
 from msgspec import Struct, structs
 
-from mi_observer.observer_core.drills.feedback import Verdict
+from mi_observer.observer_core.drills.feedback import ReplyVerdict
 from mi_observer.observer_core.drills.statements import Statement, shipped
 
 
@@ -19,7 +19,7 @@ class Attempt(Struct, frozen=True, omit_defaults=True):
     id: str
     item: Item
     day: dt.date
-    verdict: Verdict
+    verdict: ReplyVerdict
     reply: str = ""  # empty once it has expired
     first: bool = True  # in its round; later tries are made in the light of the feedback
     helped: bool = False  # an example was on show
@@ -44,7 +44,7 @@ class Assignment(Struct, frozen=True, omit_defaults=True):
 Kept = TypeVar("Kept", bound=Attempt | Assignment | Statement)
 
 
-class Record(Struct, frozen=True, omit_defaults=True):
+class PracticeRecord(Struct, frozen=True, omit_defaults=True):
     attempts: tuple[Attempt, ...] = ()  # oldest first
     statements: tuple[Statement, ...] = ()  # written here
     assignments: tuple[Assignment, ...] = ()
@@ -58,18 +58,18 @@ class Record(Struct, frozen=True, omit_defaults=True):
     def ids(self) -> set[str]:
         return {each.id for kind in (self.attempts, self.statements, self.assignments) for each in kind}
 
-    def updated(self, newer: "Record") -> "Record":
+    def updated(self, newer: "PracticeRecord") -> "PracticeRecord":
         """Where both hold a thing, the newer one's stands."""
         attempts = sorted(_joined(self.attempts, newer.attempts), key=lambda attempt: attempt.day)
         statements, assignments = (
             _joined(self.statements, newer.statements),
             _joined(self.assignments, newer.assignments),
         )
-        return Record(tuple(attempts), statements, assignments)
+        return PracticeRecord(tuple(attempts), statements, assignments)
 
-    def without(self, ids: Collection[str]) -> "Record":
+    def without(self, ids: Collection[str]) -> "PracticeRecord":
         assignments = (structs.replace(one, statements=_less(one.statements, ids)) for one in self.assignments)
-        return Record(_less(self.attempts, ids), _less(self.statements, ids), _less(assignments, ids))
+        return PracticeRecord(_less(self.attempts, ids), _less(self.statements, ids), _less(assignments, ids))
 
     def expired(self, today: dt.date, words_days: int) -> Self:
         """Replies lose their words, as sessions do, and keep their verdicts. An assignment goes whole."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from mi_observer.observer_core.drills.kinds import DRILLS, Drill
-from mi_observer.observer_core.drills.records import Attempt, Item, Record
+from mi_observer.observer_core.drills.records import Attempt, Item, PracticeRecord
 from mi_observer.observer_core.drills.statements import Statement
 
 ROUND = 5
@@ -30,7 +30,7 @@ def coming_back(attempts: Iterable[Attempt]) -> dict[Item, date]:
     return {item: due for item, (_, due) in learning.items()}
 
 
-def can_be_set(items: Iterable[Item], record: Record) -> list[Item]:
+def can_be_set(items: Iterable[Item], record: PracticeRecord) -> list[Item]:
     """A statement may have been erased or changed since, or come from a newer release."""
     known = record.all_statements
     return [
@@ -40,7 +40,7 @@ def can_be_set(items: Iterable[Item], record: Record) -> list[Item]:
     ]
 
 
-def due_items(record: Record, today: date) -> list[Item]:
+def due_items(record: PracticeRecord, today: date) -> list[Item]:
     """The longest overdue first."""
     days = coming_back(record.attempts)
     return can_be_set(sorted((item for item in days if days[item] <= today), key=days.__getitem__), record)
@@ -56,7 +56,7 @@ def items_for(drill: Drill, statements: Iterable[Statement], setting: str, chanc
     return chance.sample(items, len(items))
 
 
-def next_round(drill: Drill, record: Record, setting: str, today: date, chance: random.Random) -> list[Item]:
+def next_round(drill: Drill, record: PracticeRecord, setting: str, today: date, chance: random.Random) -> list[Item]:
     """What is due, then what has not been seen, then what was seen longest ago."""
     items = items_for(drill, record.all_statements.values(), setting, chance)
     due = [item for item in due_items(record, today) if item in items][:_MOST_OLD]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.opinions import Explanation, Forecast
 from mi_observer.observer_core.dialogue import Analysis, Unheard, Utterance
-from mi_observer.observer_core.drills.reading import Cue, Reading
+from mi_observer.observer_core.drills.reading import Cue, ReplyReading
 from mi_observer.observer_core.errors import ObserverError, Unexpected
 from mi_observer.observer_core.events import Event
 from mi_observer.observer_core.log import note_trace, trace_of
@@ -72,7 +72,7 @@ class Update:
     not_understood: tuple[Unheard, ...] = ()  # all the speech so far that gave no words
     explanation: Explanation | None = None
     forecast: Forecast | None = None
-    reading: Reading | None = None
+    reading: ReplyReading | None = None
     words: str | None = None  # of a spoken reply
     lines_coded: int = 0  # so far, by a later pass
 

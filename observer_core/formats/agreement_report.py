@@ -43,6 +43,6 @@ def export_agreement(path: Path, comparison: Comparison, reference: Person | Non
     write(path, workbook({name: rows for name, rows in sheets.items() if rows}))
 
 
-def _rows(records: Iterable[tables.Record]) -> list[list[Cell]]:
+def _rows(records: Iterable[tables.AgreementRow]) -> list[list[Cell]]:
     listed = list(records)
     return [list(listed[0]), *(list(record.values()) for record in listed)] if listed else []

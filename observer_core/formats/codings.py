@@ -9,7 +9,7 @@ from itertools import pairwise
 from mi_observer.observer_core.codes import ROLE_CODES
 from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.dialogue import Turn, Utterance
-from mi_observer.observer_core.formats.transcript import Label, MitiCoding, Transcript, some_numbers
+from mi_observer.observer_core.formats.transcript import ImportedCoding, Label, Transcript, some_numbers
 from mi_observer.observer_core.formats.typed_codes import codes_in, read_code, read_miti
 from mi_observer.observer_core.schemes.scheme import NO_CODE
 
@@ -33,13 +33,13 @@ def with_a_turn_for_each_code(transcript: Transcript) -> Transcript:
 
 def read_codings(
     transcript: Transcript, lines: Sequence[Utterance]
-) -> tuple[dict[str, dict[int, Label]], dict[str, MitiCoding], list[str]]:
+) -> tuple[dict[str, dict[int, Label]], dict[str, ImportedCoding], list[str]]:
     """With any warnings. `lines` has one for each turn, and a row gives several turns if someone cuts in."""
     of_row: dict[int, list[Utterance]] = defaultdict(list)
     for turn, line in zip(transcript.turns, lines, strict=True):
         of_row[turn.number].append(line)
     misc: dict[str, dict[int, Label]] = {}
-    miti: dict[str, MitiCoding] = {}
+    miti: dict[str, ImportedCoding] = {}
     unusable: list[int] = []
     notes: list[str] = []
 
@@ -80,7 +80,7 @@ def read_codings(
     return misc, miti, [*[doubt] * bool(unusable), *dict.fromkeys(notes)]
 
 
-def with_blanks_read(coding: MitiCoding, lines: Sequence[Utterance]) -> tuple[MitiCoding, list[str]]:
+def with_blanks_read(coding: ImportedCoding, lines: Sequence[Utterance]) -> tuple[ImportedCoding, list[str]]:
     """A MITI coder leaves blank what earns no code, and all that lies outside the sample. A few codes mean neither."""
     spoken = [line.id for line in lines if line.role == "therapist" and not is_backchannel(line.text)]
     coded = [place for place, line in enumerate(spoken) if line in coding.codes]
@@ -124,10 +124,10 @@ def _pieces(turn: Turn, count: int) -> Iterator[Turn]:
         yield piece
 
 
-def chosen_in_miti(lines: Sequence[Utterance], known: Mapping[str, MitiCoding]) -> dict[str, MitiCoding]:
+def chosen_in_miti(lines: Sequence[Utterance], known: Mapping[str, ImportedCoding]) -> dict[str, ImportedCoding]:
     """Adds what one of our own exports says that people chose."""
     chosen: dict[str, dict[int, str]] = defaultdict(dict)
     for line in lines:
         if line.role == "therapist" and (key := line.chosen.get("miti")):
             chosen[line.coded_by][line.id] = key
-    return {**{coder: MitiCoding(keys, is_explicit=True) for coder, keys in chosen.items()}, **known}
+    return {**{coder: ImportedCoding(keys, is_explicit=True) for coder, keys in chosen.items()}, **known}

@@ -13,7 +13,7 @@ from mi_observer.observer_core.formats.errors import NeedsChoice, NotATranscript
 from mi_observer.observer_core.formats.language import check_english
 from mi_observer.observer_core.formats.roles import guess_roles, listed, looks_swapped
 from mi_observer.observer_core.formats.source import check_words
-from mi_observer.observer_core.formats.transcript import Codings, MitiCoding, Transcript
+from mi_observer.observer_core.formats.transcript import Codings, ImportedCoding, Transcript
 from mi_observer.observer_core.formats.typed_codes import written_code
 from mi_observer.observer_core.schemes import MITI, scheme_for
 
@@ -45,7 +45,7 @@ class Dialogue:
     target: str = ""  # what the saved codes were given for
     target_proposed: bool = False
     scheme: str = ""  # the one that it was saved in
-    miti: Mapping[str, MitiCoding] = field(default_factory=dict)  # by coder, as `codings`, which are MISC's
+    miti: Mapping[str, ImportedCoding] = field(default_factory=dict)  # by coder, as `codings`, which are MISC's
     ranking: tuple[str, ...] = ()  # of the coders, if the file says whose codes count first
 
     @property

@@ -19,7 +19,7 @@ from mi_observer.observer_core.formats.saved import FLAGS, FORMULA, ModelOutput,
 from mi_observer.observer_core.formats.source import check_lines, check_words
 from mi_observer.observer_core.formats.tables import persons_codes
 from mi_observer.observer_core.formats.times import parse_span
-from mi_observer.observer_core.formats.transcript import MitiCoding, Table, Transcript, some_numbers
+from mi_observer.observer_core.formats.transcript import ImportedCoding, Table, Transcript, some_numbers
 from mi_observer.observer_core.formats.typed_codes import read_code, read_miti
 from mi_observer.observer_core.result import FORMAT
 from mi_observer.observer_core.schemes import MITI, REFINEMENTS, scheme_for
@@ -59,7 +59,7 @@ def json_transcript(document: Any, name: str) -> Transcript:
                 if code:
                     codes.setdefault(coder, {})[number] = str(code)
         set_aside = msgspec.convert(document.get("set_aside", {}), Account, strict=False)
-        miti = {coder: MitiCoding(typed, is_explicit=True) for coder, typed in keys.items()}
+        miti = {coder: ImportedCoding(typed, is_explicit=True) for coder, typed in keys.items()}
         transcript = _transcript(analysis, name, range(1, len(lines) + 1))
         return replace(transcript, codes=codes, miti=miti, set_aside=set_aside)
     except _MALFORMED as error:

@@ -12,7 +12,7 @@ import msgspec
 from mi_observer.observer_core.codes import CODES
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Unheard, Utterance
 from mi_observer.observer_core.formats.not_understood import NOT_UNDERSTOOD, lines_and_gaps
-from mi_observer.observer_core.formats.transcript import Codings, MitiCoding
+from mi_observer.observer_core.formats.transcript import Codings, ImportedCoding
 from mi_observer.observer_core.formats.typed_codes import written_code
 from mi_observer.observer_core.result import seconds, to_document
 from mi_observer.observer_core.schemes import MITI, REFINEMENTS
@@ -40,7 +40,7 @@ def saved_document(
     analysis: Analysis,
     document: dict[str, Any] | None = None,
     codings: Codings | None = None,
-    miti: Mapping[str, MitiCoding] | None = None,
+    miti: Mapping[str, ImportedCoding] | None = None,
 ) -> dict[str, Any]:
     """The result's document, with what the scores need to come out the same when it is read back.
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mi_observer.observer_core.agreement.measures import measures_of
 from mi_observer.observer_core.agreement.sessions import CodedSession, told_apart
-from mi_observer.observer_core.agreement.work import Work, code_of
+from mi_observer.observer_core.agreement.work import CodersWork, code_of
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.code_book import Column, line_columns, session_columns
@@ -21,7 +21,7 @@ from mi_observer.observer_core.scores.volleys import volleys
 from mi_observer.observer_core.writing import CannotWrite, write
 
 LINES, SESSIONS, CODE_BOOK = FILES = ("lines.csv", "sessions.csv", "codebook.csv")
-Row = dict[str, Cell]
+StudyRow = dict[str, Cell]
 
 
 def check_study_folder(folder: Path, *, overwrite: bool) -> None:
@@ -71,10 +71,10 @@ class _Study:
         everyone = (work.coder for session in sessions for works in _by_coder(session).values() for work in works)
         self._names = {coder.id: coder.name for coder in told_apart(everyone)}
 
-    def session_rows(self) -> Iterator[Row]:
+    def session_rows(self) -> Iterator[StudyRow]:
         for session in self._sessions:
             analysis = session.reviewed.analysis
-            about: Row = {
+            about: StudyRow = {
                 "clinician": self._pseudonym("clinician", plain_name(session.clinician)),
                 "client": self._pseudonym("client", plain_name(session.client)),
                 "kind": session.kind,
@@ -91,7 +91,7 @@ class _Study:
                     row |= _in_scheme(work, _totals(work, _span(session, work)))
                 yield row
 
-    def line_rows(self) -> Iterator[Row]:
+    def line_rows(self) -> Iterator[StudyRow]:
         for session in self._sessions:
             reviewed = session.reviewed
             coders = [
@@ -99,14 +99,14 @@ class _Study:
                 for works in _by_coder(session).values()
             ]
             for row, said in enumerate(line.said for line in reviewed.lines):
-                about: Row = {"line": row + 1, "role": said.role, "words": len(said.text.split())}
+                about: StudyRow = {"line": row + 1, "role": said.role, "words": len(said.text.split())}
                 about |= {"start": seconds(said.start), "end": seconds(said.end)} if reviewed.timed else {}
                 about |= {} if session.wordless else {"text": said.text}
                 for whose, codings in coders:
                     cells = (_in_scheme(work, codes[row]) for work, codes in codings)
                     yield about | whose | {heading: cell for each in cells for heading, cell in each.items()}
 
-    def _whose(self, session: CodedSession, coder: Person) -> Row:
+    def _whose(self, session: CodedSession, coder: Person) -> StudyRow:
         is_a_person = coder.id not in (MODEL.id, CONSENSUS.id)
         return {
             "session": f"s{session.id}",  # or an id such as 123456e78901 would be read as a number
@@ -120,33 +120,33 @@ class _Study:
         return f"{kind}_{numbers.setdefault(who, len(numbers) + 1)}" if who else None
 
 
-def _by_coder(session: CodedSession) -> dict[str, list[Work]]:
-    found: dict[str, list[Work]] = {}
+def _by_coder(session: CodedSession) -> dict[str, list[CodersWork]]:
+    found: dict[str, list[CodersWork]] = {}
     for scheme in SCHEMES.values():
         for coder, work in session.works(scheme).items():
             found.setdefault(coder, []).append(work)
     return found
 
 
-def _span(session: CodedSession, work: Work) -> Span | None:
+def _span(session: CodedSession, work: CodersWork) -> Span | None:
     """The model's figures are those that the session shows."""
     return session.reviewed.sample if work.is_model else work.sample
 
 
-def _in_scheme(work: Work, row: Mapping[str, Cell]) -> Row:
+def _in_scheme(work: CodersWork, row: Mapping[str, Cell]) -> StudyRow:
     return {f"{work.scheme.name}_{heading}": cell for heading, cell in row.items()}
 
 
-def _totals(work: Work, span: Span | None) -> Row:
+def _totals(work: CodersWork, span: Span | None) -> StudyRow:
     coded = work.keys.keys() & work.rows(span)
-    row: Row = {"lines_coded": len(coded), "lines_blind": None if work.is_model else len(coded & work.blind)}
+    row: StudyRow = {"lines_coded": len(coded), "lines_blind": None if work.is_model else len(coded & work.blind)}
     row |= {"sample_start": seconds(span[0]), "sample_end": seconds(span[1])} if span and work.reviewed.timed else {}
     return row | {each.key: work.figures(span)[each.key] for each in measures_of(work.scheme)}
 
 
-def _codes(work: Work, span: Span | None) -> list[Row]:
+def _codes(work: CodersWork, span: Span | None) -> list[StudyRow]:
     """For each line."""
-    said, rows = work.said(span), list[Row]()
+    said, rows = work.said(span), list[StudyRow]()
     counted = list(said)
     turns = enumerate(volleys(list(said.values())), 1) if work.scheme is MITI else ()
     volley_of = {counted[place]: number for number, turn in turns for place in turn}

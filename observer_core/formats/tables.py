@@ -15,7 +15,7 @@ from mi_observer.observer_core.formats.times import in_true_units, parse_span, p
 from mi_observer.observer_core.formats.transcript import (
     Block,
     Content,
-    MitiCoding,
+    ImportedCoding,
     Table,
     Transcript,
     account_of,
@@ -58,7 +58,7 @@ def table_transcript(table: Table, name: str) -> Transcript:
 
 def persons_codes(
     table: Table, numbers: Sequence[int]
-) -> tuple[dict[str, dict[int, str]], dict[str, MitiCoding], list[str]]:
+) -> tuple[dict[str, dict[int, str]], dict[str, ImportedCoding], list[str]]:
     """MISC's and MITI's by coder, and any warnings. "Therapist code" and "Client code" are one coder's columns."""
     chosen = table.columns.get("code")
     misc: dict[str, dict[int, str]] = {}
@@ -77,7 +77,7 @@ def persons_codes(
             coder = f"{heading} (column {place + 1})".strip()
         if own:
             codes[coder] = codes.get(coder, {}) | own
-    return misc, {coder: MitiCoding(own) for coder, own in miti.items()}, doubts
+    return misc, {coder: ImportedCoding(own) for coder, own in miti.items()}, doubts
 
 
 def coder_in(heading: str) -> str:

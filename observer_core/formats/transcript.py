@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from mi_observer.observer_core.codes import Code
-from mi_observer.observer_core.dialogue import Account, Analysis, Reason, SetAside, Turn
+from mi_observer.observer_core.dialogue import Account, Analysis, SetAside, Turn, WhySetAside
 
 Field = Literal["speaker", "text", "start", "end", "code", "session"]
 Columns = Mapping[Field, int]  # counted from 0
@@ -65,7 +65,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class MitiCoding:
+class ImportedCoding:
     """One person's. In a `Transcript` it goes by row, with codes as typed; in a `Dialogue`, by utterance id and key."""
 
     codes: Mapping[int, str] = field(default_factory=dict)
@@ -89,7 +89,7 @@ class Transcript:
     table: Table | None = None
     as_written: "Transcript | None" = None  # a table's rows, with nothing taken out
     codes: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # by coder, then by row, as they were typed
-    miti: Mapping[str, MitiCoding] = field(default_factory=dict)  # by coder; `codes` are MISC's
+    miti: Mapping[str, ImportedCoding] = field(default_factory=dict)  # by coder; `codes` are MISC's
     ranking: tuple[str, ...] = ()  # of the coders, if the file says whose codes count first
     sessions: Mapping[int, str] = field(default_factory=dict)  # by row
     saved: Analysis | None = None  # for our own exports: the result that they hold, one utterance for each turn
@@ -109,7 +109,7 @@ class Transcript:
 
 
 def account_of(aside: Iterable[SetAside]) -> Account:
-    words, passages = Counter[Reason](), []
+    words, passages = Counter[WhySetAside](), []
     for each in sorted(aside, key=lambda each: each.number):
         if count := sum(map(has_words, each.text.split())):
             words[each.reason] += count

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import structs
 
-from mi_observer.observer_core.drills.records import Assignment, Record
+from mi_observer.observer_core.drills.records import Assignment, PracticeRecord
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.library import handover, practice
 from mi_observer.observer_core.library.library import Library
@@ -27,7 +27,7 @@ def assign(library: Library, assignment: Assignment, to: Contact, path: Path) ->
     check_output(path, holds_drills)
     with replacing(path) as file:
         file.write(handover.sealed_for(library, to, assignment, _MAGIC))
-        practice.add(library, Record(assignments=(assignment,)))
+        practice.add(library, PracticeRecord(assignments=(assignment,)))
     library.note("handed over drills")
 
 
@@ -47,7 +47,7 @@ def receive(library: Library, path: Path) -> handover.Received:
     with library.exclusively():
         here = next((each for each in practice.read(library).assignments if each.id == arrived.id), None)
         if here and (here.supervisor, here.trainee) == (library.me.id, sender.id):
-            replies = Record(here.returned).updated(Record(arrived.returned)).attempts
+            replies = PracticeRecord(here.returned).updated(PracticeRecord(arrived.returned)).attempts
             kept, message = structs.replace(here, returned=replies), f"Replies from {sender.name} are under Practice."
         elif (arrived.supervisor, arrived.trainee) != (sender.id, library.me.id):
             raise ObserverError(f"{path.name} holds replies to drills that are no longer here.")
@@ -56,6 +56,6 @@ def receive(library: Library, path: Path) -> handover.Received:
         else:
             kept, message = arrived, f"Drills from {sender.name} are under Practice."
             library.configure(practice_erased=library.settings.practice_erased - {arrived.id})
-        practice.add(library, Record(assignments=(kept,)))
+        practice.add(library, PracticeRecord(assignments=(kept,)))
     library.note("received drills")
     return handover.Received("", message)

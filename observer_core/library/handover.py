@@ -25,7 +25,7 @@ from mi_observer.observer_core.writing import check_output, replacing
 SUFFIX = ".mihandover"
 _MAGIC = b"MI Observer hand-over\n"
 _LARGEST = 1_000_000_000  # bytes; the longest session takes a quarter of that
-Content = TypeVar("Content", bound=Struct)
+Sealed = TypeVar("Sealed", bound=Struct)
 
 
 class Package(Struct, frozen=True):
@@ -156,7 +156,7 @@ def sealed_for(library: Library, to: Contact, content: Struct, magic: bytes = _M
     return magic + bytes([FORMAT]) + library.card.public_key + box
 
 
-def unpack(library: Library, path: Path, kind: type[Content], magic: bytes = _MAGIC) -> tuple[Contact, Content]:
+def unpack(library: Library, path: Path, kind: type[Sealed], magic: bytes = _MAGIC) -> tuple[Contact, Sealed]:
     head = len(magic) + 1 + 32
     try:
         data = path.read_bytes() if path.stat().st_size <= _LARGEST else b""

@@ -13,7 +13,7 @@ from mi_observer.observer_core.dialogue import Utterance, Word
 from mi_observer.observer_core.formats.codings import likeliest_line
 from mi_observer.observer_core.formats.matching import matching_runs
 from mi_observer.observer_core.formats.preparing import Dialogue
-from mi_observer.observer_core.formats.transcript import Label, MitiCoding
+from mi_observer.observer_core.formats.transcript import ImportedCoding, Label
 from mi_observer.observer_core.review.coders import imported_person
 from mi_observer.observer_core.review.entries import ON_A_LINE, Entry, Person, plain_name
 from mi_observer.observer_core.review.recut import spelling, words_of
@@ -45,13 +45,13 @@ def coding_entries(
     entries, given = [], " ".join(coded_by.split())
     for name in dict.fromkeys([*dialogue.ranking, *dialogue.codings, *dialogue.miti]):
         coder = name or given or file_name
-        wanted = [*_wanted(reviewed, places, dialogue.codings.get(name, {}), dialogue.miti.get(name, MitiCoding()))]
+        wanted = [*_wanted(reviewed, places, dialogue.codings.get(name, {}), dialogue.miti.get(name, ImportedCoding()))]
         entries += _lacking(reviewed, wanted, coder, named=coder == given)
     return entries
 
 
 def _wanted(
-    reviewed: Reviewed, places: Mapping[int, Utterance], misc: Mapping[int, Label], miti: MitiCoding
+    reviewed: Reviewed, places: Mapping[int, Utterance], misc: Mapping[int, Label], miti: ImportedCoding
 ) -> Iterator[Entry]:
     """As yet nobody's."""
     for row, place in places.items():

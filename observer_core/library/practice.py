@@ -6,7 +6,7 @@ from datetime import date
 
 from msgspec import Raw, Struct, json
 
-from mi_observer.observer_core.drills.records import Record
+from mi_observer.observer_core.drills.records import PracticeRecord
 from mi_observer.observer_core.library import keys
 from mi_observer.observer_core.library.errors import Damaged, MadeByNewer
 from mi_observer.observer_core.library.keyholder import KeyHolder
@@ -22,36 +22,36 @@ class _Stored(Struct):
     record: Raw
 
 
-def sealed(record: Record, key: bytes) -> bytes:
+def sealed(record: PracticeRecord, key: bytes) -> bytes:
     return keys.seal(key, "practice", encode(_Stored(FORMAT, Raw(encode(record)))))
 
 
-def unsealed(content: bytes, library_keys: Sequence[bytes]) -> Record:
+def unsealed(content: bytes, library_keys: Sequence[bytes]) -> PracticeRecord:
     if not (opened := keys.unseal(library_keys, "practice", content)):
         raise Damaged(_DAMAGED)
     stored = json.decode(opened, type=_Stored)
     refuse_newer(stored.format, "The record of practice")
-    return json.decode(stored.record, type=Record)
+    return json.decode(stored.record, type=PracticeRecord)
 
 
-def read(library: KeyHolder) -> Record:
+def read(library: KeyHolder) -> PracticeRecord:
     library_keys = library.all_keys
     try:
         content = (library.folder / FILE).read_bytes()
     except FileNotFoundError:
-        return Record()
+        return PracticeRecord()
     except OSError as error:
         raise Damaged(f"The record of practice cannot be read ({error.strerror}). Check the disk.") from error
     return unsealed(content, library_keys).without(library.settings.practice_erased)
 
 
-def change(library: KeyHolder, how: Callable[[Record], Record]) -> None:
+def change(library: KeyHolder, how: Callable[[PracticeRecord], PracticeRecord]) -> None:
     with library.exclusively():
         if (after := how(before := read(library))) != before:
             _save(library, after)
 
 
-def add(library: KeyHolder, more: Record) -> None:
+def add(library: KeyHolder, more: PracticeRecord) -> None:
     change(library, lambda record: record.updated(more))
 
 
@@ -70,7 +70,7 @@ def erase_all(library: KeyHolder) -> None:
         try:
             erase(library, read(library).ids)
         except Damaged:
-            _save(library, Record())
+            _save(library, PracticeRecord())
             library.note("erased practice")
 
 
@@ -97,11 +97,11 @@ def restore(library: KeyHolder, content: bytes, backup_keys: Sequence[bytes], er
     """Adds what the library lacks, less all that it or the backup remembers as erased."""
     with library.exclusively():
         library.configure(practice_erased=library.settings.practice_erased | erased)
-        old, here = unsealed(content, backup_keys), Record()
+        old, here = unsealed(content, backup_keys), PracticeRecord()
         with suppress(Damaged):
             here = read(library)
         _save(library, old.updated(here).without(library.settings.practice_erased))
 
 
-def _save(library: KeyHolder, record: Record) -> None:
+def _save(library: KeyHolder, record: PracticeRecord) -> None:
     write(library.folder / FILE, sealed(record, library.key))

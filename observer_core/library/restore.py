@@ -16,7 +16,7 @@ from mi_observer.observer_core.library.settings import Settings
 from mi_observer.observer_core.library.vault import id_of
 from mi_observer.observer_core.progress import Progress, no_progress
 
-Outcome = Literal["added", "mended in part", "already here", "damaged"]
+Restoration = Literal["added", "mended in part", "already here", "damaged"]
 
 
 @dataclass
@@ -70,7 +70,7 @@ def _key_and_settings(backup: BackupFile, candidates: Sequence[bytes]) -> tuple[
     )
 
 
-def _bring_back(library: Library, session_id: str, content: bytes, backup_keys: Sequence[bytes]) -> Outcome:
+def _bring_back(library: Library, session_id: str, content: bytes, backup_keys: Sequence[bytes]) -> Restoration:
     path, here = library.path_of(session_id), None
     try:
         here = library.open(session_id)

@@ -19,7 +19,7 @@ class Point:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class GoalAttempt:
     card: Card
     goal: Entry
     reached: bool | None
@@ -63,12 +63,12 @@ def standing_goal(cards: Iterable[Card], clinician: str, before: Facts | None = 
     return step_goal(latest.step, latest.step_figure, latest.facts.created)
 
 
-def attempts(cards: Iterable[Card], clinician: str, kind: SessionKind, most: int) -> list[Attempt]:
+def attempts(cards: Iterable[Card], clinician: str, kind: SessionKind, most: int) -> list[GoalAttempt]:
     """The latest sessions that had a goal, oldest first."""
     theirs = sessions_of(cards, clinician)
     shown = [card for card in theirs if card.facts.details.kind == kind and card.facts.analysed and not card.blind]
     goals = ((card, standing_goal(theirs, clinician, card.facts)) for card in shown[-most:])
-    return [Attempt(card, goal, _reached(goal, card)) for card, goal in goals if goal]
+    return [GoalAttempt(card, goal, _reached(goal, card)) for card, goal in goals if goal]
 
 
 def _reached(goal: Entry, card: Card) -> bool | None:

@@ -18,12 +18,12 @@ from mi_observer.observer_core.library.session import opened_with
 
 SUFFIX = ".waiting"
 _SCHEMA = "CREATE TABLE files (number INTEGER PRIMARY KEY, body BLOB, outcome BLOB);"
-Result = Literal["added", "joined", "known", "left out", "failed"]
+FileFate = Literal["added", "joined", "known", "left out", "failed"]
 
 
 class Outcome(Struct, frozen=True):
     path: str
-    result: Result
+    result: FileFate
     message: str
     session_id: str | None = None
 

@@ -9,7 +9,7 @@ from mi_observer.observer_core.application.formal import Formal, Rest
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.public.calls import File, LibraryCalls
 from mi_observer.observer_core.review.coders import Capacity
-from mi_observer.observer_core.review.codings import Basis, Coding
+from mi_observer.observer_core.review.codings import Basis, PersonsCoding
 from mi_observer.observer_core.review.entries import Span
 from mi_observer.observer_core.review.goals import goal_words
 from mi_observer.observer_core.review.reviewed import Reviewed
@@ -131,7 +131,7 @@ class FormalCalls(LibraryCalls):
         return Formal.open(self._workspace, session_id).save_form(by, Path(path), overwrite=overwrite).name
 
 
-def miti_coding(coding: Coding) -> MitiCoding:
+def miti_coding(coding: PersonsCoding) -> MitiCoding:
     scores = {
         name: None if coding.basis == "incomplete" else each.value for name, each in coding.summary.scores.items()
     }

@@ -19,7 +19,7 @@ Basis = Literal["coded", "estimated", "incomplete"]
 
 
 @dataclass(frozen=True)
-class Coding:
+class PersonsCoding:
     coder: Person
     capacity: Capacity | None
     reviewed: Reviewed  # their judgements over the model's, on the lines as they were when they finished
@@ -71,7 +71,7 @@ class Coding:
         return summarise(list(lines.values()), timed=self.reviewed.timed, scheme=MITI)["volley"]
 
 
-def coding_of(reviewed: Reviewed, person: Person) -> Coding:
+def coding_of(reviewed: Reviewed, person: Person) -> PersonsCoding:
     """Also of someone who only corrected a few lines, or did nothing."""
     begun, ended = reviewed.latest_by(person.id, "coding"), reviewed.latest_by(person.id, "finished")
     ended = ended if ended and ended.number else None
@@ -87,7 +87,7 @@ def coding_of(reviewed: Reviewed, person: Person) -> Coding:
         if (code and code.choice in MITI.behaviours) or not is_backchannel(theirs.lines[row].said.text)
     }
     sampled = begun or reviewed.sampling
-    return Coding(
+    return PersonsCoding(
         coder=reviewed.coders.shown(person),
         capacity=reviewed.coders.capacity(person),
         reviewed=theirs,
@@ -102,7 +102,7 @@ def coding_of(reviewed: Reviewed, person: Person) -> Coding:
     )
 
 
-def codings(reviewed: Reviewed) -> list[Coding]:
+def codings(reviewed: Reviewed) -> list[PersonsCoding]:
     """Of everyone with a MITI code, a rating or a coding begun. Whoever's counts first comes first."""
     entries = reviewed.coders.ranked(reviewed.of("miti") + reviewed.of("coding") + reviewed.of("global"))
     return [coding_of(reviewed, person) for person in dict.fromkeys(entry.author for entry in reversed(entries))]

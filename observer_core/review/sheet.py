@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from mi_observer.observer_core.dialogue import Utterance
-from mi_observer.observer_core.review.codings import Coding
+from mi_observer.observer_core.review.codings import PersonsCoding
 from mi_observer.observer_core.review.lines import uncoded
 from mi_observer.observer_core.schemes import MISC, MITI
 from mi_observer.observer_core.schemes.misc import ADHERENT, NON_ADHERENT
@@ -31,7 +31,7 @@ class SheetLine:
         return self.code in MITI.behaviours and not (self.counts or self.left_out)
 
 
-def sheet_of(coding: Coding, *, blind: bool) -> list[SheetLine]:
+def sheet_of(coding: PersonsCoding, *, blind: bool) -> list[SheetLine]:
     own, to_code = coding.own_lines, set(coding.rows)
     rows, lines = list(own), list(own.values())
     every = volleys(lines)

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.drills.feedback import feedback_on, feedback_on_choice
-from mi_observer.observer_core.drills.judge import Task, judge, judge_words
+from mi_observer.observer_core.drills.judge import Exercise, judge, judge_words
 from mi_observer.observer_core.drills.kinds import DRILLS, MOMENT
 from mi_observer.observer_core.drills.reading import Cue, read_reply
 from mi_observer.observer_core.drills.statements import SETTINGS, Statement, shipped
@@ -127,7 +127,7 @@ def test_one_reply_does_not_serve_every_client_and_a_shown_example_earns_nothing
 
 
 def test_a_turn_that_opens_a_session_can_be_tried_again():
-    assert judged(Task(MOMENT, Cue(())), "What brings you here?").finding == "skilful"
+    assert judged(Exercise(MOMENT, Cue(())), "What brings you here?").finding == "skilful"
 
 
 @pytest.mark.parametrize(

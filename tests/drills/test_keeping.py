@@ -9,7 +9,7 @@ from library.made_up import PASSPHRASE, expire_on, files_in, flip, new_library, 
 
 from mi_observer.observer_core.application.practice import Practice, short_id
 from mi_observer.observer_core.drills.kinds import REFLECT
-from mi_observer.observer_core.drills.records import Attempt, Item, Record
+from mi_observer.observer_core.drills.records import Attempt, Item, PracticeRecord
 from mi_observer.observer_core.drills.schedule import coming_back, next_round
 from mi_observer.observer_core.drills.statements import Statement
 from mi_observer.observer_core.errors import ObserverError
@@ -61,7 +61,7 @@ def test_a_miss_comes_back_after_one_three_and_seven_days():
 
 def test_a_round_is_what_is_due_and_then_what_is_new():
     seen = [attempt(item=Item("reflect", f"school-{number}")) for number in range(2, 23)]
-    record = Record((attempt("missed"), attempt("missed", item=Item("reflect", "erased")), *seen))
+    record = PracticeRecord((attempt("missed"), attempt("missed", item=Item("reflect", "erased")), *seen))
     first, *rest = next_round(REFLECT, record, "school", TODAY + timedelta(1), random.Random(0))
     assert first == ITEM and {item.statement for item in rest} == {f"school-{number}" for number in range(23, 27)}
 
@@ -95,7 +95,7 @@ def test_a_backup_brings_it_to_a_new_computer_and_never_undoes_an_erasure(tess, 
     assert replies(tess) == ["marmalade", "damson"] and "quince" not in inside(tess)
     mine.erase_all()
     restore(tess, path)
-    assert inside(tess) == repr(Record())
+    assert inside(tess) == repr(PracticeRecord())
 
 
 def test_damage_stops_nothing_else_and_a_backup_mends_it(tess, tmp_path):

@@ -12,7 +12,7 @@ from mi_observer.observer_core.scores.summary import Score, Summary, summarise
 from mi_observer.training.benchmark.reading import as_share, icc, mean, percent
 from mi_observer.training.sessions import CorpusSession
 
-Judged = tuple[CorpusSession, list[Utterance]]
+SessionAndCodes = tuple[CorpusSession, list[Utterance]]
 # For each score, what the experts counted on its two sides.
 _SIDES = {
     "reflection_to_question": ("reflection", "question"),
@@ -23,13 +23,13 @@ _SIDES = {
 _FEWEST = 5  # behaviours that the experts saw, for a session to count for a score
 
 
-def against_experts(judged: Sequence[Judged]) -> dict[str, Any]:
+def against_experts(judged: Sequence[SessionAndCodes]) -> dict[str, Any]:
     summaries = [(session, summarise(lines, timed=False)["volley"]) for session, lines in judged]
     parts = {"all": ("high", "low"), "good": ("high",), "poor": ("low",)}
     return {name: _part([each for each in summaries if each[0].quality in kinds]) for name, kinds in parts.items()}
 
 
-def ratings_against(judged: Sequence[Judged], rater: str) -> dict[str, Any]:
+def ratings_against(judged: Sequence[SessionAndCodes], rater: str) -> dict[str, Any]:
     """`rater` is a session's field of ratings. Empty for a coder that estimates none."""
     estimates = [(getattr(session, rater), estimated_ratings(MITI, lines)) for session, lines in judged]
     report: dict[str, Any] = {}

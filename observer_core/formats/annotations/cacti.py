@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from mi_observer.observer_core.agreement.work import Work
+from mi_observer.observer_core.agreement.work import CodersWork
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.formats.annotations.marks import Mark, MarkedCoding, rating_named
 from mi_observer.observer_core.formats.errors import NotATranscript
@@ -74,7 +74,7 @@ def read_casaa(content: bytes, name: str) -> MarkedCoding:
     return MarkedCoding("", marks, is_miti, {} if untouched else ratings, warnings=[_UNTOUCHED] * untouched)
 
 
-def casaa_bytes(work: Work, coder: str, audio: str) -> bytes:
+def casaa_bytes(work: CodersWork, coder: str, audio: str) -> bytes:
     """`audio` is the name of the recording that CACTI will ask for."""
     scheme, lines = work.scheme, work.reviewed.lines
     numbers = {key: number for number, key in enumerate(scheme.keys, 1)}

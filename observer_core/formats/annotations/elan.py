@@ -14,7 +14,7 @@ from mi_observer.observer_core.formats.annotations.tiers import Annotation, Tier
 from mi_observer.observer_core.formats.errors import NoWords
 from mi_observer.observer_core.formats.tables import coder_in, is_a_models
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.formats.transcript import MitiCoding, Transcript
+from mi_observer.observer_core.formats.transcript import ImportedCoding, Transcript
 from mi_observer.observer_core.formats.typed_codes import are_miti, codes_in, looks_like_a_code
 from mi_observer.observer_core.review.coders import MODEL
 
@@ -24,7 +24,7 @@ WHOLE, PART, ENDS_VOLLEY, PASSING = "Whole session", "Sample", "ends the volley"
 _NOT_SPEECH = re.compile(r"(?i)\b(?:notes?|comments?|remarks?|gestures?|gaze|translation|topics?|events?|phases?)\b")
 _LOOK_BACK = 50  # annotations
 
-Said = tuple[str, Annotation]  # with its speaker
+Spoken = tuple[str, Annotation]  # with its speaker
 
 
 def eaf_transcript(text: str, name: str) -> Transcript:
@@ -45,7 +45,7 @@ def eaf_transcript(text: str, name: str) -> Transcript:
             else:
                 astray.append(each.start)
         if is_miti:
-            miti[coder] = replace(miti.get(coder, MitiCoding()), codes=typed, is_explicit=is_ours)
+            miti[coder] = replace(miti.get(coder, ImportedCoding()), codes=typed, is_explicit=is_ours)
         else:
             codes[coder] |= typed
     unread = [t for t in tiers if t.annotations and t not in speech and not (_holds_codes(t) or _is_about_a_coding(t))]
@@ -123,11 +123,11 @@ def _code_tiers(tiers: Sequence[Tier], is_ours: bool) -> dict[tuple[str, bool], 
     return {whose: sorted(annotations, key=lambda each: each.start) for whose, annotations in found.items()}
 
 
-def _ratings_and_samples(tiers: Sequence[Tier], said: Sequence[Said]) -> dict[str, MitiCoding]:
-    found: dict[str, MitiCoding] = {}
+def _ratings_and_samples(tiers: Sequence[Tier], said: Sequence[Spoken]) -> dict[str, ImportedCoding]:
+    found: dict[str, ImportedCoding] = {}
     rows = {each.root: number for number, (_, each) in enumerate(said, 1)}
     for tier in (tier for tier in tiers if tier.annotations and tier.kind != LEFT_OUT and _is_about_a_coding(tier)):
-        coding, first = found.get(tier.annotator, MitiCoding()), tier.annotations[0]
+        coding, first = found.get(tier.annotator, ImportedCoding()), tier.annotations[0]
         if tier.kind == SAMPLE:
             extent, _, target = first.text.partition(":")
             inside = [number for number, (_, each) in enumerate(said, 1) if _is_inside(each.start, each.end, first)]
@@ -139,7 +139,7 @@ def _ratings_and_samples(tiers: Sequence[Tier], said: Sequence[Said]) -> dict[st
     return found
 
 
-def _row_at(code: Annotation, said: Sequence[Said]) -> int | None:
+def _row_at(code: Annotation, said: Sequence[Spoken]) -> int | None:
     """The one that has most of its time in common with the code, and so not a "mm-hm" in the middle."""
     begun, likeness = bisect_right(said, code.end, key=lambda each: each[1].start), {}
     for place in range(max(begun - _LOOK_BACK, 0), begun):

@@ -8,7 +8,7 @@ from lxml import etree
 from lxml.builder import E
 
 from mi_observer.observer_core.agreement.sessions import CodedSession, told_apart
-from mi_observer.observer_core.agreement.work import Work
+from mi_observer.observer_core.agreement.work import CodersWork
 from mi_observer.observer_core.formats.annotations import elan
 from mi_observer.observer_core.formats.annotations.tiers import AUTHOR, MILLISECOND
 from mi_observer.observer_core.formats.typed_codes import written_code
@@ -48,7 +48,7 @@ def eaf_bytes(session: CodedSession) -> bytes:
     return document.as_bytes()
 
 
-def _floor_marks(work: Work) -> dict[int, str]:
+def _floor_marks(work: CodersWork) -> dict[int, str]:
     marks = {row: line.said.takes_floor for row, line in enumerate(work.reviewed.lines) if work.scheme.ratings}
     return {row: elan.ENDS_VOLLEY if takes else elan.PASSING for row, takes in marks.items() if takes is not None}
 

@@ -14,7 +14,7 @@ from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.codings import with_blanks_read
 from mi_observer.observer_core.formats.preparing import Dialogue
 from mi_observer.observer_core.formats.times import clock
-from mi_observer.observer_core.formats.transcript import Label, MitiCoding
+from mi_observer.observer_core.formats.transcript import ImportedCoding, Label
 from mi_observer.observer_core.formats.typed_codes import read_code, read_miti
 from mi_observer.observer_core.review.entries import Span
 from mi_observer.observer_core.review.recut import words_of
@@ -74,7 +74,7 @@ def on_lines(coding: MarkedCoding, lines: Sequence[Utterance], name: str) -> Dia
             misc[number] = label
     sample, target = coding.formal or (None, "")
     sampled = [line.id for line in pieces if sample and 2 * sample[0] <= line.start + line.end <= 2 * sample[1]]
-    miti = MitiCoding(keys, coding.ratings, sampled, target, {}, bool(coding.formal), coding.is_explicit)
+    miti = ImportedCoding(keys, coding.ratings, sampled, target, {}, bool(coding.formal), coding.is_explicit)
     miti, notes = with_blanks_read(miti, pieces)
     notes += _left_out(unknown, "are no code of " + ("MITI" if coding.is_miti else "MISC"))
     notes += _left_out([*set(usable) - set(placed.values())], "have no line of their speaker here")

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from mi_observer.observer_core.agreement.sessions import CodedSession, coder_named, told_apart
-from mi_observer.observer_core.agreement.work import Work
+from mi_observer.observer_core.agreement.work import CodersWork
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.annotations import cacti
 from mi_observer.observer_core.formats.annotations.elan_writing import eaf_bytes
@@ -31,7 +31,7 @@ def export_codes(path: Path, session: CodedSession, coded_by: str = "", scheme: 
         write(path, eaf_bytes(session))
 
 
-def _chosen(session: CodedSession, coded_by: str, scheme: str) -> Work:
+def _chosen(session: CodedSession, coded_by: str, scheme: str) -> CodersWork:
     works = [work for name, each in SCHEMES.items() if scheme in ("", name) for work in session.works(each).values()]
     if coded_by:
         coder = coder_named(coded_by, told_apart(work.coder for work in works))

@@ -9,7 +9,7 @@ from mi_observer.observer_core.formats.miti_form import wording
 from mi_observer.observer_core.formats.miti_form.wording import NOTHING
 from mi_observer.observer_core.formats.not_understood import length_words
 from mi_observer.observer_core.review.coders import MODEL
-from mi_observer.observer_core.review.codings import Coding, codings
+from mi_observer.observer_core.review.codings import PersonsCoding, codings
 from mi_observer.observer_core.review.goals import goal_words
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import MITI
@@ -34,7 +34,7 @@ _QUOTED = 160  # characters
 
 
 @dataclass(frozen=True)
-class Table:
+class FormTable:
     title: str
     headings: tuple[str, ...]
     widths: tuple[int, ...]  # hundredths of the page's
@@ -42,16 +42,16 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Form:
+class FormContent:
     facts: list[tuple[str, str]]
     source: str  # whose figures they are
     cautions: list[str]
-    tables: list[Table]
+    tables: list[FormTable]
     comments_title: str
     comments: list[tuple[str, str]]  # a heading, and paragraphs
 
 
-def form_of(coding: Coding, now: Reviewed, details: Details, *, had_sound: bool, wordless: bool) -> Form:
+def form_of(coding: PersonsCoding, now: Reviewed, details: Details, *, had_sound: bool, wordless: bool) -> FormContent:
     """It quotes the session as it is `now`: a finished coding's lines may hold a name that has been edited out."""
     others = [each.coder.name for each in codings(now) if each.coder.id != coding.coder.id]
     target = coding.target if coding.begun else details.target_behaviour
@@ -69,7 +69,7 @@ def form_of(coding: Coding, now: Reviewed, details: Details, *, had_sound: bool,
     cautions += ["The session has no sound, so it was coded from the words alone."] * (not had_sound)
     cautions += ["The session's words have expired, and the comments with them."] * wordless
     cautions += [f"Also coded or rated by {', '.join(others)}. None of that is on this form."] * bool(others)
-    return Form(
+    return FormContent(
         [(name, text or NOTHING) for name, text in facts.items()],
         _source(coding),
         cautions,
@@ -79,7 +79,7 @@ def form_of(coding: Coding, now: Reviewed, details: Details, *, had_sound: bool,
     )
 
 
-def rating_cautions(coding: Coding, has_target: bool) -> Iterator[str]:
+def rating_cautions(coding: PersonsCoding, has_target: bool) -> Iterator[str]:
     if not has_target:
         yield "With no target behaviour, Cultivating change talk and Softening sustain talk do not apply."
     if coding.reviewed.timed and (lines := coding.reviewed.scored()):
@@ -89,7 +89,7 @@ def rating_cautions(coding: Coding, has_target: bool) -> Iterator[str]:
             yield f"The sample is only {length_words(seconds)} long, so {use}."
 
 
-def _source(coding: Coding) -> str:
+def _source(coding: PersonsCoding) -> str:
     name, draft = coding.coder.name, "DRAFT: this coding is not finished. " * (coding.begun and not coding.finished)
     done = f"{name} coded {coding.coded} of the clinician's {coding.lines} lines"
     if coding.coder == MODEL:
@@ -101,7 +101,7 @@ def _source(coding: Coding) -> str:
     return f"{draft}{done}, and a model the rest. So the counts, and the scores made from them, are estimates."
 
 
-def _gaps(coding: Coding) -> Iterator[str]:
+def _gaps(coding: PersonsCoding) -> Iterator[str]:
     reviewed = coding.reviewed
     if unheard := sum(each.end - each.start for each in reviewed.not_understood if reviewed.in_sample(each)):
         yield f"Speech in the sample that was not understood, and not coded: {length_words(unheard / SAMPLE_RATE)}."
@@ -111,7 +111,7 @@ def _gaps(coding: Coding) -> Iterator[str]:
         yield f"Passages of the sample that have been erased, and are in no count: {erased}."
 
 
-def _globals(coding: Coding) -> Table:
+def _globals(coding: PersonsCoding) -> FormTable:
     estimates = wording.estimates_in(coding)
     rows: list[tuple[str, ...]] = []
     for name, title in MITI.ratings.items():
@@ -122,24 +122,24 @@ def _globals(coding: Coding) -> Table:
             rows.append((title, f"about {estimate.value:.1f}", likely, _ESTIMATE))
         else:
             rows.append((title, NOTHING, "Not rated", ""))
-    return Table("Global ratings", ("Global", "Rating", "Which means", "Source"), (24, 12, 44, 20), rows)
+    return FormTable("Global ratings", ("Global", "Rating", "Which means", "Source"), (24, 12, 44, 20), rows)
 
 
-def _counted_by(coding: Coding) -> str:
+def _counted_by(coding: PersonsCoding) -> str:
     estimate = "Partly estimated" if coding.coded else _ESTIMATE
     return {"coded": "Coded by a person", "estimated": estimate, "incomplete": "Incomplete"}[coding.basis]
 
 
-def _counts(coding: Coding) -> Table:
+def _counts(coding: PersonsCoding) -> FormTable:
     rows: list[tuple[str, ...]] = [
         (name + f" ({_SHORT_NAMES.get(code)})" * (code in _SHORT_NAMES), wording.count_words(coding, code), source)
         for code, name in MITI.names.items()
         for source in [_counted_by(coding)]
     ]
-    return Table("Behaviour counts", ("Behaviour", "Count", "Source"), (36, 44, 20), rows)
+    return FormTable("Behaviour counts", ("Behaviour", "Count", "Source"), (36, 44, 20), rows)
 
 
-def _scores(coding: Coding) -> Table:
+def _scores(coding: PersonsCoding) -> FormTable:
     rows: list[tuple[str, ...]] = []
     for name, mean in MITI.rating_means.items():
         value, (fair, good) = coding.reviewed.global_means.get(name), mean.levels
@@ -152,10 +152,10 @@ def _scores(coding: Coding) -> Table:
         title, figure = f"{formula.label}\n{_FORMULAS[name]}", wording.score_words(coding, name, "\n")
         rows.append((title, figure, *levels, _verdict(coding, name), _counted_by(coding)))
     headings = ("Score", "Result", "Fair", "Good", "Threshold met", "Source")
-    return Table("Summary scores", headings, (31, 16, 8, 8, 17, 20), rows)
+    return FormTable("Summary scores", headings, (31, 16, 8, 8, 17, 20), rows)
 
 
-def _verdict(coding: Coding, name: str) -> str:
+def _verdict(coding: PersonsCoding, name: str) -> str:
     score = coding.summary.scores[name]
     if not score.levels or coding.basis == "incomplete":
         return ""
@@ -166,7 +166,7 @@ def _verdict(coding: Coding, name: str) -> str:
     return "Too few to judge" if score.top + score.rest < FEWEST_FOR_A_BAND else "Uncertain"
 
 
-def _comments(coding: Coding, now: Reviewed) -> Iterator[tuple[str, str]]:
+def _comments(coding: PersonsCoding, now: Reviewed) -> Iterator[tuple[str, str]]:
     reviewed = coding.reviewed
     for part in ("strengths", "notes"):
         yield from ((part.title(), entry.text) for entry in reviewed.feedback(part))

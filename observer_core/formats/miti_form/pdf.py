@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mi_observer.observer_core.formats.miti_form.content import SMALL_PRINT, Form, Table
+from mi_observer.observer_core.formats.miti_form.content import SMALL_PRINT, FormContent, FormTable
 from mi_observer.observer_core.formats.own import FORM_TITLE
 from mi_observer.observer_core.formats.printing import FAMILY, AnyScriptPdf
 
@@ -11,7 +11,7 @@ _LEFT, _WIDTH, _LEADING = 16, 178, 3.9
 _FACT_WIDTHS = (13, 37, 11, 39)
 
 
-def form_pdf(form: Form) -> bytes:
+def form_pdf(form: FormContent) -> bytes:
     pdf = _Pages()
     pdf.add_page()
     pdf.paragraph(FORM_TITLE, 16, bold=True)
@@ -61,7 +61,7 @@ class _Pages(AnyScriptPdf):
         self.set_fill_color(_NOTICE)
         self.multi_cell(_WIDTH, 4.2, text, fill=True, padding=2, align="L", new_x="LMARGIN", new_y="NEXT")
 
-    def figures(self, table: Table) -> None:
+    def figures(self, table: FormTable) -> None:
         self.heading(table.title)
         self.cells(table.headings, table.widths, muted=range(len(table.widths)))
         for row in table.rows:

@@ -7,7 +7,7 @@ from functools import partial
 
 from mi_observer.observer_core.formats.miti_form import wording
 from mi_observer.observer_core.review.coders import MODEL
-from mi_observer.observer_core.review.codings import Coding, coding_of
+from mi_observer.observer_core.review.codings import PersonsCoding, coding_of
 from mi_observer.observer_core.review.entries import EntryKind, Person
 from mi_observer.observer_core.review.goals import goal_words
 from mi_observer.observer_core.review.lines import Line
@@ -18,7 +18,7 @@ _JUDGEMENTS: tuple[EntryKind, ...] = ("code", "miti", "global", "coding", "comme
 
 
 @dataclass(frozen=True)
-class Row:
+class ComparedRow:
     title: str
     cells: tuple[str, ...]  # one for each author
     line: int | None = None  # its row in the session, if it is about one
@@ -31,20 +31,20 @@ def authors_of(reviewed: Reviewed) -> list[Person]:
     return [person for person in reviewed.coders.people if person.id in judged]
 
 
-def overview(reviewed: Reviewed, authors: Sequence[Person]) -> list[Row]:
+def overview(reviewed: Reviewed, authors: Sequence[Person]) -> list[ComparedRow]:
     """Each on their own sample. Someone who coded no line in MITI has no counts, since those would be the model's."""
 
-    def counted(words: Callable[[Coding, str], str], name: str, coding: Coding) -> str:
+    def counted(words: Callable[[PersonsCoding, str], str], name: str, coding: PersonsCoding) -> str:
         return words(coding, name) if coding.coded or coding.coder == MODEL else wording.NOTHING
 
-    def rating(name: str, coding: Coding) -> str:
+    def rating(name: str, coding: PersonsCoding) -> str:
         estimate = wording.estimates_in(coding).get(name)
         return f"about {estimate.value:.1f}" if estimate else str(coding.ratings.get(name, wording.NOTHING))
 
-    def feedback(part: str, coding: Coding) -> str:
+    def feedback(part: str, coding: PersonsCoding) -> str:
         return "".join(entry.text for entry in coding.reviewed.feedback(part))
 
-    parts: dict[str, Callable[[Coding], str]] = {
+    parts: dict[str, Callable[[PersonsCoding], str]] = {
         "Who": lambda coding: (coding.capacity or "").capitalize(),
         "Sample": lambda coding: (
             wording.sample_words(coding) * bool(coding.begun or coding.coded or coding.coder == MODEL)
@@ -61,11 +61,11 @@ def overview(reviewed: Reviewed, authors: Sequence[Person]) -> list[Row]:
         "Goal": lambda coding: "".join(map(goal_words, coding.reviewed.goals)),
     }
     codings = [coding_of(reviewed, person) for person in authors]
-    rows = (Row(title, tuple(map(cell, codings))) for title, cell in parts.items())
+    rows = (ComparedRow(title, tuple(map(cell, codings))) for title, cell in parts.items())
     return [row for row in rows if any(row.cells)]
 
 
-def by_line(reviewed: Reviewed, authors: Sequence[Person], *, wordless: bool) -> list[Row]:
+def by_line(reviewed: Reviewed, authors: Sequence[Person], *, wordless: bool) -> list[ComparedRow]:
     """The lines that a person has coded or commented on."""
     comments: dict[tuple[int, str], list[str]] = defaultdict(list)
     for thread in reviewed.threads:
@@ -79,7 +79,7 @@ def by_line(reviewed: Reviewed, authors: Sequence[Person], *, wordless: bool) ->
             differs = any(len({line.key_by(who.id, scheme) for who in authors} - {None}) > 1 for scheme in (MISC, MITI))
             words = "(words expired)" if wordless else line.said.text
             title = f"{wording.place_words(reviewed, line.said.start)}  {line.said.role.title()}: {words}"
-            rows.append(Row(title, tuple(cells), row, differs))
+            rows.append(ComparedRow(title, tuple(cells), row, differs))
     return rows
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import docx
 from docx.shared import Mm, Pt, RGBColor
 
-from mi_observer.observer_core.formats.miti_form.content import SMALL_PRINT, Form
+from mi_observer.observer_core.formats.miti_form.content import SMALL_PRINT, FormContent
 from mi_observer.observer_core.formats.own import FORM_TITLE
 
 _WIDTH, _MARGIN = 178, 16  # millimetres
@@ -17,7 +17,7 @@ _MUTED = RGBColor.from_string("586273")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def form_docx(form: Form) -> bytes:
+def form_docx(form: FormContent) -> bytes:
     document = _blank()
     document.add_heading(FORM_TITLE, 1)
     facts = [(*left, *right) for left, right in zip(form.facts[::2], form.facts[1::2], strict=True)]

@@ -4,7 +4,7 @@ from datetime import date
 
 from mi_observer.observer_core.formats.times import clock
 from mi_observer.observer_core.review.coders import CONSENSUS, MODEL, mark_of
-from mi_observer.observer_core.review.codings import Coding
+from mi_observer.observer_core.review.codings import PersonsCoding
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes import MITI
 from mi_observer.observer_core.schemes.scheme import NO_CODE, Formula
@@ -25,7 +25,7 @@ def place_words(reviewed: Reviewed, position: int) -> str:
     return clock(position) if reviewed.timed else f"Line {reviewed.row_at(position) + 1}"
 
 
-def coder_words(coding: Coding) -> str:
+def coder_words(coding: PersonsCoding) -> str:
     reviewed = coding.reviewed
     entries = (*reviewed.of("miti"), *reviewed.of("global"))
     recorders = sorted({reviewed.coders.shown(entry.recorded_by).name for entry in entries if entry.recorded_by})
@@ -33,7 +33,7 @@ def coder_words(coding: Coding) -> str:
     return f"{coding.coder.name}, {about}" if about else coding.coder.name
 
 
-def sample_words(coding: Coding) -> str:
+def sample_words(coding: PersonsCoding) -> str:
     reviewed = coding.reviewed
     if not (span := coding.sample):
         if not (reviewed.timed and (lines := [line.said for line in reviewed.lines])):
@@ -45,7 +45,7 @@ def sample_words(coding: Coding) -> str:
     return f"{clock(span[0])} to {clock(span[1])}, " + ("at random" + seed if coding.how == "random" else "chosen")
 
 
-def method_words(coding: Coding) -> str:
+def method_words(coding: PersonsCoding) -> str:
     if not coding.coded:
         return "No line was coded by a person" if coding.coder == MODEL else "No line coded in MITI"
     if coding.blind == coding.coded:
@@ -59,20 +59,20 @@ def method_words(coding: Coding) -> str:
     return "Agreed between coders" if coding.coder == CONSENSUS else "Not blind: the model's codes were in view"
 
 
-def state_words(coding: Coding) -> str:
+def state_words(coding: PersonsCoding) -> str:
     if coding.finished:
         return day_words(coding.finished.astimezone().date())
     return "Not finished" if coding.begun else NOTHING
 
 
-def count_words(coding: Coding, code: str) -> str:
+def count_words(coding: PersonsCoding, code: str) -> str:
     count, (low, high) = coding.summary.estimated_counts[code], coding.summary.count_ranges[code]
     if coding.basis == "estimated":
         return f"about {count}" + f", likely {low:.0f} to {high:.0f}" * (low != high)
     return str(count) if coding.basis == "coded" else f"{count} so far" if coding.coded else NOTHING
 
 
-def score_words(coding: Coding, name: str, before_range: str = ", ") -> str:
+def score_words(coding: PersonsCoding, name: str, before_range: str = ", ") -> str:
     score = coding.summary.scores[name]
     if coding.basis == "incomplete" or score.value is None or score.could_be_anything:
         return NOTHING
@@ -81,12 +81,12 @@ def score_words(coding: Coding, name: str, before_range: str = ", ") -> str:
     return _exactly(score.formula, score.value)
 
 
-def estimates_in(coding: Coding) -> dict[str, RatingEstimate]:
+def estimates_in(coding: PersonsCoding) -> dict[str, RatingEstimate]:
     """Only the model's own column or form has any: a global that a person left unrated stays unrated."""
     return estimated_ratings(MITI, coding.reviewed.scored()) if coding.coder == MODEL else {}
 
 
-def mean_words(coding: Coding, name: str) -> str:
+def mean_words(coding: PersonsCoding, name: str) -> str:
     return NOTHING if (mean := coding.reviewed.global_means.get(name)) is None else f"{mean:.1f}"
 
 

@@ -11,7 +11,7 @@ from mi_observer.observer_core.formats.colours import INKS
 from mi_observer.observer_core.formats.details import Details, Note
 from mi_observer.observer_core.formats.not_understood import how_much_not_understood, length_words
 from mi_observer.observer_core.formats.own import REPORT_TITLE
-from mi_observer.observer_core.formats.report.feedback import Estimate, Feedback, estimates, feedback
+from mi_observer.observer_core.formats.report.feedback import Estimate, PrintedFeedback, estimates, feedback
 from mi_observer.observer_core.formats.report.gauges import Gauge, global_gauges, score_gauges
 from mi_observer.observer_core.formats.report.timeline import Lanes, timeline
 from mi_observer.observer_core.formats.times import clock
@@ -60,7 +60,7 @@ class Excerpt:
 class Report:
     facts: list[tuple[str, str]]
     review: str
-    feedback: Feedback
+    feedback: PrintedFeedback
     scores_title: str
     scores: list[Gauge]
     globals_title: str

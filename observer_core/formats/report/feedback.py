@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from mi_observer.observer_core.coaching.advice import NO_STEP, NO_STRENGTH, coach, next_goal_words
-from mi_observer.observer_core.coaching.points import Example, Point
+from mi_observer.observer_core.coaching.points import CoachingPoint, Example
 from mi_observer.observer_core.coaching.reasons import quoted
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.formats.details import Details
@@ -20,7 +20,7 @@ _LONGEST, _LONGEST_IN_ALL = 330, 600
 
 
 @dataclass(frozen=True)
-class Quote:
+class PrintedQuote:
     number: int  # of its first line
     place: str
     who: str
@@ -31,13 +31,13 @@ class Quote:
 class Section:
     title: str
     finding: str
-    examples: list[list[Quote]]
+    examples: list[list[PrintedQuote]]
     advice: str = ""
     figure: str = ""
 
 
 @dataclass(frozen=True)
-class Feedback:
+class PrintedFeedback:
     earlier_goal: str
     outcome: str
     written_strengths: str  # a person's
@@ -51,24 +51,24 @@ class Feedback:
 @dataclass(frozen=True)
 class Estimate:
     gauge: Gauge
-    passages: list[Quote]
+    passages: list[PrintedQuote]
 
 
-def feedback(analysis: Analysis, details: Details, scheme: Scheme) -> Feedback:
+def feedback(analysis: Analysis, details: Details, scheme: Scheme) -> PrintedFeedback:
     lines = {row: line for row, line in enumerate(analysis.utterances) if details.counts(line)}
     coaching = coach(lines, timed=analysis.timed, scheme=scheme, target=analysis.target, gaps=analysis.not_understood)
     written = details.strengths.strip()
 
-    def quotes(example: Example) -> list[Quote]:
+    def quotes(example: Example) -> list[PrintedQuote]:
         return [_quote(analysis, rows, "Client" if rows[0] in example.client else "You") for rows in example.passages]
 
-    def section(point: Point) -> Section:
+    def section(point: CoachingPoint) -> Section:
         examples = [] if details.words_expired else list(map(quotes, point.examples))
         lengths = accumulate(sum(len(quote.text) for quote in example) for example in examples)
         examples = examples[: max(1, sum(length <= _LONGEST_IN_ALL for length in lengths))]
         return Section(point.title, point.finding, examples, point.advice, point.figure)
 
-    return Feedback(
+    return PrintedFeedback(
         details.earlier_goal,
         details.earlier_goal_outcome,
         written,
@@ -97,7 +97,7 @@ def estimates(analysis: Analysis, details: Details) -> list[Estimate]:
     ]
 
 
-def _quote(analysis: Analysis, rows: Sequence[int], who: str) -> Quote:
+def _quote(analysis: Analysis, rows: Sequence[int], who: str) -> PrintedQuote:
     lines = [analysis.utterances[row] for row in rows]
     place = clock(lines[0].start) if analysis.timed else f"Line {rows[0] + 1}"
-    return Quote(rows[0] + 1, place, who, quoted(" ".join(line.text for line in lines), _LONGEST))
+    return PrintedQuote(rows[0] + 1, place, who, quoted(" ".join(line.text for line in lines), _LONGEST))

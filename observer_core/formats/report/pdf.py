@@ -5,7 +5,7 @@ from mi_observer.observer_core.formats.details import Details
 from mi_observer.observer_core.formats.printing import FAMILY, AnyScriptPdf
 from mi_observer.observer_core.formats.report import content
 from mi_observer.observer_core.formats.report.content import Report, ReportLine
-from mi_observer.observer_core.formats.report.feedback import Quote, Section
+from mi_observer.observer_core.formats.report.feedback import PrintedQuote, Section
 from mi_observer.observer_core.formats.report.gauges import Gauge
 from mi_observer.observer_core.formats.report.timeline import NOT_UNDERSTOOD_COLOUR, Lanes
 
@@ -108,7 +108,7 @@ class _Pages(AnyScriptPdf):
         self._write(section.advice, 9.5)
         self._write(section.figure, 8, _MUTED)
 
-    def _quotes(self, quotes: list[Quote], who_width: float) -> None:
+    def _quotes(self, quotes: list[PrintedQuote], who_width: float) -> None:
         self.ln(1.2)
         for quote in quotes:
             self._room(16)

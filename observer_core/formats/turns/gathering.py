@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
-from mi_observer.observer_core.dialogue import Reason, SetAside
+from mi_observer.observer_core.dialogue import SetAside, WhySetAside
 from mi_observer.observer_core.formats.errors import nobodys_speech
 from mi_observer.observer_core.formats.names import name_key, name_words
 from mi_observer.observer_core.formats.prose import (
@@ -221,7 +221,7 @@ class Gathering:
     def _in_paragraph(self, line: Block) -> bool:
         return self._has_paragraphs and not line.after_gap
 
-    def _not_speech(self, index: int, line: Block, last: Block | None) -> Reason | None:
+    def _not_speech(self, index: int, line: Block, last: Block | None) -> WhySetAside | None:
         text = line.text
         if not self._on_page:
             is_credit = line.cue and line.cue in (1, self._lines[-1].cue) and re.fullmatch(_CREDIT, text, re.IGNORECASE)
@@ -265,7 +265,7 @@ class Gathering:
             return False
         return set(text.casefold()) <= {word[0] for word in name_words(below[0].name)}
 
-    def _set_aside(self, line: Block, reason: Reason) -> None:
+    def _set_aside(self, line: Block, reason: WhySetAside) -> None:
         self._aside.append(SetAside(line.number, reason, line.text))
 
 

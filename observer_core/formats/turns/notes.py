@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from mi_observer.observer_core.coding.cutting import is_backchannel
-from mi_observer.observer_core.dialogue import Reason
+from mi_observer.observer_core.dialogue import WhySetAside
 from mi_observer.observer_core.formats.names import is_tag, name_key, names_a_role
 from mi_observer.observer_core.formats.prose import is_finished, is_personal, is_sentence
 from mi_observer.observer_core.formats.times import LONG_STAMP
@@ -48,7 +48,7 @@ class TextPiece:
     offset: int  # in the turn's text
     text: str
     speaker: str = ""  # for speech
-    reason: Reason | None = None  # for what is set aside
+    reason: WhySetAside | None = None  # for what is set aside
 
 
 def is_stage_note(text: str) -> bool:
