@@ -27,8 +27,15 @@ class Explained(QLabel):
         return self._plain
 
     def setText(self, text: str) -> None:
-        if text == self._plain:
-            return
+        if text != self._plain:
+            self._show(text)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.PaletteChange and self.textFormat() == Qt.TextFormat.RichText:
+            self._show(self._plain)  # a link's colour is fixed when its text is read
+
+    def _show(self, text: str) -> None:
         self._plain, done, parts = text, 0, []
         for start, end, term in terms_in(text):
             parts += [escape(text[done:start]), _LINK.format(escape(term.name), escape(text[start:end]))]
