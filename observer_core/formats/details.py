@@ -29,7 +29,6 @@ class Details:
     target_behaviour: str = ""
     reviewer: str = ""
     globals: Mapping[str, int] = field(default_factory=dict)  # 1 to 5, keyed as `Reviewed.ratings`
-    rated_by: str = ""  # whose the globals are
     strengths: str = ""
     goal: str = ""
     notes: str = ""
@@ -37,6 +36,7 @@ class Details:
     pins: Sequence[Note] = ()
     moments: Sequence[Note] | None = None  # None has the report find them
     left_out: Sequence[tuple[int, int]] = ()  # a line whose middle is in one of these is not scored
+    rated_by: str = ""  # whose the globals are
     goal_by: str = ""
     earlier_goal: str = ""  # the one that this session had; `goal` is for the next
     earlier_goal_outcome: str = ""
