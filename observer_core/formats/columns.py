@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from mi_observer.observer_core.dialogue import SAMPLE_RATE
 from mi_observer.observer_core.formats.errors import NeedsChoice
-from mi_observer.observer_core.formats.names import hints_at_therapist, is_tag, name_key, named_role
+from mi_observer.observer_core.formats.names import hints_at_therapist, is_tag, name_key, named_role, names_a_role
 from mi_observer.observer_core.formats.prose import is_sentence
 from mi_observer.observer_core.formats.times import STAMP, parse_span, parse_time
 from mi_observer.observer_core.formats.transcript import Cells, Columns, Field, Table, has_words
@@ -32,6 +32,12 @@ _UNIT = re.compile(
     r"(?:in)?(?:(ms|msec|millis|milliseconds)|(min|mins|minutes)|(frames?)|s|sec|secs|seconds|h*m*s+m*s*f*)"
 )
 _REMARKS = re.compile(r"[a-z]{0,12}(?:comments?|commentary|notes|feedback|remarks|rationale)")
+_SOMEONES_WORDS = re.compile(
+    r"(?i)(?:['’]s)? (?:verbal|words|statement|response|repl|question|commun|dialog).*|^what (?:the )?| sa(?:id|ys)\b.*"
+)
+_UNSAID = re.compile(
+    r"(?i)(?<!verbal and )(?<!verbal/)non.?verbal|thought|feeling|comment|note|skill|code|analysis|intent"
+)
 _STAMP = re.compile(STAMP)
 _TOP, _SAMPLE = 50, 500  # rows in which to look for headings, and by which to judge contents
 
@@ -70,7 +76,7 @@ def headed_table(cells: Cells) -> Table | None:
             ]
             sizes = {place: len({name_key(value) for value in _values(body, place)}) for place in named}
             varied = [place for place in named if sizes[place] > 1] or [columns["speaker"]]
-            return Table(cells, index, columns | {"speaker": varied[0]})
+            return Table(cells, index, columns | {"speaker": varied[0]} | _words_column(cells[index], body))
         if "text" not in columns and len(roles := _role_columns(cells[index], body)) > 1:
             return _one_row_each(cells, index, roles)
     return None
@@ -122,6 +128,17 @@ def time_unit(heading: str) -> float | None:
     return next((unit for group, unit in enumerate((0.001, 60, 1 / 30), 1) if found and found[group]), None)
 
 
+def _words_column(row: Sequence[str], body: Cells) -> dict[Field, int]:
+    """ "Utterance" may head the utterances' numbers, with their words under another heading."""
+    headings = [*map(plain, row)]
+    named = [place for name in _HEADINGS["text"].split() for place in _headed(headings, name)]
+    if not named or any(re.search(r"[^\W\d]", value) for value in _values(body, named[0])):
+        return {}
+    spoken = [place for place in range(len(row)) if any(map(_is_speech, _values(body, place)))]
+    spoken.sort(key=lambda place: (place not in named, -sum(map(len, _values(body, place)))))
+    return {"text": spoken[0]} if spoken else {}
+
+
 def _with_codes(table: Table) -> Table:
     if "code" in table.columns or not (found := code_columns(table)):
         return table
@@ -133,15 +150,18 @@ def _guessed_table(cells: Cells) -> Table:
     filled = list(islice((i for i, row in enumerate(cells) if sum(bool(each.strip()) for each in row) > 1), _SAMPLE))
     if not filled:
         return Table(cells, None, {})
-    first = next(
-        (index for index in filled[:10] if _by_heading(cells[index]) and not any(map(is_sentence, cells[index]))),
-        filled[0],
-    )
+    sample = [cells[index] for index in filled]
+    first = next((index for index in filled[:10] if _may_be_headings(cells[index], sample)), filled[0])
     rows = [cells[index] for index in filled if index > first]
     body = [_values(rows, place) for place in range(max(len(cells[index]) for index in filled))]
     sizes = [sum(len(value.split()) for value in set(column) if not _is_time(value)) for column in body]
-    sizes = [size * (not _REMARKS.fullmatch(plain(cell(cells[first], place)))) for place, size in enumerate(sizes)]
-    named = {} if any(map(is_sentence, cells[first])) else _by_heading(cells[first])
+    unremarked = [size * (not _REMARKS.fullmatch(plain(cell(cells[first], p)))) for p, size in enumerate(sizes)]
+    is_elsewhere = any(any(map(_is_speech, column)) for column, size in zip(body, unremarked, strict=True) if size)
+    sizes = unremarked if is_elsewhere else sizes
+    named = _by_heading(cells[first]) if _may_be_headings(cells[first], sample) else {}
+    if "code" in named and _mostly(body[named["code"]], names_a_role):  # as when each turn was coded by its speaker
+        del named["code"]
+    named |= _words_column(cells[first], tuple(rows)) if named else {}
     columns, text = dict(named), named.get("text", sizes.index(max(sizes)))
     free = [place for place, column in enumerate(body) if place != text and place not in named.values() and column]
     times = [place for place in free if _mostly(body[place], _is_time) and _rises(body[place])]
@@ -168,6 +188,13 @@ def _guessed_table(cells: Cells) -> Table:
     return Table(cells, first if named or (is_odd and not is_sentence(cell(top, text))) else None, columns)
 
 
+def _may_be_headings(row: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
+    """ "Participant" is no heading where it is the speaker of many rows."""
+    places = _by_heading(row).values()
+    recurs = any(sum(cell(other, place) == row[place] and other != row for other in rows) > 1 for place in places)
+    return bool(places) and not recurs and not any(map(is_sentence, row))
+
+
 def _by_heading(row: Sequence[str]) -> dict[Field, int]:
     found: dict[Field, int] = {}
     headings = [plain(heading) for heading in row[:60]]
@@ -192,11 +219,26 @@ def _headed(headings: Sequence[str], name: str, *, with_unit: bool = False) -> l
 
 
 def _role_columns(row: Sequence[str], body: Cells) -> list[int]:
-    places = [place for place, heading in enumerate(row) if len(heading) < 30 and named_role(heading)]
+    roles = {
+        place: named_role(_owner(heading)) or ("therapist" if _is_the_helper(_owner(heading)) else None)
+        for place, heading in enumerate(row)
+        if len(_owner(heading)) < 30 and not _UNSAID.search(heading[:100]) and not re.search(r":\s+\w", heading)
+    }
     said = [
-        place for place in places if (values := _values(body, place)) and _mostly(values, lambda text: " " in text, 0.4)
+        place
+        for place, role in roles.items()
+        if role and (values := _values(body, place)) and _mostly(values, lambda text: " " in text, 0.4)
     ]
-    return said if len({named_role(row[place]) for place in said}) > 1 else []
+    fits = 10 * sum(any(each[len(row) :]) for each in body) <= len(body)  # unlike prose below "Therapist, Client"
+    return said if fits and len({roles[place] for place in said}) > 1 else []
+
+
+def _owner(heading: str) -> str:
+    return _SOMEONES_WORDS.sub("", heading[:100]).strip() or heading
+
+
+def _is_the_helper(name: str) -> bool:
+    return hints_at_therapist(name) or plain(name) in ("i", "me", "student", "trainee", "helper", "socialworker")
 
 
 def _one_row_each(cells: Cells, header: int, roles: list[int]) -> Table:
@@ -205,7 +247,9 @@ def _one_row_each(cells: Cells, header: int, roles: list[int]) -> Table:
     rest = [place for place in range(len(headings)) if place not in roles]
     rows = [*cells[:header], ("Speaker", "Text", *(headings[place] for place in rest))]
     for row in cells[header + 1 :]:
-        said = [(headings[place], cell(row, place)) for place in roles if cell(row, place).strip()] or [("", "")]
+        said = [(_owner(headings[place]), cell(row, place)) for place in roles if cell(row, place).strip()] or [
+            ("", "")
+        ]
         rows += [(*pair, *(cell(row, place) * (not index) for place in rest)) for index, pair in enumerate(said)]
     return Table(tuple(rows), header, _by_heading(rows[header]) | {"speaker": 0, "text": 1})
 

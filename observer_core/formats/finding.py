@@ -16,6 +16,7 @@ TRANSCRIPTS = (
         ".vtt",
         ".srt",
         ".sbv",
+        ".otr",
         ".docx",
         ".xlsx",
         ".csv",

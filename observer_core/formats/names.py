@@ -9,6 +9,7 @@ from itertools import groupby, pairwise
 from rapidfuzz.distance import OSA
 
 from mi_observer.observer_core.codes import Role
+from mi_observer.observer_core.formats.typed_codes import looks_like_a_code
 
 UNNAMED = "Unnamed"
 _ROLES: dict[str, Role] = {
@@ -22,7 +23,7 @@ _ROLES: dict[str, Role] = {
 _HINTS = {"t", "th", "dr", "doctor", "clinician", "provider", "practitioner", "interviewer", "coach", "nurse"}
 _TAG = re.compile(
     r"(?:speaker|spk|voice|person|participant|respondent|interviewee|guest|host|student|trainee|[a-z]{1,2})"
-    r"(?:[ _#-]?\d{1,3})?|speaker (?:[a-z]|one|two|three)"
+    r"(?:[ _#:-]{0,2}\d{1,3})?|speaker (?:[a-z]|one|two|three)"
 )
 _QUALIFIED = re.compile(r"(.+?) ?[(\[]([^()\[\]]+)[)\]]")
 _NUMBERED = re.compile(r"([a-z]+)[ _-]?0?(\d{1,2})")
@@ -92,8 +93,9 @@ def _says_how(found: re.Match[str], spelling: dict[str, str]) -> bool:
     """As in "Ann (laughing)", or in "Therapist (Ann)" where later turns are just "Therapist"."""
     plain, extra = found[1].casefold(), found[2]
     is_manner = (extra.islower() or extra.casefold().startswith("cont") or extra.endswith("ing")) and not is_tag(extra)
-    variants = sum(key.startswith(f"{plain} (") for key in spelling)
-    return is_manner or (plain in spelling and variants == 1 and (len(spelling) > 2))
+    extras = [name[len(plain) + 2 : -1] for key, name in spelling.items() if key.startswith(f"{plain} (")]
+    are_skills = len(extras) > 1 and any(map(looks_like_a_code, extras)) and not any(map(is_tag, extras))
+    return is_manner or are_skills or (plain in spelling and len(extras) == 1 and len(spelling) > 2)
 
 
 def _fuller_name(key: str, order: list[str]) -> str:

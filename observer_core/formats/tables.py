@@ -10,7 +10,7 @@ from mi_observer.observer_core.formats.columns import cell, code_columns, name_a
 from mi_observer.observer_core.formats.errors import SpeechWouldBeLost
 from mi_observer.observer_core.formats.names import name_key, names_a_role, one_name_each
 from mi_observer.observer_core.formats.own import NOT_A_PERSONS, is_own_table, own_headings
-from mi_observer.observer_core.formats.prose import is_name, is_sentence, is_spoken, is_stray_speech
+from mi_observer.observer_core.formats.prose import is_finished, is_name, is_sentence, is_spoken, is_stray_speech
 from mi_observer.observer_core.formats.times import in_true_units, parse_span, parse_time, with_whole_times
 from mi_observer.observer_core.formats.transcript import (
     Block,
@@ -72,6 +72,7 @@ def persons_codes(
             doubts.append(f"Column {place + 1} is headed as a model's codes, so they were not taken for a person's.")
             continue
         own = {number: code for number in numbers if has_words(code := cell(table.cells[number - 1], place).strip())}
+        own = {number: code for number, code in own.items() if plain(code) != "na"}  # as R writes an empty cell
         coder, codes = coder_in(heading), miti if are_miti(own.values(), heading) else misc
         if not codes.get(coder, {}).keys().isdisjoint(own):
             coder = f"{heading} (column {place + 1})".strip()
@@ -95,6 +96,7 @@ def _content(table: Table, name: str) -> Content:
     if talkers == {""}:  # each name has a row of its own
         talkers = {name_key(name) for row in table.body if is_name(name := cell(row, columns.get("speaker")))}
     blocks: list[Block] = []
+    foot = _foot(table)
     aside, untimed, are_bare = list(table.outside), [], True
     for number, row in enumerate(table.cells, 1):
         if not re.sub(r"[\s:-]+", "", "".join(row)):  # empty, or the rule below a Markdown table's headings
@@ -109,7 +111,11 @@ def _content(table: Table, name: str) -> Content:
             if any(is_stray_speech(each.strip()) for each in row[: columns["text"] + (number < first)]):
                 raise _misplaced(number, name)
             aside.append(SetAside(number, "header" if number < first else "note", whole))
-        elif DETAIL.fullmatch(speaker.strip("@: ")) or (_SUM.fullmatch(speaker) and not re.search(r"[^\W\d]", text)):
+        elif (
+            number > foot
+            or DETAIL.fullmatch(speaker.strip("@: "))
+            or (_SUM.fullmatch(speaker) and not re.search(r"[^\W\d]", text))
+        ):
             aside.append(SetAside(number, "note", whole))
         elif not blocks and not speaker and len(talkers) > 2 and not is_sentence(text) and not is_spoken(text):
             aside.append(SetAside(number, "header", whole))
@@ -129,6 +135,24 @@ def _content(table: Table, name: str) -> Content:
     unit = time_unit(cell(table.names, columns.get("start")))
     timed = in_true_units(blocks, unit) if are_bare else blocks
     return Content(list(_uncounted(timed)), "rows", "row", aside, doubts)
+
+
+def _foot(table: Table) -> int:
+    """The last row of dialogue. Tallies may follow it, with no speaker and no stop."""
+    said = [
+        (number, cell(row, table.columns.get("speaker")).strip(), text)
+        for number, row in enumerate(table.cells, 1)
+        if (text := cell(row, table.columns["text"]).strip())
+    ]
+    named = [index for index, (_, speaker, _) in enumerate(said) if speaker]
+    if len(named) < 4:
+        return len(table.cells)
+    last = max(n for n, (_, speaker, text) in enumerate(said) if speaker or is_finished(text) or is_spoken(text))
+    number, _, text = said[last]
+    if last + 1 == len(said) or not is_finished(text):
+        return len(table.cells)
+    names_every_row = named[-1] - named[0] < len(named)
+    return number if names_every_row or not any(table.cells[number]) else len(table.cells)
 
 
 def _other_cells(table: Table, number: int, row: Sequence[str]) -> Iterator[SetAside]:

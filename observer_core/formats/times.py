@@ -117,7 +117,7 @@ def from_closing_stamps(turns: Sequence[Turn], stamps: Sequence[int | None]) -> 
 
 def with_whole_times(transcript: Transcript) -> Transcript:
     """Give every turn a start and an end, or take all times away where too few turns have one."""
-    turns = transcript.turns
+    transcript = replace(transcript, turns=(turns := _interleaved(transcript.turns)))
     starts = [turn.start for turn in turns if turn.start is not None]
     if len(starts) < 0.7 * len(turns) or not starts or (len(turns) > 2 and len(set(starts)) == 1):
         return _untimed(transcript)
@@ -138,6 +138,16 @@ def with_whole_times(transcript: Transcript) -> Transcript:
         return _untimed(transcript.warned(doubt))
     timed = [replace(r, start=s, end=None if n is None else s + n) for r, (s, n) in zip(turns, spans, strict=True)]
     return replace(transcript, turns=tuple(_told_apart(_with_ends(timed))), by_the_clock=by_the_clock)
+
+
+def _interleaved(turns: tuple[Turn, ...]) -> tuple[Turn, ...]:
+    """An export by tier or by channel has all of one person's turns, and then all of the other's."""
+    runs = [list(run) for _, run in groupby(turns, lambda turn: turn.speaker)]
+    if len(runs) > len({turn.speaker for turn in turns}) or any(turn.start is None for turn in turns):
+        return turns
+    starts = [[turn.start or 0 for turn in run] for run in runs]
+    is_by_speaker = len(turns) > len(runs) + 1 and all(own == sorted(own) for own in starts)
+    return tuple(sorted(turns, key=lambda turn: turn.start or 0)) if is_by_speaker else turns
 
 
 def _since(first: int, time: int) -> int:

@@ -32,6 +32,7 @@ class Block:
     page: int = 0
     after_gap: bool = False  # a blank line is above it
     is_heading: bool = False
+    is_italic: bool = False  # all of it
     cells: tuple[str, ...] = ()  # for a row of a table in a document
 
 

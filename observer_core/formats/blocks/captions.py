@@ -17,6 +17,7 @@ from mi_observer.observer_core.formats.prose import is_sentence, is_spoken, is_s
 from mi_observer.observer_core.formats.times import parse_time
 from mi_observer.observer_core.formats.transcript import Block, Content, some_numbers
 from mi_observer.observer_core.formats.turns.furniture import without_headers
+from mi_observer.observer_core.formats.turns.unspoken import heads_an_appendix
 
 _TIME = r"\d{1,3}:[\w:]{1,12}(?:[.,]\w{1,6})?"
 _TIMING = re.compile(
@@ -50,6 +51,9 @@ def caption_content(document: Content, name: str) -> Content:
     if lines[-1].page > 1:
         lines = without_headers(lines, aside)
     timings = [_TIMING.fullmatch(line.text) for line in lines]
+    end = _end_of_captions(lines, timings)
+    aside += [SetAside(line.number, "header", line.text) for line in lines[end:]]
+    lines, timings = lines[:end], timings[:end]
     names = _identifiers(lines, timings)
     recurring = {text for text, count in Counter(lines[index].text for index in names).items() if count > 1}
     untimed, unread, cues, in_remark = _numbers_without_a_time(lines, names), [], list[_Cue](), False
@@ -80,7 +84,18 @@ def caption_content(document: Content, name: str) -> Content:
     said = _without_highlights(cues, aside)
     blocks = [block for number, cue in enumerate(said, 1) for block in _blocks(cue, number)]
     doubts = [f"The time could not be read in {document.unit} {some_numbers(unread)}. Its words were kept."]
-    return Content(blocks, "cues", document.unit, aside, [*document.warnings, *doubts * bool(unread)])
+    doubts *= bool(unread)
+    gaps = [[line.number for line in cue.lines[1:] if line.after_gap] for cue in cues]
+    if len(gaps) > 4 and gaps[-1] and not any(gaps[:-1]):
+        doubts.append(f"No time is given for {document.unit} {some_numbers(gaps[-1])}, which went to the last caption.")
+    return Content(blocks, "cues", document.unit, aside, [*document.warnings, *doubts])
+
+
+def _end_of_captions(lines: list[Block], timings: list[re.Match[str] | None]) -> int:
+    """Pasted into an essay, they have more of it below them."""
+    last = max((index for index, timing in enumerate(timings) if timing), default=len(lines))
+    below = (index for index in range(last + 2, len(lines)) if is_sentence(lines[index - 1].text))
+    return next((index for index in below if heads_an_appendix(lines[index])), len(lines))
 
 
 def _identifiers(lines: list[Block], timings: list[re.Match[str] | None]) -> set[int]:

@@ -10,6 +10,7 @@ from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
 from mi_observer.observer_core.formats.source import check_brackets, check_length, check_lines, whole_characters
 from mi_observer.observer_core.formats.transcript import Block, Content, Table, words_in
+from mi_observer.observer_core.formats.turns.notes import DETAIL
 
 _BREAK = re.compile("[\n\v\x85\u2028\u2029]")
 
@@ -44,14 +45,17 @@ def rich_text(text: str, name: str) -> str:
 
 def main_table(document: Content) -> Table | None:
     """The document as a table, if that is where its dialogue is. A table may be broken over pages."""
-    tables = [list(rows) for is_row, rows in groupby(document.blocks, lambda block: bool(block.cells)) if is_row]
+    in_tables = enumerate(block for block in document.blocks if block.cells)
+    tables = [[row for _, row in rows] for _, rows in groupby(in_tables, lambda each: each[1].number - each[0])]
     if not tables:
         return None
-    width = _width(max(tables, key=_size))
+    largest = max(tables, key=_size)
+    width, is_alone = _width(largest), len(tables) == 1
+    tables = [rows for rows in tables if rows is largest or not _is_a_form(rows)]
     rows = [
         row
         for rows in tables
-        if _width(rows) == width and (len(tables) == 1 or any(is_sentence(each) for row in rows for each in row.cells))
+        if _width(rows) == width and (is_alone or any(is_sentence(each) for row in rows for each in row.cells))
         for row in rows
     ]
     cells = {row.number: row.cells for row in rows}
@@ -79,6 +83,13 @@ def without_cells(document: Content) -> Content:
         if line.strip()
     ]
     return replace(document, blocks=blocks)
+
+
+def _is_a_form(rows: list[Block]) -> bool:
+    """Details such as the date and the typist, where no label comes twice."""
+    labels = [row.cells[0].strip(": ") for row in rows]
+    is_said = any(is_spoken(text) for row in rows for text in row.cells[1:])
+    return len(set(labels)) == len(labels) and any(map(DETAIL.fullmatch, labels)) and not is_said
 
 
 def _size(blocks: list[Block]) -> int:

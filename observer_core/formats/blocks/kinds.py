@@ -15,7 +15,14 @@ from mi_observer.observer_core.formats.blocks.word import word_content
 from mi_observer.observer_core.formats.errors import NotATranscript, NoWords
 from mi_observer.observer_core.formats.own import FORM_TITLE, REPORT_TITLE, is_result
 from mi_observer.observer_core.formats.restoring import captions_transcript, json_transcript
-from mi_observer.observer_core.formats.source import check_length, damaged_office_file, decoded, is_pdf, office_file
+from mi_observer.observer_core.formats.source import (
+    check_length,
+    damaged_office_file,
+    decoded,
+    is_pdf,
+    office_file,
+    whole_characters,
+)
 from mi_observer.observer_core.formats.transcript import Content, Table, Transcript
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # also any Office file with a password
@@ -53,6 +60,8 @@ def _text(text: str, name: str) -> Content | list[Table] | Transcript:
     top = text[:4000].lstrip()
     if _JSON.match(top) or (name.lower().endswith(".json") and top[:1] in "[{"):
         document = parsed_json(text, name)
+        if isinstance(document, dict) and "media" in document and isinstance(page := document.get("text"), str):
+            return _document(web_page_content(whole_characters(page), name), name)  # as oTranscribe saves its work
         return json_transcript(document, name) if is_result(document) else recogniser_content(document, name)
     if is_eaf(top):
         return eaf_transcript(text, name)

@@ -19,6 +19,8 @@ from mi_observer.observer_core.formats.transcript import LINE_HYPHEN, Block, Con
 
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe in two threads
 _LABEL = re.compile(r"\w+(?: \w+)?(?=:)")
+# PDFium joins a line that ends in a hyphen to the next with "\2", even if the next begins with a label or a number.
+_WORD = re.compile(r"\S*?\x02(?=[A-Z\d\[(])|\S+")
 _ALIGNED = 3  # points
 
 
@@ -52,9 +54,12 @@ def pdf_content(content: bytes, name: str) -> Content:
     if inner := [page for page in pictures if 1 < page < pages]:
         raise SpeechWouldBeLost(f"Page {some_numbers(inner)} of {name} is only a picture. Have its text recognised.")
     margin, blocks, aside = _margin(runs), [], []
+    on_pages = ([run.line for run in page] for _, page in groupby(runs, lambda run: run.page))
+    edges = {lines[side] for lines in on_pages for side in (0, -1)}
     for number, (_, grouped) in enumerate(groupby(runs, lambda run: run.line), 1):
         line = sorted(grouped, key=lambda run: run.left)
-        notes = [run for run in line if run.left >= margin and not re.fullmatch(STAMP, run.text)]
+        kept = rf"{STAMP}|\d{{1,4}}" if line[0].line in edges else STAMP  # a page's number shows its header for one
+        notes = [run for run in line if run.left >= margin and not re.fullmatch(kept, run.text)]
         aside += [SetAside(number, "note", run.text) for run in notes]
         if text := "\t".join(run.text for run in line if run not in notes):
             blocks.append(Block(number, text, page=line[0].page, after_gap=line[0].after_gap))
@@ -103,11 +108,11 @@ def _runs(document: Any) -> Iterator[_Run]:
             codes = (FPDFText_GetUnicode(letters, index) for index in range(letters.count_chars()))
             text = "".join(chr(code) if 0 < code < 0x110000 else " " for code in codes)
             run, floor, passed = None, None, 0
-            for word in re.finditer(r"\S+", text):
+            for word in _WORD.finditer(text):
                 left, bottom, _, top = letters.get_charbox(word.start(), loose=True)
                 _, last_bottom, right, _ = letters.get_charbox(word.end() - 1, loose=True)
-                said = whole_characters(word[0]).replace("\2", LINE_HYPHEN)
-                begins_line = not run or "\n" in text[passed : word.start()]
+                said = whole_characters(re.sub("\2$", "-", word[0])).replace("\2", LINE_HYPHEN)
+                begins_line = not run or "\n" in text[passed : word.start()] or passed == word.start()
                 if run and not begins_line and abs(left - run.right) < (top - bottom) * 0.75:
                     run.text, run.right = f"{run.text} {said}", right
                 else:

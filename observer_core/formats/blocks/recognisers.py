@@ -23,17 +23,25 @@ from mi_observer.observer_core.formats.transcript import Block, Content, words_i
 Record = Mapping[str, Any]
 # In lower case, without underscores. Where a record has several, the first here wins.
 _TEXT = (
-    *("text", "transcript", "punctuatedword", "utterance", "sentence", "content", "display", "displaytext"),
-    *("word", "words", "message", "body", "value"),
+    *(
+        "text",
+        "transcript",
+        "punctuatedword",
+        "utterance",
+        "utterancetext",
+        "sentence",
+        "content",
+    ),
+    *("display", "displaytext", "word", "words", "message", "body", "value"),
 )
 _SPEAKER = (
     *("speakername", "speakerdisplayname", "speaker", "speakerlabel", "speakerid", "speakertag"),
     *("spk", "participantrole", "role"),
 )
 _CHANNEL = ("channel", "channellabel")
-_START = ("start", "starttime", "startms", "startoffset", "beginoffsetmillis", "begin", "ts", "from")
+_START = ("start", "starttime", "startms", "startoffset", "beginoffsetmillis", "beginaudiotime", "begin", "ts", "from")
 _START_OR_ONLY = (*_START, "timestamp", "time", "offsetmilliseconds", "offsetinticks", "offset")
-_END = ("end", "endtime", "endms", "endoffset", "endoffsetmillis", "endts", "to")
+_END = ("end", "endtime", "endms", "endoffset", "endoffsetmillis", "endaudiotime", "endts", "to")
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
@@ -145,7 +153,7 @@ def _records(value: Any) -> list[Record]:
 def _lifted(record: Record) -> Record:
     """With the fields of its best alternative, and its speaker by name."""
     fields = dict(_keyed(record))
-    for key in ("channel", "alternatives", "nbest"):
+    for key in ("channel", "alternatives", "nbest", "participantdetails"):
         inner = found[0] if isinstance(found := fields.get(key), list) and found else found
         if isinstance(inner, dict):
             del fields[key]

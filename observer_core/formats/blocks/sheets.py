@@ -16,7 +16,9 @@ from mi_observer.observer_core.formats.source import MOST_COLUMNS, check_parts, 
 from mi_observer.observer_core.formats.transcript import Cells, Table
 
 _SEPARATORS = ",;\t|"
-_LABELLED = re.compile(r"[^,;|\t\n:]{0,60}[^\W\d][\d\])* ]{0,9}:\s*[^\s,;|]")  # "T: words", before any separator
+_LABELLED = re.compile(
+    r"[^,;|\t\n:]{0,60}[^\W\d][\d\])* ]{0,9}:(?!\d\d)\s*[^\s,;|]"
+)  # "T: words", before any separator
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")  # how Excel writes a control code
 
 

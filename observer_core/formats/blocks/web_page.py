@@ -50,7 +50,7 @@ def web_page_content(text: str, name: str) -> Content:
             line.append(piece)
             continue
         if said := "".join(line).strip():
-            blocks.append(Block(len(blocks) + 1, said, is_heading=piece.is_heading))
+            blocks.append(Block(len(blocks) + 1, said, is_heading=piece.is_heading, is_italic=piece.is_italic))
         if piece.cells:
             blocks.append(Block(len(blocks) + 1, piece.text, cells=piece.cells))
         line = []
@@ -85,7 +85,9 @@ def _pieces(element: Any, *, in_cell: bool = False, in_pre: bool = False) -> Ite
         yield from _pieces(child, in_cell=in_cell, in_pre=in_pre)
         yield _spaced(child.tail, in_pre)
     if tag in _BLOCKS:
-        yield Block(0, "", is_heading=tag in _HEADINGS)
+        is_italic = len(element) == 1 and element[0].tag in ("i", "em")
+        is_italic = is_italic and not f"{element.text or ''}{element[0].tail or ''}".strip()
+        yield Block(0, "", is_heading=tag in _HEADINGS, is_italic=is_italic)
     elif tag in ("cite", "time") or _SET_APART.search(element.get("class", "")):
         yield "\t"
 

@@ -32,7 +32,7 @@ def word_content(content: bytes) -> Content:
         elif text := _text(part):
             style = part.find(f"{_W}pPr/{_W}pStyle")
             is_heading = style is not None and style.get(f"{_W}val", "").startswith(("Heading", "Title", "Subtitle"))
-            blocks.append(Block(number, text, after_gap=after_gap, is_heading=is_heading))
+            blocks.append(Block(number, text, after_gap=after_gap, is_heading=is_heading, is_italic=_is_italic(part)))
         after_gap = not blocks or blocks[-1].number != number
     aside = [
         SetAside(0, "header" if found[1] else "note", _text(parse_xml(part.blob)))
@@ -57,6 +57,11 @@ def _cells(row: Any) -> Iterator[str]:
             yield _text(each)
             if (span := each.find(f"{_W}tcPr/{_W}gridSpan")) is not None:
                 yield from [""] * min(int(span.get(f"{_W}val")) - 1, MOST_COLUMNS)
+
+
+def _is_italic(paragraph: Any) -> bool:
+    marks = (run.find(f"{_W}rPr/{_W}i") for run in paragraph.iter(f"{_W}r") if _text(run))
+    return all(mark is not None and mark.get(f"{_W}val") not in ("0", "false") for mark in marks)
 
 
 def _text(element: Any) -> str:

@@ -37,6 +37,8 @@ def turns_of_content(content: Content, name: str) -> Transcript:
     lines = source
     if content.layout != "rows":
         lines = without_furniture(lines, aside) if content.layout == "page" else without_rolled_lines(lines, aside)
+    elif not any(line.speaker for line in lines):
+        lines = _with_a_row_for_each_turn(lines)
     openings = find_openings(lines)
     if len({each.name for each in openings if each}) < 2 and not any(line.speaker for line in lines):
         lines = list(cut_at_labels(lines))
@@ -63,6 +65,12 @@ def turns_of_content(content: Content, name: str) -> Transcript:
     return with_whole_times(
         Transcript(name, tuple(turns), account, warnings, content.unit, is_zoom, gathering.alternates)
     )
+
+
+def _with_a_row_for_each_turn(rows: list[Block]) -> list[Block]:
+    """A cell may hold a whole exchange."""
+    lines = [replace(row, text=text) for row in rows for text in map(str.strip, row.text.split("\n")) if text]
+    return lines if len(lines) > len(rows) and sum(map(bool, find_openings(lines))) > len(rows) else rows
 
 
 def _turns(drafts: Sequence[Draft], aside: list[SetAside]) -> list[Turn]:
@@ -111,8 +119,7 @@ def _warnings(account: Account, gathering: Gathering, turns: Sequence[Turn], uni
         yield f"{SET_ASIDE} what is not speech, such as titles and notes, in {unit} {some_numbers(numbers)}."
     if repeats := account.words.get("repeat"):
         yield f"{SET_ASIDE} {repeats} word{'s' * (repeats > 1)} that the captions repeated."
-    wrapped, paragraphs = gathering.carried_on
-    if not wrapped and 0 < len(paragraphs) <= len(gathering.drafts) / 5:
+    if 0 < len(paragraphs := gathering.paragraphs.values()) <= len(gathering.drafts) / 5:
         yield f"No speaker is named in {unit} {some_numbers(paragraphs)}, which went to the speaker above."
     if unnamed := [turn.number for turn in turns if turn.speaker == UNNAMED]:
         yield f'No speaker is named in {unit} {some_numbers(unnamed)}, which went to "{UNNAMED}".'

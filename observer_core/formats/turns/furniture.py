@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.columns import are_headings
 from mi_observer.observer_core.formats.names import is_tag
@@ -17,6 +18,7 @@ from mi_observer.observer_core.formats.typed_codes import looks_like_a_code
 _LINE_NUMBERS = re.compile(r"^(\d{1,6})[.)]?(?:\s+|$)"), re.compile(r"(?:(?<=  )|(?<=\t))(\d{1,6})$")
 _PAGE = re.compile(r"(?i)\b(?:page|pg\.?|p\.) ?\d{1,4}\b|\b\d{1,4} ?(?:of|/) ?\d{1,4}$|\d \| p ?a ?g ?e")
 _ONLY_PAGE = re.compile(r"(?i)\W*(?:page \d+(?: ?(?:of|/) ?\d+)?|\d+ \| p ?a ?g ?e)[^\w.]*|[-–—] ?\d{1,4} ?[-–—]")
+_OUTER_NUMBER = re.compile(r"^\d{1,4}(?=\s|$)|(?<=\s)\d{1,4}$")
 _STAMP = re.compile(STAMP)
 _EDGE = 3  # lines at the top and the foot of a page
 
@@ -32,7 +34,10 @@ def without_headers(blocks: Sequence[Block], aside: list[SetAside]) -> list[Bloc
     shapes = [re.sub(r"\d+", "#", " ".join(block.text[:200].split())) for block in blocks]
     found = _page_numbers(blocks, shapes) | _counting_titles(blocks, shapes)
     bare = {index for index, shape in enumerate(shapes) if shape == "#"}
-    found |= _always_beside(blocks, found or bare) | _at_page_edges(blocks, shapes)
+    beside = _always_beside(blocks, found or bare)
+    found |= beside | {index for index in bare if not found and {index - 1, index + 1} & beside}
+    found |= _at_page_edges(blocks, shapes)
+    found |= _numbered_edges(blocks) | _titles_atop(blocks)
     found |= {
         index for index, block in enumerate(blocks) if "\t" in block.text and are_headings(block.text.split("\t"))
     }
@@ -129,18 +134,20 @@ def _page_numbers(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
 
 def _at_page_edges(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
     """Lines of one shape at the same edge of most pages, with nothing but more of them further out."""
-    pages = [list(places) for _, places in groupby(range(len(blocks)), lambda index: blocks[index].page)]
+    pages = _pages(blocks)
     found, stamps = set[int](), defaultdict(set)
     for block, shape in zip(blocks, shapes, strict=True) if len(pages) > 1 else ():
         stamps[shape].add(tuple(_STAMP.findall(block.text[:200])))
     for edges in ([page[:_EDGE] for page in pages], [page[: -_EDGE - 1 : -1] for page in pages]):
         counts = Counter(shape for edge in edges for shape in {shapes[index] for index in edge})
-        inside = Counter(shapes) - Counter(shapes[index] for edge in edges for index in edge)
+        outer = {index for edge in edges for index in edge} | {page[side] for page in pages for side in (0, -1)}
+        inside = Counter(shapes) - Counter(shapes[index] for index in outer)
         for edge in edges:
             for index in edge:
                 text, count = blocks[index].text, counts[shapes[index]]
                 recurs = count >= max(2, (len(pages) - 1) / 2) and inside[shapes[index]] <= max(1, count / 4)
                 is_reply = len(text.split()) < 4 and not _is_mute(text.rpartition("\t")[2])
+                is_reply &= count < 3 or is_sentence(text) or is_backchannel(text)  # unlike "Not for sale"
                 is_timed = len(stamps[shapes[index]]) > 1 or _STAMP.fullmatch(text)  # as a speaker's heading is
                 if recurs and not (_is_turn(text) or is_reply or is_timed or is_tag(text)):
                     found.add(index)
@@ -149,6 +156,34 @@ def _at_page_edges(blocks: Sequence[Block], shapes: list[str]) -> set[int]:
                 found.add(index)
     last = len(blocks) - 1
     return found | ({last} if len(blocks) > 3 and blocks[last].text == "1" and blocks[last].after_gap else set())
+
+
+def _numbered_edges(blocks: Sequence[Block]) -> set[int]:
+    """A page's first or last line with a number that keeps step with the pages, whatever title is beside it."""
+    pages, in_step = _pages(blocks), defaultdict(set)
+    for edge in (0, -1):
+        for index in (page[edge] for page in pages):
+            text = blocks[index].text
+            found = _OUTER_NUMBER.search(text) if len(text) < 150 and not _is_turn(text) else None
+            if found and (found[0] == text or is_title(text)):
+                in_step[edge, int(found[0]) - blocks[index].page].add(index)
+    return {index for places in in_step.values() if len(places) > max(1, len(pages) / 2) for index in places}
+
+
+def _titles_atop(blocks: Sequence[Block]) -> set[int]:
+    """In a short file a header may occur only once. It is a title at the top of a page, with a gap below it."""
+    found, counts = set[int](), Counter(block.text for block in blocks)
+    for page in _pages(blocks)[1:]:
+        top = page[: next((n for n, index in enumerate(page[:_EDGE]) if n and blocks[index].after_gap), 0)]
+        texts = [blocks[index].text for index in top]
+        is_titled = texts and is_title(texts[0]) and " " in texts[0] and ":" not in texts[0]
+        if is_titled and all(_is_mute(text) and not _is_turn(text) and counts[text] == 1 for text in texts):
+            found.update(top)
+    return found
+
+
+def _pages(blocks: Sequence[Block]) -> list[list[int]]:
+    return [list(places) for _, places in groupby(range(len(blocks)), lambda index: blocks[index].page)]
 
 
 def _is_turn(text: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from mi_observer.observer_core.dialogue import SetAside, WhySetAside
 from mi_observer.observer_core.formats.errors import nobodys_speech
-from mi_observer.observer_core.formats.names import name_key, name_words
+from mi_observer.observer_core.formats.names import name_key
 from mi_observer.observer_core.formats.prose import (
     is_about_a_session,
     is_finished,
@@ -15,41 +15,18 @@ from mi_observer.observer_core.formats.prose import (
     is_sentence,
     is_spoken,
     is_stray_speech,
-    is_title,
 )
 from mi_observer.observer_core.formats.times import LONG_STAMP, SPELLED_STAMP, STAMP, parse_span
-from mi_observer.observer_core.formats.transcript import Block, Content, has_words
-from mi_observer.observer_core.formats.turns.furniture import running_titles
+from mi_observer.observer_core.formats.transcript import Block, Content
 from mi_observer.observer_core.formats.turns.labels import Openings
-from mi_observer.observer_core.formats.turns.notes import DETAIL
+from mi_observer.observer_core.formats.turns.notes import is_detail
+from mi_observer.observer_core.formats.turns.unspoken import CREDIT, SECTION, Unspoken
 
 MARKED_SPEAKERS = ("First speaker", "Second speaker")
 _ONLY_TIME = re.compile(rf"{STAMP}|{SPELLED_STAMP}(?<=:\d\d)")
 _SPELLED_TIME = re.compile(SPELLED_STAMP)
 _TIME_FIRST = {False: re.compile(rf"{LONG_STAMP}[\s|:–—-]*"), True: re.compile(rf"{STAMP}(?:[\s|:–—-]+|$)")}
-_CREDIT = r"(?:transcribed|transcription|subtitle[sd]|caption(?:s|ed|ing)) (?:by|with) .*"
-_DISCLAIMER = re.compile(r"(?i)\W*th(?:is|e above) (?:[\w-]+ )?transcript(?:ion)? (?:was|is|has|may) .*")
 _TITLE = re.compile(r"(?i)(?:[\w-]+ ){0,2}(?:transcript|interview|role.?play) (?:of|with|on|about|from|\d)")
-_FOOTER = re.compile(
-    rf"\W*(?:{_CREDIT}"
-    r"|(?:transcription|meeting|session) ended after .*|this editable transcript .*"
-    r"|(?:the )?end(?: of (?:the )?(?:transcript|recording|session|interview|audio|tape).{0,20})?"
-    r"|(?:copyright|©) .*|ai-generated content may be incorrect)\W*",
-    re.IGNORECASE,
-)
-_APPENDIX = re.compile(
-    r"(?i)(?:\w+ ){0,2}(?:summary|action items|notes|questions|key points|next steps|references|commentary|feedback"
-    r"|discussion|analysis)(?: for \w+)?:?"
-)
-_EVENT = re.compile(
-    r"(?i).{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)|transcript"
-    r"|profile picture of .{1,60}|is this transcript useful\?"
-)
-_SECTION = re.compile(
-    r"(?i)(?:part|section|session|chapter|tape|side|scene|segment|phase|step) (?:\d+"
-    r"|[ivx]+|one|two|three|four|five|six|seven|eight|nine|ten)\b"
-)
-_COMMENTARY = re.compile(r"(?i)\b(?:the|this) (?:client|counsell?or|therapist|clinician|interviewer|practitioner)\b")
 _MARK = re.compile(r">>+\s*|[-–—•](?![-\d])\s*")
 
 
@@ -67,13 +44,13 @@ class Gathering:
     def __init__(self, content: Content, lines: Sequence[Block], openings: Openings, aside: list[SetAside]) -> None:
         self.drafts: list[Draft] = []
         self.carried_on: tuple[list[int], list[int]] = ([], [])  # unnamed lines: within a sentence, and after one
+        self.paragraphs: dict[int, int] = {}  # by turn: the first unnamed line that begins a paragraph
         self._content, self._lines, self._openings, self._aside = content, lines, openings, aside
         self._on_page = content.layout == "page"
         self._named = any(openings) or any(line.speaker for line in lines)
-        self._punctuated = 5 * sum(is_sentence(line.text) for line in lines) > len(lines)
+        self._unspoken = Unspoken(lines, openings)
+        self._punctuated = self._unspoken.punctuated
         self._has_paragraphs = sum(line.after_gap for line in lines) > 2
-        self._titles = running_titles(lines) if self._on_page else set()
-        self._last_opening = max((index for index, opening in enumerate(openings) if opening), default=len(lines))
         said = [opening.text if opening else line.text for line, opening in zip(lines, openings, strict=True)]
         stamped = sum(bool(_TIME_FIRST[True].match(text)) for text in said)
         self._time_first = _TIME_FIRST[stamped >= max(3, len(lines) / 5)]
@@ -82,12 +59,14 @@ class Gathering:
         self._speaker, self._other = MARKED_SPEAKERS if self.alternates else ("", "")
         self._names: dict[str, str] = {}  # for the voices that the format numbers
         self._span: tuple[int | None, int | None] = (None, None)  # of the next words
-        self._fresh, self._ended = True, False
+        self._fresh = True
 
     def run(self, name: str) -> None:
         first = self._first_line(name)
         for index, line in enumerate(self._lines):
-            if index < first and not _ONLY_TIME.fullmatch(line.text):
+            if (index < first and not _ONLY_TIME.fullmatch(line.text)) or (
+                self._unspoken.has_ended and self._openings[index]
+            ):
                 self._set_aside(line, "header")
                 self._span = (None, None)
             elif text := self._unlabelled(index, line):
@@ -95,11 +74,15 @@ class Gathering:
 
     def _first_line(self, name: str) -> int:
         """Where the title ends. Speech among the lines above it belongs to nobody."""
+        if self._content.layout == "rows" and any(self._openings) and not any(line.speaker for line in self._lines):
+            return next(n for n, line in enumerate(self._lines) if self._openings[n] or is_sentence(line.text))
         if not self._on_page:
             return 0
         if not self._named:
             titles = takewhile(lambda line: line.is_heading or self._is_title(line), self._lines[:20])
-            return len(list(titles))
+            above = takewhile(lambda line: not is_sentence(line.text), self._lines[:20])
+            headed = [n for n, line in enumerate(above, 1) if line.text.casefold().rstrip(":") == "transcript"]
+            return max([len(list(titles)), *headed])
         first = next(index for index, opening in enumerate(self._openings) if opening)
         paragraphs: list[Block] = []
         for above, line in zip([None, *self._lines], self._lines[:first], strict=False):
@@ -115,7 +98,7 @@ class Gathering:
         spoken = [
             line
             for line in paragraphs
-            if not line.is_heading and not _is_detail(line.text) and is_stray_speech(line.text)
+            if not line.is_heading and not is_detail(line.text) and is_stray_speech(line.text)
         ]
         if spoken and (spoken[-1] is paragraphs[-1] or 2 * len(spoken) > len(paragraphs)):
             raise nobodys_speech(self._content.unit, spoken[0].number, name)
@@ -123,7 +106,7 @@ class Gathering:
 
     def _is_title(self, line: Block) -> bool:
         """Of a file that names nobody."""
-        if (_TITLE.match(line.text) or _SECTION.match(line.text)) and not is_personal(line.text):
+        if (_TITLE.match(line.text) or SECTION.match(line.text)) and not is_personal(line.text):
             return True
         following = next((each for each in self._lines[:22] if each.number > line.number), line)
         is_open = self._punctuated and not is_finished(line.text) and not following.text[0].islower()
@@ -131,7 +114,7 @@ class Gathering:
             is_dated = any(map(str.isdecimal, line.text)) and not is_spoken(line.text)
             if is_dated or (is_open and following.after_gap):
                 return True
-        return not self._time_first.match(line.text) and not is_spoken(line.text) and (is_open or _is_detail(line.text))
+        return not self._time_first.match(line.text) and not is_spoken(line.text) and (is_open or is_detail(line.text))
 
     def _unlabelled(self, index: int, line: Block) -> str:
         """Take note of the line's speaker and time, and give what is left of it."""
@@ -179,7 +162,7 @@ class Gathering:
     def _take_turn(self, speaker: str, *, fresh: bool = True) -> None:
         if speaker != self._speaker and name_key(speaker) != name_key(self._speaker):
             self._speaker, self._other, fresh = speaker, self._speaker, True
-        self._fresh, self._ended = self._fresh or fresh, False
+        self._fresh |= fresh
 
     def _stamp(self, line: Block, stamp: str) -> None:
         if stamp:
@@ -193,6 +176,8 @@ class Gathering:
         elif last and (self._ends_a_note(line, last) or (not self._fresh and self._carries_on(line, last))):
             if self._on_page and self._named and line.text[0] not in "([":
                 self.carried_on[is_finished(last.text)].append(line.number)
+                if is_finished(last.text) and not self._unspoken.wraps(index - 1):
+                    self.paragraphs.setdefault(len(self.drafts), line.number)
             self.drafts[-1].lines.append(line)
             self._fresh = False
             self.drafts[-1].end = self.drafts[-1].end if line.end is None else line.end
@@ -222,58 +207,10 @@ class Gathering:
         return self._has_paragraphs and not line.after_gap
 
     def _not_speech(self, index: int, line: Block, last: Block | None) -> WhySetAside | None:
-        text = line.text
-        if not self._on_page:
-            is_credit = line.cue and line.cue in (1, self._lines[-1].cue) and re.fullmatch(_CREDIT, text, re.IGNORECASE)
-            return "header" if is_credit else None
-        if self._is_avatar(index):
-            return "label"
-        between = last is None or is_finished(last.text)
-        if _FOOTER.fullmatch(text) and (between or len(text) > 12) and (len(text) > 8 or text.isupper()):
-            self._ended = index > self._last_opening
-            return "header"
-        self._ended |= between and not self._fresh and index > self._last_opening and _opens_an_appendix(line)
-        if self._ended or line.is_heading or text in self._titles or _EVENT.fullmatch(text) or not has_words(text):
-            return "header"
-        if self._fresh and self._named:
-            return None
-        if between and _DISCLAIMER.fullmatch(text) and not is_personal(text):
-            self._ended = index > self._last_opening
-            return "header"
-        previous = self._aside[-1] if self._aside else None
-        in_note = previous and previous.reason == "note" and previous.number == self._lines[index - 1].number
-        if between and (
-            _is_detail(text) or (in_note and previous and not line.after_gap and not is_sentence(previous.text))
-        ):
-            return "note"
-        if between and _COMMENTARY.search(text) and not is_personal(text) and text[0] not in "([" and text[-1] != "?":
-            return "note"
-        if between and text[-1] == ":" and is_about_a_session(text) and not is_spoken(text):  # "Later in the session:"
-            return "note"
-        stands_alone = between and self._punctuated and (index + 1 == len(self._lines) or self._openings[index + 1])
-        is_marked = line.after_gap or text.isupper() or _SECTION.match(text)
-        return (
-            "header"
-            if stands_alone and is_marked and text[0] not in "([" and (is_title(text) or _SECTION.match(text))
-            else None
-        )
-
-    def _is_avatar(self, index: int) -> bool:
-        """Teams shows a person's initials above their name."""
-        text, below = self._lines[index].text, self._openings[index + 1 : index + 2]
-        if len(text) > 3 or not text.isupper() or not below or not below[0] or below[0].text:
-            return False
-        return set(text.casefold()) <= {word[0] for word in name_words(below[0].name)}
+        if self._on_page:
+            return self._unspoken.reason(index, line, last, is_awaited=self._fresh and self._named)
+        is_outermost = line.cue and line.cue in (1, self._lines[-1].cue)
+        return "header" if is_outermost and re.fullmatch(CREDIT, line.text, re.IGNORECASE) else None
 
     def _set_aside(self, line: Block, reason: WhySetAside) -> None:
         self._aside.append(SetAside(line.number, reason, line.text))
-
-
-def _opens_an_appendix(line: Block) -> bool:
-    return (line.after_gap or line.is_heading) and bool(_APPENDIX.fullmatch(line.text)) and not is_spoken(line.text)
-
-
-def _is_detail(text: str) -> bool:
-    """Such as "Date: 3 March"."""
-    label, colon, _ = text[:40].partition(":")
-    return bool(colon and label[:1].isupper() and DETAIL.fullmatch(label))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -12,10 +12,11 @@ from mi_observer.observer_core.formats.names import is_tag, name_key, name_words
 from mi_observer.observer_core.formats.prose import is_finished, is_name, is_personal, is_sentence, is_spoken
 from mi_observer.observer_core.formats.times import LONG_STAMP, MARKED_STAMP, SPELLED_STAMP, STAMP
 from mi_observer.observer_core.formats.transcript import Block
-from mi_observer.observer_core.formats.turns.notes import DETAIL, is_stage_note
+from mi_observer.observer_core.formats.turns.notes import DETAIL, is_stage_note, names_a_skill
 
 _WORDS = r"[^\W\d_][^:?!\t\[\]]{0,59}?"
-_NAME = rf"(?!Turn \d)(?P<name>{_WORDS}(?: ?\[[^\W\d][^\[\]:]{{0,30}}\])?|\[{_WORDS}\]|\({_WORDS}\)|\+?\d[\d*]{{5,14}})"
+_DIGITS = r"\+\d[\d* ]{4,18}[\d*]|\d[\d*]{2,14}"  # a caller, or a study's participant
+_NAME = rf"(?!Turn \d)(?P<name>{_WORDS}(?: ?\[[^\W\d][^\[\]:]{{0,30}}\])?|\[{_WORDS}\]|\({_WORDS}\)|{_DIGITS})"
 _GAP = r"[\s|•·,–—-]{1,9}"
 # A turn's number, a bullet or a caption's mark, and then perhaps a time.
 _NUMBER = r"\d{1,4}[.)]?|[(\[]\d{1,4}[)\]]|Turn \d{1,4} ?[-–—:.,]?"
@@ -28,10 +29,13 @@ _GLUED = r"(?<=[a-z)])\d{1,2}(?::\d\d){1,2}"  # as copied from a web page
 
 _COLONED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}{STAMP}|{MARKED_STAMP})?{_COLON}{_THEN}")
 _DIGIT = re.compile(rf"(?P<before>{STAMP}\s{{1,9}})?(?P<name>\d):\s")
-_HEADED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}(?:{SPELLED_STAMP}|{STAMP})|{MARKED_STAMP}|{_GLUED}):?$")
+# A printed page may have a person's initials in a circle before their name.
+_HEADED = re.compile(
+    rf"(?:[A-Z]{{1,2}}\t(?=\w[^\t]{{3,60}}\t))?{_LEAD}{_NAME}(?P<after>{_GAP}(?:{SPELLED_STAMP}|{STAMP})|{MARKED_STAMP}|{_GLUED}):?$"
+)
 _TIME_FIRST = re.compile(rf"(?P<before>{STAMP}{_GAP}){_NAME}$")
 _STAMPED = re.compile(rf"{_LEAD}{_NAME}(?P<after>{_GAP}{STAMP}|{MARKED_STAMP})(?:\s{{1,3}}[-–—])?\s")
-_BRACKETED = re.compile(rf"{_LEAD}(?P<name>\[{_WORDS}\]|\({_WORDS}\)|<{_WORDS}>){_THEN}")
+_BRACKETED = re.compile(rf"{_LEAD}(?P<name>\[{_WORDS}(?:: ?\d\d?)?\]|\({_WORDS}\)|<{_WORDS}>){_THEN}")
 _PARTED = re.compile(rf"{_LEAD}{_NAME}(?: {{0,3}}\t| (?:[-–—=|→]|[-=]>) | ?[–—]|-{{1,2}} |> |; ?| {{2}}){_THEN}")
 _ALONE = re.compile(rf"{_LEAD}{_NAME}$")
 _BARE = re.compile(rf"{_LEAD}(?P<name>[A-Z][A-Za-z]{{0,11}}(?:[ _-]?\d{{1,3}}[a-z]?)?)[.),\"]?\s{{1,9}}{_OPENS}{_THEN}")
@@ -40,6 +44,9 @@ _BARE_NAMES = [re.compile(rf"{_LEAD}(?P<name>[A-Z][\w.'’-]+(?: [A-Z][\w'’-]+
 _SURE = ([_COLONED], [_HEADED, _TIME_FIRST])
 _LOOSE = ([_STAMPED], [_BRACKETED], [_PARTED, _ALONE], [_BARE_COUNTED], [_BARE], [_DIGIT])
 _ANY = (_COLONED, _HEADED, _STAMPED, _BRACKETED, _ALONE, _PARTED, _BARE_COUNTED, _BARE)
+_SPELLED_TIME = re.compile(SPELLED_STAMP)
+_SELF = ("You", "Me")  # as people and programs label whoever made the recording
+_CUT_AT_A_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr)\.$")  # where a recogniser took a sentence to end
 _COUNTED = re.compile(r"(\D+?)[ _.(#-]{0,2}\d+[a-z]?\)?")
 _DATE = re.compile(r"\b(?:19|20)\d\d\b|\d[/.-]\d|,$|\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day\b|\w\w \d\d?,")
 _OPENING_WORD = re.compile(  # and not Kimberly, Connolly or Family
@@ -66,7 +73,11 @@ def find_openings(lines: Sequence[Block]) -> Openings:
         return _beside_given_speakers(lines)
     sample = lines[:_SAMPLE]
     ways = [(_found(sample, way), way) for way in _SURE] + [(_loosely(sample, way), way) for way in _LOOSE]
-    found, way = max(ways, key=lambda each: _strength(each[0]))
+    strengths = [_strength(found) for found, _ in ways]
+    is_clear, most, _ = best = max(strengths)
+    # A looser way also fits the odd title, so it must fit many more lines to be preferred.
+    fits = [each == best or (is_clear and each[0] and each[1] >= 0.8 * most) for each in strengths]
+    found, way = ways[fits.index(True)]
     if not _strength(found)[0] and (bare := _by_bare_names(lines)):
         found = bare
     elif len(lines) > len(sample):
@@ -75,7 +86,9 @@ def find_openings(lines: Sequence[Block]) -> Openings:
 
 
 def _found(lines: Sequence[Block], patterns: Sequence[re.Pattern[str]]) -> Openings:
-    found = [next(filter(None, (_opening(line.text, pattern) for pattern in patterns)), None) for line in lines]
+    heads = Counter(line.text[:60].partition(": ")[0] for line in lines if _COLONED in patterns and ": " in line.text)
+    usual = {head for head, count in heads.items() if count > max(3, len(lines) / 10) and not is_personal(head)}
+    found = [next(filter(None, (_opening(line.text, each, usual) for each in patterns)), None) for line in lines]
     counts = _counts(found)
     counted = [name[1] for key, count in counts.items() if count <= 2 and (name := _COUNTED.fullmatch(key))]
     # Training transcripts number the turns: T1, C1, T2, C2.
@@ -87,6 +100,8 @@ def _found(lines: Sequence[Block], patterns: Sequence[re.Pattern[str]]) -> Openi
 
 
 def _is_heading(opening: Opening, count: int) -> bool:
+    if opening.name in _SELF:
+        return count > 2
     is_plain = is_name(opening.name) and not _DATE.search(opening.name) and not _is_word(opening.name)
     return (is_plain or count > 1 or is_tag(opening.name)) and (
         not is_personal(opening.name) and not is_backchannel(opening.name)
@@ -106,8 +121,10 @@ def _loosely(lines: Sequence[Block], patterns: Sequence[re.Pattern[str]]) -> Ope
                 and not _is_word(name)
                 and not is_spoken(name)
                 and not is_stage_note(name)
+                and not (len(name) > 5 and names_a_skill(name))
                 and is_name(name)
             )
+            is_person |= name in _SELF and _ALONE in patterns
             is_set_off = bool(opening.stamp or lines[index].is_heading) or name[0] == "["
             recurs = counts[name_key(name)] > 1 or (is_set_off and not lines[index].is_heading and is_person)
             if not (is_tag(name) and (recurs or len(name) > 2)) and (not recurs or not is_person or below_a_name):
@@ -131,13 +148,22 @@ def _by_bare_names(lines: Sequence[Block]) -> Openings | None:
     return None
 
 
-def _opening(text: str, pattern: re.Pattern[str]) -> Opening | None:
-    if not (found := pattern.match(text)):
+def _opening(text: str, pattern: re.Pattern[str], usual: Container[str] = ()) -> Opening | None:
+    """What stands before a colon on many lines is `usual`, and is a name however it reads."""
+    if not (found := pattern.match(text)) or _SPELLED_TIME.fullmatch(text):
         return None
     name, groups = found["name"].strip(" *_"), found.groupdict()
     key = name_key(name)
-    spoken = len(re.sub(r"[(\[].*", "", name).split()) > 2 and not is_name(name.title() if name.islower() else name)
-    if not key or DETAIL.fullmatch(key) or spoken or (found.end("name") == len(text) and is_sentence(name)):
+    bare = re.sub(r"(?:[(\[]| [-|] ).*", "", name)  # less what a display name adds
+    spoken = name not in usual and len(bare.split()) > 2 and not is_name(bare.title() if name.islower() else bare)
+    if (
+        not key
+        or DETAIL.fullmatch(key)
+        or spoken
+        or (found.end("name") == len(text) and (is_sentence(name) or key == "dr"))
+    ):
+        return None
+    if name.isdecimal() and 1 < len(name) < 6 and name not in usual:
         return None
     stamps = [part for part in ("before", "after", "then") if groups.get(part)]
     label = text[: found.end()]
@@ -169,23 +195,21 @@ def _is_word(name: str) -> bool:
 def _without_strays(found: Openings, lines: Sequence[Block]) -> Openings:
     """A label that occurs once may be only a colon in a title, or in someone's speech."""
     counts = _counts(found)
-    regulars = sum(count > 1 and not _is_word(key) for key, count in counts.items())
+    # An ordinary word is a label only if it opens a good share of the turns.
+    regulars = {key for key, count in counts.items() if count > (max(2, counts.total() / 5) if _is_word(key) else 1)}
     if counts.total() < len(lines) / (20 if len(counts) == 1 else 200) and not any(is_tag(k.upper()) for k in counts):
         return [None] * len(lines)
     for index, opening in enumerate(found):
-        if (
-            not opening
-            or named_role(opening.name)
-            or (counts[name_key(opening.name)] > 1 and not _is_word(opening.name))
-        ):
+        if not opening or named_role(opening.name) or name_key(opening.name) in regulars:
             continue
         before, name = found[index - 1] if index else None, opening.name
-        wrapped = index > 0 and lines[index - 1].text[-1].isalpha() and not before and not is_tag(name)
+        above = lines[index - 1].text if index else ""
+        wrapped = above[-1:].isalpha() and (len(above) > 30 or is_spoken(above)) and not before and not is_tag(name)
         if (before and not before.text) or _is_word(name):  # the first: these are the words below a name
             found[index] = None
         elif opening.stamp or (is_tag(name) and len(counts) > 1):
             continue
-        elif regulars >= 2:
+        elif len(regulars) >= 2:
             found[index] = None if not is_name(name) or opening.text[:1].islower() or wrapped else opening
         elif (counts.total() == 1 < len(lines)) or (" " in name and not is_name(name)):
             found[index] = None
@@ -208,7 +232,10 @@ def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
             if not opening or not known & {key := name_key(opening.name), _uncounted(key)}:
                 continue
             if pattern is _ALONE:
-                fits = index > first - 3 and (is_tag(opening.name) or not (above and not above.text))
+                is_an_author = index < first and not any(is_finished(each.text) for each in lines[index + 1 : first])
+                fits = (
+                    index > first - 3 and not is_an_author and (is_tag(opening.name) or not (above and not above.text))
+                )
             elif pattern is _BARE:  # some labels are words too
                 fits = (
                     is_fresh
@@ -224,7 +251,8 @@ def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
                 )
             else:
                 fits = True
-            if fits:
+            is_a_title = index < first and opening.text and not (is_finished(opening.text) or is_spoken(opening.text))
+            if fits and not (is_a_title and pattern is _BARE_COUNTED):  # "P3 baseline"
                 found[index] = opening if key in known else replace(opening, name=_uncounted(opening.name))
                 break
     return found
@@ -253,11 +281,18 @@ def _without_cast_list(found: Openings, lines: Sequence[Block]) -> Openings:
         is_whole = index + 1 == len(lines) or found[index + 1] or not lines[index + 1].text[:1].islower()
         is_phrase = (not is_finished(text) or bool(re.search(r"\b[A-Z]\.$|\w\)$", text))) and len(text.split()) <= 10
         describes = (
-            is_phrase and len(text) > 3 and (is_name(text) or (punctuated and is_whole and not text[0].islower()))
+            is_phrase
+            and len(text) > 3
+            and (
+                is_name(text)
+                or (punctuated and is_whole and not text[0].islower() and not _CUT_AT_A_TITLE.search(text))
+            )
         )
-        is_cast = (once and (is_phrase or not is_tag(opening.name))) or (is_tag(opening.name) and describes)
+        is_short = is_tag(opening.name) or (opening.name.isupper() and is_name(text))
+        is_cast = (once and (is_phrase or not is_tag(opening.name))) or (is_short and describes)
         is_cast |= is_phrase and punctuated and is_whole and named_role(text) is not None
-        if opening.stamp or lines[index].start is not None or not is_cast or is_spoken(text) or not (text or once):
+        is_timed = opening.stamp or lines[index].start is not None or re.fullmatch(STAMP, text)
+        if is_timed or not is_cast or is_spoken(text) or not (text or once):
             break
         if once and not is_phrase and len(opened) < 8:
             break

@@ -10,14 +10,18 @@ from mi_observer.observer_core.formats.names import is_tag, name_key, names_a_ro
 from mi_observer.observer_core.formats.prose import is_finished, is_personal, is_sentence
 from mi_observer.observer_core.formats.times import LONG_STAMP
 from mi_observer.observer_core.formats.transcript import has_words
-from mi_observer.observer_core.formats.typed_codes import read_code
+from mi_observer.observer_core.formats.typed_codes import read_code, read_miti
 
 DETAIL = re.compile(
     r"(?:(?:session|meeting|recording|interview|audio|video|file|start|end|client|patient|coder|trainer)(?:['’]s)? )?"
     r"(?:date|time|title|duration|length|location|setting|topic|subject|notes?|id|codes?|number|name|file|comments?)"
-    r"|(?:session|part|chapter|tape|segment|scene|exercise|example)(?: \d+)?|attendees|participants|present|speakers"
-    r"|keywords|summary|transcript|transcriber|source|commentary|annotation|technique|skill|languages?|kind|disclaimer"
-    r"|target behaviou?r|(?:transcribed|recorded|exported|created|generated)(?: by| on| at)?|context|background",
+    r"|(?:session|part|chapter|tape|segment|scene|exercise|example|module|unit|lesson)(?: \d+| [a-d])?"
+    r"|attendees|participants|present|speakers"
+    r"|keywords|summary|transcript|transcriber|source|commentary|annotation|languages?|kind|disclaimer"
+    r"|target behaviou?r|(?:transcribed|recorded|exported|created|generated)(?: by| on| at)?|context|background"
+    r"|(?:\w+ )?(?:skills?|techniques?|intervention)(?: used)?|instructions|directions|scenario"
+    r"|type of \w+|rationale|intent(?:ion)?|analysis|critique|reflection"
+    r"|(?:alternat(?:iv)?e|better|improved) (?:response|reply|question)",
     re.IGNORECASE,
 )
 _STAGE = re.compile(
@@ -32,12 +36,18 @@ _STAGE = re.compile(
     r"|scratch|breath|swallow|winc|hand|pick|reach|indicat|mim|imitat)(?:s|es|ing)\b(?! like\b)",
     re.IGNORECASE,
 )
+_SKILL = re.compile(
+    r"(?i)\b(?:reflect(?:ions?|ing|ive)|(?:open|closed?|scaling|evocative)(?:.ended)? questions?|affirm\w*|summar\w+|paraphras\w+"
+    r"|encouragers?|elicit\w*|evok\w+|reframe"
+    r"|(?:change|sustain) talk|autonomy|empathy|the client)\b"
+)
 _LABEL = r"[^\W\d_][\w .'’-]{0,40}?"
 _MARKED = re.compile(
     rf"(?P<stamp>(?<![\d:]){LONG_STAMP}|(?:(?<=[.?!] )(?:[-–—|] )?|(?<=\t))\d{{1,3}}:\d\d$)"
     r"|(?<!:)//(?P<overlap>[^/]{1,2000})//|(?<!\S)/(?P<reply>\w[\w .]{0,40}:[^/]{1,200})/"
     r"|(?P<note>\(\([^()]{0,500}\)\)|\([^()]{0,500}(?:\([^()]{0,99}\)[^()]{0,99})?\)|\[[^\[\]]{0,2000}\]"
     r"|\{[^{}]{0,500}\}|<[^<>]{1,60}>|\*[^*]{1,60}\*|(?<!\S)(?:--[a-z]{3,12}--|~[a-z ]{3,30}~))"
+    r"|(?<=[.?!\"”])\s{1,9}(?P<skill>(?:[-–—=→]{1,2}>? ?)?[^\W\d][\w ,/+&-]{0,50})$"
     r"|(?P<colon>:(?!\d\d|//)|;(?= [A-Z]))"
 )
 _REPLY = re.compile(rf"\s*({_LABEL})(?: ?[:;](?!\d)| [-–] )")
@@ -53,6 +63,17 @@ class TextPiece:
 
 def is_stage_note(text: str) -> bool:
     return len(text.split()) <= 12 and bool(_STAGE.search(text)) and not is_personal(text)
+
+
+def is_detail(text: str) -> bool:
+    """Such as "Date: 3 March"."""
+    label, colon, _ = text[:40].partition(":")
+    return bool(colon and label[:1].isupper() and DETAIL.fullmatch(label))
+
+
+def names_a_skill(text: str) -> bool:
+    """As a student marks each turn with."""
+    return not is_personal(text) and bool(_SKILL.search(text) or read_code(text) or read_miti(text))
 
 
 def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0) -> Iterator[TextPiece]:
@@ -75,6 +96,10 @@ def pieces_of(text: str, speaker: str, cast: Mapping[str, str], offset: int = 0)
             pieces = [TextPiece(place, label, reason="label")]
         elif found["stamp"]:
             pieces = [TextPiece(place, whole, reason="time")]
+        elif found["skill"]:
+            if not _is_a_mark(found["skill"], is_set_off="\t" in whole):
+                continue
+            pieces = [TextPiece(place, whole.strip(), reason="note")]
         elif (reply := _REPLY.match(inner)) and (other := _replier(reply[1], cast)):
             pieces = [TextPiece(place, reply[1], reason="label"), *pieces_of(inner[reply.end() :], other, cast, place)]
         elif found["reply"]:
@@ -106,6 +131,13 @@ def joined(texts: list[str]) -> str:
             text = re.sub(r"^[,;.:–—-] ", "", text)
         parts += [text] if text else []
     return " ".join(parts)
+
+
+def _is_a_mark(tail: str, *, is_set_off: bool) -> bool:
+    """After a turn's last stop: "- open question", or "Open question", which was in bold."""
+    name = tail.lstrip("-–—=→> ")
+    is_plain = name[0].isupper() and len(name) > 6 and len(name.split()) <= 3 and "client" not in name
+    return (is_set_off or name != tail or is_plain) and names_a_skill(name)
 
 
 def _label_ending(before: str, cast: Mapping[str, str]) -> str:
@@ -150,6 +182,6 @@ def _is_note(whole: str, inner: str, before: str, after: str) -> bool:
     opens = not before or is_finished(before)
     closes = not after.strip(". ") or not (after[0].islower() or after[0] in ",'’?") or is_sentence(inner)
     is_code = (inner.isupper() or whole[0] == "[") and read_code(inner) is not None
-    return (
-        whole.startswith(("((", "{")) or is_code or (opens and closes and (whole[0] == "[" or not is_personal(inner)))
-    )
+    is_written = whole[0] == "[" or not is_personal(inner) or is_detail(inner) or bool(_SKILL.search(inner))
+    is_written |= bool(before) and not after and len(inner.split()) > 4  # a remark on the turn that it follows
+    return whole.startswith(("((", "{")) or is_code or (opens and closes and is_written)

@@ -1,0 +1,1 @@
+"""Model-written imitations of what programs and typists produce. Every person and dialogue is made up."""
