@@ -76,7 +76,8 @@ def headed_table(cells: Cells) -> Table | None:
             ]
             sizes = {place: len({name_key(value) for value in _values(body, place)}) for place in named}
             varied = [place for place in named if sizes[place] > 1] or [columns["speaker"]]
-            return Table(cells, index, columns | {"speaker": varied[0]} | _words_column(cells[index], body))
+            columns["speaker"] = varied[0]
+            return Table(cells, index, columns | _words_column(cells[index], body))
         if "text" not in columns and len(roles := _role_columns(cells[index], body)) > 1:
             return _one_row_each(cells, index, roles)
     return None

@@ -8,11 +8,19 @@ from mi_observer.observer_core.dialogue import SetAside
 from mi_observer.observer_core.formats.columns import cell, table_of
 from mi_observer.observer_core.formats.errors import NotATranscript
 from mi_observer.observer_core.formats.prose import is_sentence, is_spoken
-from mi_observer.observer_core.formats.source import check_brackets, check_length, check_lines, whole_characters
+from mi_observer.observer_core.formats.source import (
+    MOST_COLUMNS,
+    check_brackets,
+    check_length,
+    check_lines,
+    whole_characters,
+)
 from mi_observer.observer_core.formats.transcript import Block, Content, Table, words_in
 from mi_observer.observer_core.formats.turns.notes import DETAIL
 
 _BREAK = re.compile("[\n\v\x85\u2028\u2029]")
+_CELL, _ROW = "\ue000", "\ue001"
+_MARKS = {"cell": _CELL, "row": rf"{_ROW}\row "}
 
 
 def lines_of(text: str) -> list[Block]:
@@ -28,19 +36,38 @@ def lines_of(text: str) -> list[Block]:
 
 
 def rich_text(text: str, name: str) -> str:
-    """With tabs between the cells of a table."""
+    """With marks that end a table's cells and rows, for `rich_content` or `without_marks`."""
     from striprtf.striprtf import rtf_to_text
 
     check_brackets(re.sub(r"\\[\\{}]|[\[\]]", "", text), name)
     check_lines(text.count("\\par") - text.count("\\pard"), name)
     try:
-        plain = rtf_to_text(
-            re.sub(r"(\\\\)|\\cell(?![a-z])", lambda found: found[1] or r"\tab", text), errors="replace"
-        )
+        marked = re.sub(r"\\\\|\\(cell|row)(?![a-z]) ?", lambda found: _MARKS.get(found[1], found[0]), text)
+        plain = rtf_to_text(marked, errors="replace")
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise NotATranscript(f"{name} is a damaged RTF file. Save it again, or as .docx.") from error
     check_length(plain, name)
     return whole_characters(plain)
+
+
+def rich_table(text: str) -> Table | None:
+    """The table in what `rich_text` gave, if that is where its dialogue is."""
+    parts: list[str | tuple[str, ...]] = []
+    for stretch in text.split(_ROW + "\n") if _ROW in text else ():
+        first, *others = stretch.split(_CELL)
+        *above, first = first.split("\n")
+        parts += [*above, tuple(map(str.strip, [first, *others[:-1]]))[:MOST_COLUMNS] if others else first]
+        parts += [rest for rest in others[-1:] if rest.strip()]
+    blocks = [
+        Block(number, "\t".join(part), cells=part) if isinstance(part, tuple) else Block(number, part)
+        for number, part in enumerate(parts, 1)
+        if part
+    ]
+    return main_table(Content(blocks))
+
+
+def without_marks(text: str) -> str:
+    return text.replace(_CELL, "\t").replace(_ROW, "")
 
 
 def main_table(document: Content) -> Table | None:

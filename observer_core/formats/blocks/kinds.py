@@ -6,7 +6,14 @@ from mi_observer.observer_core.formats.annotations.cacti import is_casaa
 from mi_observer.observer_core.formats.annotations.elan import eaf_transcript
 from mi_observer.observer_core.formats.annotations.tiers import is_eaf
 from mi_observer.observer_core.formats.blocks.captions import caption_content, has_captions
-from mi_observer.observer_core.formats.blocks.documents import lines_of, main_table, rich_text, without_cells
+from mi_observer.observer_core.formats.blocks.documents import (
+    lines_of,
+    main_table,
+    rich_table,
+    rich_text,
+    without_cells,
+    without_marks,
+)
 from mi_observer.observer_core.formats.blocks.pdf import pdf_content
 from mi_observer.observer_core.formats.blocks.recognisers import parsed_json, recogniser_content
 from mi_observer.observer_core.formats.blocks.sheets import sheet_tables, text_table
@@ -73,7 +80,9 @@ def _text(text: str, name: str) -> Content | list[Table] | Transcript:
         raise NotATranscript(f"{name} is an email or a web archive. Save the transcript as a web page, or as text.")
     check_length(text, name)
     if top.startswith("{\\rtf"):
-        text = rich_text(text, name)
+        if table := rich_table(text := rich_text(text, name)):
+            return [table]
+        text = without_marks(text)
     lines = Content(lines_of(text))
     if has_captions(lines.blocks):
         return captions_transcript(text, name) or caption_content(lines, name)

@@ -80,8 +80,8 @@ class Gathering:
             return 0
         if not self._named:
             titles = takewhile(lambda line: line.is_heading or self._is_title(line), self._lines[:20])
-            above = takewhile(lambda line: not is_sentence(line.text), self._lines[:20])
-            headed = [n for n, line in enumerate(above, 1) if line.text.casefold().rstrip(":") == "transcript"]
+            top = takewhile(lambda line: not is_sentence(line.text), self._lines[:20])
+            headed = [n for n, line in enumerate(top, 1) if line.text.casefold().rstrip(":") == "transcript"]
             return max([len(list(titles)), *headed])
         first = next(index for index, opening in enumerate(self._openings) if opening)
         paragraphs: list[Block] = []

@@ -232,10 +232,9 @@ def _with_slips(found: Openings, lines: Sequence[Block]) -> Openings:
             if not opening or not known & {key := name_key(opening.name), _uncounted(key)}:
                 continue
             if pattern is _ALONE:
-                is_an_author = index < first and not any(is_finished(each.text) for each in lines[index + 1 : first])
-                fits = (
-                    index > first - 3 and not is_an_author and (is_tag(opening.name) or not (above and not above.text))
-                )
+                if first - 3 < index < first and not any(is_finished(each.text) for each in lines[index + 1 : first]):
+                    break  # the author, or a title
+                fits = index > first - 3 and (is_tag(opening.name) or not (above and not above.text))
             elif pattern is _BARE:  # some labels are words too
                 fits = (
                     is_fresh

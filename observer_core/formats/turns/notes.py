@@ -37,8 +37,8 @@ _STAGE = re.compile(
     re.IGNORECASE,
 )
 _SKILL = re.compile(
-    r"(?i)\b(?:reflect(?:ions?|ing|ive)|(?:open|closed?|scaling|evocative)(?:.ended)? questions?|affirm\w*|summar\w+|paraphras\w+"
-    r"|encouragers?|elicit\w*|evok\w+|reframe"
+    r"(?i)\b(?:reflect(?:ions?|ing|ive)|(?:open|closed?|scaling|evocative)(?:.ended)? questions?"
+    r"|affirm\w*|summar\w+|paraphras\w+|encouragers?|elicit\w*|evok\w+|reframe"
     r"|(?:change|sustain) talk|autonomy|empathy|the client)\b"
 )
 _LABEL = r"[^\W\d_][\w .'’-]{0,40}?"

@@ -105,6 +105,7 @@ brought("page-number-in-the-margin.pdf")(lambda d: pdf(["BOX 6.2. A Conversation
 lines("number-beside-a-header.txt", lambda s, n: fill(f"{s.of('Counselor', 'Client')}: {s.text}", 80) + (f"\n{n // 6 + 31}\nChapter 2: First Meetings" if n % 6 == 0 else ""))
 
 # Tables
+lines("remarks-beside-the-words.rtf", lambda s, n: f"\\trowd\\intbl {s.of('SW', 'Client')}: {s.text}\\cell {s.of(WHY[n % 3], '')}\\cell\\row", TOP + "\\trowd\\intbl Dialogue\\cell Analysis\\cell\\row ", REFLECTION, gap=" ", saved=rtf)
 brought("totals.xlsx")(lambda d: workbook(Sheet1=[["Speaker", "Statement", "OQ", "CQ", "SR", "CR"], *([s.of("I", "C"), s.text, *(1 if k == n % 4 and not s.side else None for k in range(4))] for n, s in enumerate(d)), [None, "Total", 3, 2, 2, 3]]))
 brought("utterance-numbers.xlsx")(lambda d: workbook(P07=[["Volley", "Utterance #", "Speaker", "Utterance text", "Rater 1", "Rater 2"], *([v if k == 0 else None, f"{v}.{k + 1}", s.of("Counselor", "Client") if k == 0 else None, p.text, s.of("GI", "FN"), s.of("REC", "FN")] for v, s in enumerate(d, 1) for k, p in enumerate(sentences([s]))), [], [None, None, None, "Reflections to questions", 1.5, 2], [None, None, None, "% open questions", 60, 50]]))
 lines("one-tier-after-another.txt", lambda s, n: f"{s.of('Therapist', 'Client')}\t\t{hms(s.start, '.')}\t{s.start:.2f}\t{hms(s.end, '.')}\t{s.end:.2f}\t{hms(s.end - s.start, '.')}\t{s.end - s.start:.2f}\t{s.text}", cut=lambda d: d[::2] + d[1::2])
