@@ -29,9 +29,12 @@ def is_imported(person: Person) -> bool:
     return person.id.startswith(_IMPORTED)
 
 
-def mark_of(person: Person) -> str:
-    """The start of the check that they read out when pairing."""
-    return "imported" if person.id.startswith(_IMPORTED) else person.id[:4].upper()
+def mark_of(person: Person, among: Iterable[Person] = ()) -> str:
+    """The start of the check that they read out when pairing, and as much more as tells them from the others."""
+    length, others = 4, [other.id for other in among if other.id != person.id]
+    while length < len(person.id) and any(other.startswith(person.id[:length]) for other in others):
+        length += 1
+    return "imported" if is_imported(person) else person.id[:length].upper()
 
 
 class Coders:
@@ -52,7 +55,7 @@ class Coders:
 
         named = Counter(plain_name(person.name) for person in self._as_given.values())
         self._shown = {
-            person.id: Person(person.id, f"{person.name} ({mark_of(person)})")
+            person.id: Person(person.id, f"{person.name} ({mark_of(person, self._as_given.values())})")
             if named[plain_name(person.name)] > 1
             else person
             for person in sorted(self._as_given.values(), key=seniority)
