@@ -155,7 +155,7 @@ def check_window(observer: Path, user: NewUser, seconds: int, picture: Path | No
                 ImageGrab.grab().save(picture)
             window.terminate()
         log.seek(0)
-        said = log.read()
+        said = "".join(line for line in log if not line.startswith("ALSA lib"))  # it calls no sound card an error
     failures = "".join(file.read_text(encoding="utf-8") for file in user.home.rglob("observer.log"))
     sound = status is None and not failures and not re.search("Traceback|error:", said)
     require(sound, f"the window's status was {status}\n{said}{failures}")
