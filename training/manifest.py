@@ -34,7 +34,7 @@ RECIPES: dict[str, Callable[[Path], Iterator[CorpusSession]]] = {
     "forum": forum.read,
     "hlqc": hlqc.read,
     "made_up": made_up.read,
-    **{f"made_up_{part}": partial(made_up.read, part=part) for part in ("sessions", "contrasts", "checks")},
+    **{f"made_up_{part}": partial(made_up.read, part=part) for part in ("sessions", "contrasts", "targets", "checks")},
     "mts": mts_dialog.read,
     "pair": pair.read,
     "primock": primock.read,

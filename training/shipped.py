@@ -68,6 +68,14 @@ STAGES = {
     "first": Run(_FULL, _MIX, learning_rate=7e-4, seed=3),
     "second": Run(_FULL, _NEARER_PEOPLE, learning_rate=4e-4, seed=4),
 }
+# Real sessions keep to their target, so they never show that it matters. The rest is here so that nothing is forgotten.
+AIMING = Run(
+    _FULL,
+    {name: passes / 7 for name, passes in _NEARER_PEOPLE.items()} | {"made_up_targets": 1.4},
+    learning_rate=4e-4,
+    batch_tokens=350,
+    seed=7,
+)
 # These two need a GPU, or most of a day on two cores.
 TEACHER = Run(_LARGE, _MIX, learning_rate=4e-4, batch_tokens=900, epochs=2, seed=5)
 PUPIL = replace(STAGES["first"], learning_rate=5e-4, seed=6)
@@ -105,6 +113,7 @@ def rebuild(
     blend = offer(_blended(stages, runs / "blend"))
     shutil.copytree(work / blend.name, assets / "coder", ignore=shutil.ignore_patterns(_REPORT), dirs_exist_ok=True)
     train_role_model(sessions, assets / evidence.MODEL.name)
+    offer(trained("aimed", AIMING, blend))
     if large:
         teacher = offer(trained("large", TEACHER, None))
         if not (runs / "distilled" / SETTINGS).exists():

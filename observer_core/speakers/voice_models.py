@@ -65,7 +65,7 @@ class PyannoteVoices:
 
     def voiceprint(self, samples: Samples) -> Voiceprint:
         frames = _frames(kaldi.OnlineFbank(self._features), samples)
-        return np.asarray(self._session.run(["embs"], {"feats": (frames - frames.mean(0))[None]})[0][0], np.float32)
+        return np.array(self._session.run(["embs"], {"feats": (frames - frames.mean(0))[None]})[0][0], np.float32)
 
 
 class BasicVoices:

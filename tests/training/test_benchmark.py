@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from mi_observer.observer_core.codes import CODES
-from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
 from mi_observer.observer_core.coding.outputs import Coding, decide
 from mi_observer.training.benchmark.contrasts import contrast_report
 from mi_observer.training.benchmark.experts import against_experts
@@ -15,6 +14,7 @@ from mi_observer.training.calibration import fit_codes
 from mi_observer.training.corpora.made_up import sessions_in
 from mi_observer.training.labelling.labels import labelled_line
 from mi_observer.training.sessions import CorpusSession
+from mi_observer.training.shipped import CODER
 
 
 def test_icc_by_hand():
@@ -67,7 +67,7 @@ def test_calibration_undoes_a_leaning():
 
     labelled = [(labelled_line(truth, ""), logits(truth)) for truth in ["GI"] * 800 + ["MIN"] * 200]
     temperature, offsets = fit_codes(labelled)
-    before = CoderSettings.load(SHIPPED)
+    before = CODER
     after = replace(before, temperature=temperature, offsets=offsets)
     counted = [sum(decide(each, "therapist", s).code == "MIN" for _, each in labelled) for s in (before, after)]
     assert counted[0] > 450

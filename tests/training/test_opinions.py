@@ -2,6 +2,7 @@
 
 import csv
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -11,16 +12,20 @@ from mi_observer.app.cli import main as observer
 from mi_observer.observer_core.api import Observer
 from mi_observer.observer_core.codes import THERAPIST_CODES
 from mi_observer.observer_core.coding import runtimes
+from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.evidence import Place, evidence_for, places_in, without
 from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.downloads.store import CACHE
 from mi_observer.training import attribution, manifest
+from mi_observer.training.benchmark.reading import uncoded
 from mi_observer.training.cli import main as observer_train
 from mi_observer.training.evaluation import StandardRow
 from mi_observer.training.sessions import CorpusLine, CorpusSession, said
 
 TALK = said(tiny.sessions(1, "test")[0].lines)
+_OTHER = [("client", "No, I hate it all and must change, " * 9), ("therapist", "Stop that!")]
+TALKS = TALK, TALK[:3], TALK[:3] + _OTHER, _OTHER + TALK[:3]
 
 
 @pytest.fixture(scope="module")
@@ -60,16 +65,33 @@ def test_the_forecast_is_measured_against_counting(trained, capsys):
     assert losses["frequencies"] == pytest.approx(0.6365, abs=0.05)  # the entropy of two parts RES to one QUC
 
 
-@pytest.mark.parametrize("shipped", [False, True])
-def test_no_code_or_forecast_depends_on_a_later_line(trained, tmp_path, capsys, monkeypatch, shipped):
-    if shipped:
-        monkeypatch.setattr(runtimes, "CACHE", CACHE)
-    flags = ["--forecast"] if shipped else [*trained[1], "--forecast"]
-    other = [("client", "No, I hate it all and must change, " * 9), ("therapist", "Stop that!")]
-    talks = TALK, TALK[:3], TALK[:3] + other, other + TALK[:3]
-    whole, cut, changed, earlier = (analysed(tmp_path / "talk.csv", t, flags, capsys)["utterances"] for t in talks)
+def test_no_code_or_forecast_depends_on_a_later_line(trained, tmp_path, capsys):
+    flags = [*trained[1], "--forecast"]
+    whole, cut, changed, earlier = (analysed(tmp_path / "talk.csv", t, flags, capsys)["utterances"] for t in TALKS)
     assert whole[:3] == cut == changed[:3]
     assert earlier[2]["probabilities"] != whole[0]["probabilities"]
+
+
+def test_the_shipped_coder_reads_later_lines_only_after_a_session_and_never_to_forecast(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(runtimes, "CACHE", CACHE)
+    coder = Coder()
+    whole, cut, changed, earlier = (list(code_utterances(uncoded(talk), coder)) for talk in TALKS)
+    assert whole[:3] == cut == changed[:3]
+    assert earlier[2].probabilities != whole[0].probabilities
+    later = [analysed(tmp_path / "talk.csv", talk, ["--forecast"], capsys)["utterances"][2] for talk in TALKS[:3]]
+    assert later[0]["forecast"] == later[1]["forecast"] == later[2]["forecast"]
+    assert later[0]["probabilities"] != later[2]["probabilities"]
+
+
+def test_a_coder_folder_of_format_1_still_codes(trained, tmp_path, capsys):
+    folder = shutil.copytree(trained[1][1], tmp_path / "coder")
+    settings = json.loads((folder / "coder.json").read_text())
+    since = {"heads", "reads_target", "reads_ahead", "offsets", "rating_fits", "target_words"}
+    (folder / "coder.json").write_text(
+        json.dumps({k: v for k, v in settings.items() if k not in since} | {"format": 1})
+    )
+    lines = analysed(tmp_path / "talk.csv", TALK, ["--coder", str(folder)], capsys)["utterances"]
+    assert [line["code"] for line in lines] == [code for _, code, _ in tiny.SCRIPT]
 
 
 def test_evidence_points_at_words_and_a_third_voice_is_passed_over(trained, tmp_path, capsys):

@@ -69,6 +69,7 @@ def rebuilt(backbone, tmp_path_factory):
         patch.setattr(manifest, "prepare", lambda _: sessions)
         patch.setattr(shipped, "FOUNDATION", {name: small(run, 1) for name, run in shipped.FOUNDATION.items()})
         patch.setattr(shipped, "STAGES", {name: small(run, 18) for name, run in shipped.STAGES.items()})
+        patch.setattr(shipped, "AIMING", small(shipped.AIMING, 1))
         patch.setattr(shipped, "TEACHER", small(shipped.TEACHER, 4))
         patch.setattr(shipped, "PUPIL", small(shipped.PUPIL, 1))
         command = ["rebuild", "corpora", str(work), "--assets", str(work / "assets"), "--device", "cpu", "--large"]
@@ -83,7 +84,8 @@ def coder(rebuilt):
 
 def test_each_stage_leaves_a_measured_coder_and_the_blend_is_installed(rebuilt):
     work, _ = rebuilt
-    assert {path.parent.name for path in work.glob("*/dev.json")} == {"first", "second", "blend", "large", "distilled"}
+    stages = {"first", "second", "blend", "aimed", "large", "distilled"}
+    assert {path.parent.name for path in work.glob("*/dev.json")} == stages
     assert (work / "assets/coder" / WEIGHTS).read_bytes() == (work / "blend" / WEIGHTS).read_bytes()
     assert (work / "assets" / evidence.MODEL.name).stat().st_size > 10
     report = json.loads((work / "second/dev.json").read_text())
@@ -122,7 +124,7 @@ def test_analyze_runs_the_later_pass_and_shows_miti_only_from_a_coder_that_gives
     with (tmp_path / "talk.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("speaker", "text"), *rows])
     command = ["analyze", str(tmp_path / "talk.csv"), "--keep-rows", "--device", "cpu", "--scheme", "miti"]
-    assert observer(command) == 1
+    assert observer([*command, "--coder", str(rebuilt[0] / "runs/broad")]) == 1
     assert "not trained to give MITI" in capsys.readouterr().err
     result = tmp_path / "talk.json"
     assert observer([*command, "--coder", str(rebuilt[0] / "second"), "--target", "work", "--json", str(result)]) == 0

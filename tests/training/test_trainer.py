@@ -16,9 +16,10 @@ from mi_observer.observer_core.coding.folder import WEIGHTS, CoderSettings
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.training import trainer
 from mi_observer.training.batches import Window, collate
+from mi_observer.training.benchmark.reading import Reader
 from mi_observer.training.cli import main as observer_train
 from mi_observer.training.corpora import annomi, made_up
-from mi_observer.training.evaluation import calibration_error, f1_by_code, standard_rows
+from mi_observer.training.evaluation import calibration_error, f1_by_code
 from mi_observer.training.sessions import CorpusLine
 from mi_observer.training.supervised import set_loss
 
@@ -86,9 +87,9 @@ def test_evaluation_codes_rows_just_as_analyze_does(test_data, tmp_path, capsys)
         csv.writer(file).writerows([("speaker", "text"), *((line.role, line.text) for line in session.lines)])
     assert observer(["analyze", str(tmp_path / "rows.csv"), "--keep-rows", "--device", "cpu", "--json", "-"]) == 0
     analysed = zip(session.lines, json.loads(capsys.readouterr().out)["utterances"], strict=True)
-    coder = Coder()
+    evaluated = zip(session.lines, Reader(Coder()).rows(session), strict=True)
     assert [entry["probabilities"] for line, entry in analysed if line.standard] == [
-        pytest.approx(coder.code(row.context).probabilities, abs=1e-4) for row in standard_rows([session], "dev")
+        pytest.approx(row.probabilities, abs=1e-4) for line, row in evaluated if line.standard
     ]
 
 
