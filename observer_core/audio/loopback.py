@@ -38,6 +38,7 @@ class CallBlock:
 
 def serve(pipe: Connection, wanted: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.argv = ["MI Observer"]  # soundcard names itself after this, and fails on a bare "-c"
     # soundcard has no error of its own: it asserts, or lets these out. The other end sees the pipe close.
     with suppress(AssertionError, RuntimeError, LookupError, OSError, TypeError, ValueError):
         import soundcard
