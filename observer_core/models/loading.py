@@ -89,8 +89,12 @@ def load_coder_alone(options: ModelOptions, progress: Progress) -> Coder | None:
     """For a computer that lacks the speech models. None if it lacks the coder's backbone too."""
     if not CoderSettings.load(options.coder).backbone_files.cached():
         return None
+    return _load_coder(options, "cpu", progress)
+
+
+def _load_coder(options: ModelOptions, device: str, progress: Progress) -> Coder:
     progress("Loading the coder", None)
-    coder = Coder(options.coder, "cpu", progress)
+    coder = Coder(options.coder, device, progress)
     coder.code([("therapist", "Hello.")])
     return coder
 
@@ -98,9 +102,7 @@ def load_coder_alone(options: ModelOptions, progress: Progress) -> Coder | None:
 def _load_on(device: str, options: ModelOptions, progress: Progress, live: bool, why_not_gpu: str | None) -> Models:
     whispers = Whispers(options, device, progress)
     speech, *smaller = whispers.ladder(live=live)
-    progress("Loading the coder", None)
-    coder = Coder(options.coder, device, progress)
-    coder.code([("therapist", "Hello.")])
+    coder = _load_coder(options, device, progress)
     progress("Loading the voice models", None)
     voices = load_voices(device, progress, live=live)
     return Models(
