@@ -9,13 +9,14 @@ from itertools import accumulate, groupby, pairwise
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Turn
 from mi_observer.observer_core.formats.transcript import Block, Transcript
 
+# None begins or ends within a number, or a stamp would cut it in two.
 _CLOCK = (
-    r"(?:\d{1,3}:\d{1,2}(?::\d{1,2}(?:[:;]\d{2,3}|-\d(?:\d(?= ?#))?\b)?)?(?:[.,]\d{1,9})?(?: ?[AaPp][Mm]\b)?"
+    r"(?<!\d)(?:\d{1,3}:\d{1,2}(?::\d{1,2}(?:[:;]\d{2,3}|-\d(?:\d(?= ?#))?\b)?)?(?:[.,]\d{1,9})?(?: ?[AaPp][Mm]\b)?"
     r"|\d\d(?:;\d\d){3})(?!\d)"
 )
-_SPELLED = r"(?:\d{1,3} hours?,? )?(?:\d{1,3} minutes?(?:,? \d{1,2} seconds?)?|\d{1,2} seconds?)|\d hours?"
-_SECONDS = r"\d{1,6}\.\d{1,6}s?|\d{1,6}s"
-_DATE = r"(?:\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},?[ T])?"
+_SPELLED = r"(?<!\d)(?:(?:\d{1,3} hours?,? )?(?:\d{1,3} minutes?(?:,? \d{1,2} seconds?)?|\d{1,2} seconds?)|\d hours?)"
+_SECONDS = r"(?<!\d)(?:\d{1,6}\.\d{1,6}(?!\d)s?|\d{1,6}s)"
+_DATE = r"(?:(?<!\d)\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4},?[ T])?"
 _UNTIL = r" {0,3}(?:-{1,2}>|[-–—→\t]|to) {0,3}"
 _SPAN = rf"{_DATE}{_CLOCK}(?:{_UNTIL}{_CLOCK})?"
 _RANGE = rf"(?:{_SECONDS}){_UNTIL}(?:{_SECONDS})"
@@ -28,7 +29,7 @@ MARKED_STAMP = (
     rf"|\[\d{{1,5}}s\]|{_TRANSANA})"
 )
 LONG_STAMP = rf"(?:{MARKED_STAMP}|(?=\d{{1,2}}:\d\d:\d\d(?![\])])){_SPAN})"  # no one says these
-STAMP = rf"(?:{MARKED_STAMP}|{_SPAN}|{_RANGE}|\d{{1,5}}\.\d{{2,6}} {{1,3}}\d{{1,5}}\.\d{{2,6}})"
+STAMP = rf"(?:{MARKED_STAMP}|{_SPAN}|{_RANGE}|(?<!\d)\d{{1,5}}\.\d{{2,6}} {{1,3}}\d{{1,5}}\.\d{{2,6}}(?!\d))"
 SPELLED_STAMP = rf"(?:(?:{_SPELLED})(?: ?{_CLOCK})?)"  # for a screen reader, and copied with the rest from Teams
 
 _ONE_TIME = re.compile(rf"{_SPELLED}|{_CLOCK}|{_SECONDS}")

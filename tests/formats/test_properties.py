@@ -123,6 +123,18 @@ def test_damaged_files_give_a_dialogue_or_a_refusal(parser):
     assert read
 
 
+@pytest.mark.parametrize(
+    ("parser", "data", "is_read"),
+    [
+        ("typed", b"1000:01-0:0e:", True),
+        ("typed", b"Rob:\ne:\n0100:1.0Rob", False),
+        ("pdf", b"Tf " + b"4" * 39 + b" Td(3)Tj", False),
+    ],
+)
+def test_what_fuzzing_found_loses_no_word_and_crashes_nothing(parser, data, is_read):
+    assert FUZZING["check"](parser, data) == is_read
+
+
 WORDS = ["I", "you", "want", "to", "stop", "drinking", "20", "page", "Ann", "session", "no", "the", "3:30", "T", "time"]
 sentences = st.lists(st.sampled_from(WORDS), max_size=8).map(lambda words: " ".join(["We", *words, "here."]))
 extras = st.sampled_from(["", "", "(laughs)", "[00:01:02]", "[Looks away.]", "{door}"])

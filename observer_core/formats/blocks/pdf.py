@@ -1,5 +1,6 @@
 """The lines of a PDF, with a tab wherever a gap sets columns apart."""
 
+import math
 import re
 import threading
 import zlib
@@ -99,6 +100,7 @@ def _check_text(document: Any, name: str) -> list[int]:
 
 def _runs(document: Any) -> Iterator[_Run]:
     """In the order in which they were drawn, which keeps the lines of a table's cell together."""
+    from pypdfium2 import PdfiumError
     from pypdfium2.raw import FPDFText_GetUnicode
 
     line = 0
@@ -111,6 +113,8 @@ def _runs(document: Any) -> Iterator[_Run]:
             for word in _WORD.finditer(text):
                 left, bottom, _, top = letters.get_charbox(word.start(), loose=True)
                 _, last_bottom, right, _ = letters.get_charbox(word.end() - 1, loose=True)
+                if not math.isfinite(left + bottom + top + last_bottom + right):
+                    raise PdfiumError("A word has no place on its page.")
                 said = whole_characters(re.sub("\2$", "-", word[0])).replace("\2", LINE_HYPHEN)
                 begins_line = not run or "\n" in text[passed : word.start()] or passed == word.start()
                 if run and not begins_line and abs(left - run.right) < (top - bottom) * 0.75:
