@@ -1,13 +1,12 @@
 """The sessions of a study, each with the work of everyone who coded it."""
 
 import datetime
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from mi_observer.observer_core.agreement.work import CodersWork, coders_in
 from mi_observer.observer_core.errors import ObserverError
-from mi_observer.observer_core.review.coders import CONSENSUS, MODEL, mark_of
+from mi_observer.observer_core.review.coders import CONSENSUS, MODEL, with_namesakes_marked, without_mark
 from mi_observer.observer_core.review.entries import Person, plain_name
 from mi_observer.observer_core.review.reviewed import Reviewed
 from mi_observer.observer_core.schemes.scheme import Scheme
@@ -47,14 +46,9 @@ def session_name(client: str, clinician: str, date: datetime.date | None) -> str
 
 def told_apart(people: Iterable[Person]) -> list[Person]:
     """Once each, in the order of their names, with the model last. Namesakes may never have met in one session."""
-    plain = {each.id: Person(each.id, each.name.removesuffix(f" ({mark_of(each)})")) for each in people}
-    uses = Counter(plain_name(each.name) for each in {**plain, MODEL.id: MODEL, CONSENSUS.id: CONSENSUS}.values())
-    named = (
-        each
-        if uses[plain_name(each.name)] == 1 or each in (MODEL, CONSENSUS)
-        else Person(each.id, f"{each.name} ({mark_of(each)})")
-        for each in plain.values()
-    )
+    everyone = {each.id: without_mark(each) for each in people}
+    shown = with_namesakes_marked({**everyone, MODEL.id: MODEL, CONSENSUS.id: CONSENSUS}.values())
+    named = (each if each in (MODEL, CONSENSUS) else shown[each.id] for each in everyone.values())
     return sorted(named, key=lambda each: (each == MODEL, each == CONSENSUS, plain_name(each.name)))
 
 

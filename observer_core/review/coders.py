@@ -4,7 +4,7 @@ Rank comes from who people are, and never from who wrote last, so every copy of 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Literal, get_args
 
 from msgspec import structs
@@ -17,6 +17,7 @@ MODEL = Person("model", "The model")
 CONSENSUS = Person("consensus", "Consensus")
 
 _IMPORTED = "imported:"
+_MARK = 4  # characters of an id, at least
 _RANKS = ("consensus", "supervisor", "reviewer", "owner", "second coder", "imported", "clinician")
 
 
@@ -31,10 +32,25 @@ def is_imported(person: Person) -> bool:
 
 def mark_of(person: Person, among: Iterable[Person] = ()) -> str:
     """The start of the check that they read out when pairing, and as much more as tells them from the others."""
-    length, others = 4, [other.id for other in among if other.id != person.id]
+    length, others = _MARK, [other.id for other in among if other.id != person.id]
     while length < len(person.id) and any(other.startswith(person.id[:length]) for other in others):
         length += 1
     return "imported" if is_imported(person) else person.id[:length].upper()
+
+
+def with_namesakes_marked(people: Collection[Person]) -> dict[str, Person]:
+    """By their ids."""
+    uses = Counter(plain_name(each.name) for each in people)
+    return {
+        each.id: Person(each.id, f"{each.name} ({mark_of(each, people)})") if uses[plain_name(each.name)] > 1 else each
+        for each in people
+    }
+
+
+def without_mark(person: Person) -> Person:
+    name, _, mark = person.name.removesuffix(")").rpartition(" (")
+    is_mark = mark == mark_of(person) or (len(mark) > _MARK and person.id.upper().startswith(mark))
+    return Person(person.id, name) if name and is_mark else person
 
 
 class Coders:
@@ -53,13 +69,7 @@ class Coders:
             standing = _RANKS.index(self._standing(person))
             return standing, person.id.startswith(_IMPORTED), person.id == clinician.id, began[person.id], person.id
 
-        named = Counter(plain_name(person.name) for person in self._as_given.values())
-        self._shown = {
-            person.id: Person(person.id, f"{person.name} ({mark_of(person, self._as_given.values())})")
-            if named[plain_name(person.name)] > 1
-            else person
-            for person in sorted(self._as_given.values(), key=seniority)
-        }
+        self._shown = with_namesakes_marked(sorted(self._as_given.values(), key=seniority))
         self._places = {person_id: place for place, person_id in enumerate(self._shown)}
 
     def __contains__(self, person: Person) -> bool:
