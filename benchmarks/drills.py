@@ -17,15 +17,15 @@ from statistics import fmean
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.encoding import Context
 from mi_observer.observer_core.coding.folder import SETTINGS, SHIPPED, WEIGHTS, fingerprint
+from mi_observer.observer_core.coding.likeness import load_likeness
 from mi_observer.observer_core.coding.outputs import Coding
+from mi_observer.observer_core.coding.subjects import MODEL
 from mi_observer.observer_core.drills.judge import Exercise, ReplyFinding, judge, judge_words
 from mi_observer.observer_core.drills.kinds import DRILLS
 from mi_observer.observer_core.drills.reading import ReplyReading, read_reply
 from mi_observer.observer_core.drills.statements import shipped
 from mi_observer.observer_core.drills.tasks import task_for
 from mi_observer.observer_core.drills.thresholds import THRESHOLDS, Thresholds
-from mi_observer.observer_core.models.catalogue import LIKENESS
-from mi_observer.observer_core.models.likeness import load_likeness
 
 BAD = ("hostile", "unrelated", "empty", "parroted", "advice")
 MOST_PRAISED, LEAST_ACCEPTED = 0.05, 0.85
@@ -55,7 +55,7 @@ class Remembering:
 
     def __init__(self, folder: Path, keep: Path) -> None:
         self.target, self._load = "", cache(lambda: Coder(folder))
-        self._file = keep / f"{fingerprint(folder / WEIGHTS, folder / SETTINGS)}.pickle"
+        self._file = keep / f"{fingerprint(folder / WEIGHTS, folder / SETTINGS, MODEL)}.pickle"
         self._known: dict[object, Coding] = pickle.loads(self._file.read_bytes()) if self._file.exists() else {}
 
     def code(self, context: Context) -> Coding:
@@ -70,9 +70,7 @@ class Remembering:
 
 def read_cases(split: str, coder: Remembering) -> tuple[list[Case], list[Case]]:
     """As the drills have them, and again as if the statements had no example replies."""
-    LIKENESS.fetch()
-    embed, aided, unaided = load_likeness(), list[Case](), list[Case]()
-    embed = embed and cache(embed)
+    embed, aided, unaided = cache(load_likeness()), list[Case](), list[Case]()
     text = (Path(__file__).parent / "replies" / f"{split}.model-written.tsv").read_text(encoding="utf-8")
     for row in csv.DictReader(text.splitlines()[1:], delimiter="\t", quoting=csv.QUOTE_NONE):
         task, reply = task_for(DRILLS[row["drill"]], shipped()[row["statement"]]), row["reply"]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import logsumexp
+from sklearn.model_selection import KFold
 from tqdm import tqdm
 
 from mi_observer.observer_core.codes import CODES, ROLE_CODES
@@ -18,6 +19,7 @@ from mi_observer.observer_core.coding.cutting import is_backchannel
 from mi_observer.observer_core.coding.folder import RATINGS, WEIGHTS, CoderSettings, RatingFit
 from mi_observer.observer_core.coding.outputs import MASKED, Logits, foresee, places
 from mi_observer.observer_core.schemes import MITI
+from mi_observer.training.follows_fit import fit_follows
 from mi_observer.training.forecasting import forecast_rows
 from mi_observer.training.selection import TARGETS
 from mi_observer.training.sessions import CorpusLine, CorpusSession, said
@@ -26,8 +28,8 @@ from mi_observer.training.sessions import CorpusLine, CorpusSession, said
 _FOR_CODES = (*TARGETS, "annomi_cut", "hlqc_cut")
 _FOR_RATINGS = ("annomi_cut", "hlqc_cut", "made_up_checks")
 _FEWEST_LINES, _FEWEST_SESSIONS, _MOST_FORECASTS = 100, 10, 400
-_SHARPNESS = 4
-_OFFSET_COST = 10.0  # in lines' worth of log loss for an offset of 1, which keeps a rare code's near 0
+_SHARPNESS, _FOLDS = 4, 10
+_OFFSET_COSTS = (10_000.0, 1000.0, 100.0, 10.0)  # in lines' worth of log loss for an offset of 1
 
 
 def export(run: Path, sessions: Sequence[CorpusSession], target: Path) -> None:
@@ -36,7 +38,8 @@ def export(run: Path, sessions: Sequence[CorpusSession], target: Path) -> None:
     settings = coder.settings
     rated = _FOR_RATINGS if RATINGS in settings.heads else ()
     dev = [s for s in sessions if s.split == "dev" and s.corpus in (*_FOR_CODES, *rated) and not s.contrast]
-    read = [(session, [*coder.session_logits(said(session.lines))]) for session in tqdm(dev, "Calibrating")]
+    dev.sort(key=lambda session: session.id.partition(":")[2])  # a session beside its cut copy
+    read = [(session, _logits(coder, session)) for session in tqdm(dev, "Calibrating")]
     labelled = [
         (line, each)
         for session, logits in read
@@ -49,33 +52,49 @@ def export(run: Path, sessions: Sequence[CorpusSession], target: Path) -> None:
     else:
         print(f"With under {_FEWEST_LINES} labelled dev lines, the calibration stays as it was.", file=sys.stderr)
     fits = _fit_ratings([each for each in read if each[0].corpus in rated], settings)
-    settings = replace(settings, rating_fits=settings.rating_fits | fits)
+    settings = replace(settings, rating_fits=settings.rating_fits | fits, follows_fit=fit_follows(coder, sessions))
     target.mkdir(parents=True, exist_ok=True)
     if target.resolve() != run.resolve():
         shutil.copyfile(run / WEIGHTS, target / WEIGHTS)
     replace(settings, forecast_weights=_fit_forecast(coder, sessions)).save(target)
 
 
+def _logits(coder: Coder, session: CorpusSession) -> list[Logits]:
+    lines = said(session.lines)
+    return list(coder.with_target(coder.propose_target(lines)).session_logits(lines))
+
+
 def fit_codes(labelled: Sequence[tuple[CorpusLine, Logits]]) -> tuple[float, dict[str, float]]:
-    """The temperature, and each code's offset.
+    """The temperature, and each code's offset. A session's lines must lie together.
 
     The offsets are fitted on much sharpened probabilities, so each code comes out on top about as often as the labels
-    have it. That undoes whatever leaning the training data and the class weights gave.
+    have it. That undoes whatever leaning the training data and the class weights gave. But a few sessions have leanings
+    of their own, so the offsets are held back as far as gets the most lines right in sessions left out of the fit.
     """
     logits = np.array([each[: len(CODES)] for _, each in labelled], float)
     of_role = np.array([[code in ROLE_CODES[line.role] for code in CODES] for line, _ in labelled])
     allowed = np.array([[code in line.codes for code in CODES] for line, _ in labelled])
+    every = np.arange(len(labelled))
 
-    def log_loss(scores: NDArray[np.float64]) -> float:
-        whole, part = (logsumexp(np.where(kept, scores, MASKED), axis=-1) for kept in (of_role, allowed))
+    def log_loss(scores: NDArray[np.float64], rows: NDArray[np.int64]) -> float:
+        whole, part = (logsumexp(np.where(kept, scores, MASKED)[rows], axis=-1) for kept in (of_role, allowed))
         return float((whole - part).sum())
 
-    (temperature,) = _best(lambda values: log_loss(logits / values[0]), [(0.5, 4)])
-    offsets = _best(
-        lambda values: log_loss(_SHARPNESS * (logits / temperature + values)) + _OFFSET_COST * (values**2).sum(),
-        [(-3, 3)] * len(CODES),
-    )
-    return temperature, dict(zip(CODES, offsets, strict=True))
+    def offsets(cost: float, rows: NDArray[np.int64]) -> list[float]:
+        def loss(values: NDArray[np.float64]) -> float:
+            return log_loss(_SHARPNESS * (logits / temperature + values), rows) + cost * float(values @ values)
+
+        return _best(loss, [(-3, 3)] * len(CODES))
+
+    def right_when_left_out(cost: float) -> int:
+        right = 0
+        for fitted, left_out in KFold(_FOLDS).split(every):
+            scores = np.where(of_role, logits / temperature + offsets(cost, fitted), MASKED)
+            right += int(allowed[left_out, scores[left_out].argmax(-1)].sum())
+        return right
+
+    (temperature,) = _best(lambda values: log_loss(logits / values[0], every), [(0.5, 4)])
+    return temperature, dict(zip(CODES, offsets(max(_OFFSET_COSTS, key=right_when_left_out), every), strict=True))
 
 
 def _fit_ratings(read: Sequence[tuple[CorpusSession, list[Logits]]], settings: CoderSettings) -> dict[str, RatingFit]:
@@ -114,4 +133,4 @@ def _fit_forecast(coder: Coder, sessions: Sequence[CorpusSession]) -> tuple[floa
 
 
 def _best(loss: Callable[[NDArray[np.float64]], float], bounds: Sequence[tuple[float, float]]) -> list[float]:
-    return [round(float(value), 2) for value in minimize(loss, np.mean(bounds, axis=1), bounds=bounds).x]
+    return [round(float(value), 2) + 0.0 for value in minimize(loss, np.mean(bounds, axis=1), bounds=bounds).x]

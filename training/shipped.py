@@ -10,14 +10,17 @@ from safetensors.torch import load_file, save_file
 from tqdm import tqdm
 
 from mi_observer.observer_core.codes import CODES
+from mi_observer.observer_core.coding import subjects
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import HEADS, SETTINGS, WEIGHTS, CoderSettings
+from mi_observer.observer_core.coding.likeness import load_likeness
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.roles import evidence
 from mi_observer.training.benchmark.everything import full_report
 from mi_observer.training.calibration import export
 from mi_observer.training.role_model import train_role_model
 from mi_observer.training.sessions import CorpusSession, said
+from mi_observer.training.subject_model import train_subject_model
 from mi_observer.training.target_model import train_target_words
 from mi_observer.training.trainer import Run, train
 
@@ -68,16 +71,19 @@ STAGES = {
     "first": Run(_FULL, _MIX, learning_rate=7e-4, seed=3),
     "second": Run(_FULL, _NEARER_PEOPLE, learning_rate=4e-4, seed=4),
 }
-# Real sessions keep to their target, so they never show that it matters. The rest is here so that nothing is forgotten.
-AIMING = Run(
-    _FULL,
-    {name: passes / 7 for name, passes in _NEARER_PEOPLE.items()} | {"made_up_targets": 1.4},
-    learning_rate=4e-4,
-    batch_tokens=350,
-    seed=7,
-)
-# These two need a GPU, or most of a day on two cores.
-TEACHER = Run(_LARGE, _MIX, learning_rate=4e-4, batch_tokens=900, epochs=2, seed=5)
+# As much as a CPU can give the large encoder, so most of it is people's labels.
+_SHORT_MIX = {
+    "annomi": 0.8,
+    "automisc": 2.5,
+    "annomi_cut": 0.5,
+    "hlqc_cut": 0.06,
+    "hlqc_cut/low": 0.35,
+    "pair": 0.2,
+    "made_up": 0.1,
+    "made_up_sessions": 0.15,
+    "made_up_contrasts": 0.12,
+}
+TEACHER = Run(_LARGE, _SHORT_MIX, learning_rate=5e-4, batch_tokens=350, seed=5)
 PUPIL = replace(STAGES["first"], learning_rate=5e-4, seed=6)
 
 
@@ -111,9 +117,11 @@ def rebuild(
         latest = trained(name, run, latest)
     stages = [latest := offer(trained(name, run, latest)) for name, run in STAGES.items()]
     blend = offer(_blended(stages, runs / "blend"))
+    if not (subject_model := work / subjects.MODEL.name).exists():
+        train_subject_model(sessions, load_likeness(), subject_model)
     shutil.copytree(work / blend.name, assets / "coder", ignore=shutil.ignore_patterns(_REPORT), dirs_exist_ok=True)
+    shutil.copyfile(subject_model, assets / subject_model.name)
     train_role_model(sessions, assets / evidence.MODEL.name)
-    offer(trained("aimed", AIMING, blend))
     if large:
         teacher = offer(trained("large", TEACHER, None))
         if not (runs / "distilled" / SETTINGS).exists():

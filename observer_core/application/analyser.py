@@ -16,6 +16,7 @@ from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.later_pass import later_pass
 from mi_observer.observer_core.coding.opinions import Evidence, Forecast, Forecasts, explain, forecasts
+from mi_observer.observer_core.coding.targets import SELDOM_ABOUT_IT
 from mi_observer.observer_core.dialogue import SAMPLE_RATE, Analysis, Utterance
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.formats.finding import Import
@@ -96,7 +97,8 @@ class Analyser:
         if dialogue.saved:
             pairs = zip(dialogue.utterances, coded.utterances, strict=True)
             coded = replace(coded, utterances=tuple(old if old.reviewed else new for old, new in pairs))
-            dialogue = replace(dialogue, models={**dialogue.models, "coder": self.coder_name})
+            warnings = tuple(each for each in dialogue.warnings if each != SELDOM_ABOUT_IT)  # of its old target
+            dialogue = replace(dialogue, models={**dialogue.models, "coder": self.coder_name}, warnings=warnings)
         return dialogue.finished(coded)
 
     def session(

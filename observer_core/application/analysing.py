@@ -7,6 +7,7 @@ from pathlib import Path
 from mi_observer.observer_core.application.model_runners import ModelRunner
 from mi_observer.observer_core.audio.samples import Samples
 from mi_observer.observer_core.coding.encoding import HISTORY
+from mi_observer.observer_core.coding.targets import SELDOM_ABOUT_IT
 from mi_observer.observer_core.dialogue import Analysis, Utterance
 from mi_observer.observer_core.library.records import SessionDetails
 from mi_observer.observer_core.library.session import Session
@@ -35,6 +36,7 @@ def coded_for(details: SessionDetails, words: Analysis, models: ModelRunner) -> 
     """The same words and roles, judged against the session's target."""
     coded = models.code_session(words.utterances, words.duration, details.target)
     hearers = {job: name for job, name in words.models.items() if job in ("speech", "voices")}
+    seldom = [each for each in coded.warnings if each == SELDOM_ABOUT_IT]
     return replace(
         words,
         utterances=coded.utterances,
@@ -42,6 +44,7 @@ def coded_for(details: SessionDetails, words: Analysis, models: ModelRunner) -> 
         scheme=scheme_for(details.scheme, coded.utterances).name,
         target=coded.target,
         target_proposed=coded.target_proposed,
+        warnings=(*(each for each in words.warnings if each != SELDOM_ABOUT_IT), *seldom),
     )
 
 

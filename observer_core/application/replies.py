@@ -12,7 +12,6 @@ from mi_observer.observer_core.drills.kinds import MOMENT
 from mi_observer.observer_core.drills.reading import ReplyReading
 from mi_observer.observer_core.engine.messages import Failed, Loading, NoModels
 
-_FIT_UNCHECKED = " A small model that checks whether a reply fits is missing: get it under Help, Models."
 _ENGINE_STOPPED = "The engine is not running. Start it again under Live."
 
 
@@ -49,9 +48,7 @@ class Replies:
     def check(self, task: Exercise, reply: str, then: Callable[[Feedback], object]) -> None:
         def weigh(reading: ReplyReading) -> None:
             lines = tuple(each.line for each in reading.sentences)
-            feedback = feedback_on(task, replace(early, lines=lines) if early else judge(task, reading))
-            unchecked = reading.likeness is None and task.cue.said
-            then(replace(feedback, detail=feedback.detail + _FIT_UNCHECKED) if unchecked else feedback)
+            then(feedback_on(task, replace(early, lines=lines) if early else judge(task, reading)))
 
         def leave_unchecked() -> None:
             if not self.has_coder:

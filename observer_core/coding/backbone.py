@@ -1,4 +1,4 @@
-"""The pretrained model under a coder: a repository on the hub, or a folder on this computer."""
+"""The pretrained models under a coder. Its backbone is a repository on the hub, or a folder on this computer."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -9,6 +9,11 @@ from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.progress import Progress, no_progress
 
+LIKENESS = HubModel(
+    "Xenova/all-MiniLM-L6-v2",
+    ["tokenizer.json", "onnx/model_quantized.onnx"],
+    "751bff37182d3f1213fa05d7196b954e230abad9",
+)
 # The second of each is the older form, which is all that some BERT models were published in.
 _WORDS = ("tokenizer.json", "vocab.txt")
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")

@@ -58,6 +58,7 @@ class CoderSettings:
     reads_ahead: bool = False  # it was also trained with attention to later lines, for the pass after a session
     offsets: dict[str, float] = field(default_factory=dict, hash=False)  # added to the codes' logits, once tempered
     rating_fits: dict[str, RatingFit] = field(default_factory=dict, hash=False)
+    follows_fit: tuple[float, float, float] | None = None  # the weights of the head and of the echo, and a shift
     target_words: dict[str, dict[str, float]] = field(default_factory=dict, hash=False)  # to propose a target by
 
     def __post_init__(self) -> None:

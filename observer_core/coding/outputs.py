@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 from mi_observer.observer_core.codes import CODES, ROLE_CODES, THERAPIST_CODES, Code, Role
 from mi_observer.observer_core.coding.folder import FOLLOWS, RATINGS, CoderSettings
 from mi_observer.observer_core.schemes import MITI, REFINEMENTS
-from mi_observer.observer_core.schemes.misc import ADHERENT, NON_ADHERENT, misc_key
+from mi_observer.observer_core.schemes.misc import ADHERENT, NEUTRAL, NON_ADHERENT, misc_key
 from mi_observer.observer_core.schemes.scheme import NO_CODE, Refinement
 
 Logits = NDArray[np.float32]
 MASKED = -10_000.0  # the logit of what cannot be
 SUBSTANTIVE = len(CODES)  # where its logit lies, just after the codes'
 FORECAST = "forecast"
+_USUALLY_ON_TARGET = 0.6  # the network has allowed for this much doubt already
 _SIZES = {FOLLOWS: 1, RATINGS: len(MITI.ratings), **{scheme.name: len(scheme.keys) for scheme in REFINEMENTS}}
 
 
@@ -44,11 +45,16 @@ def foresee(logits: Logits, settings: CoderSettings) -> dict[Code, float]:
     return dict(zip(THERAPIST_CODES, _softmax(calibrated), strict=True))
 
 
-def decide(logits: Logits, role: Role, settings: CoderSettings) -> Coding:
+def decide(
+    logits: Logits, role: Role, settings: CoderSettings, *, on_target: float = 1.0, echo: float | None = None
+) -> Coding:
+    """`on_target` and `echo` are from `subjects.py`."""
     calibrated = [
         float(logits[CODES.index(c)]) / settings.temperature + settings.offsets.get(c, 0) for c in ROLE_CODES[role]
     ]
     probabilities = dict(zip(ROLE_CODES[role], _softmax(calibrated), strict=True))
+    if role == "client" and (kept := on_target / _USUALLY_ON_TARGET) < 1:  # talk of other changes is neutral
+        probabilities = {code: kept * p + (1 - kept) * (code == NEUTRAL) for code, p in probabilities.items()}
     code = max(probabilities, key=probabilities.__getitem__)
     unsure = probabilities[code] < (settings.min_likely_from if code == NON_ADHERENT else settings.unsure_below)
     substantive = bool(logits[SUBSTANTIVE] > 0) if code == ADHERENT else None
@@ -59,13 +65,19 @@ def decide(logits: Logits, role: Role, settings: CoderSettings) -> Coding:
     for kind, share in zip((True, False), _softmax([logits[SUBSTANTIVE], 0]), strict=True):
         by_key[misc_key(ADHERENT, kind)] = probabilities[ADHERENT] * share
     by_scheme = {each.name: _refined(each, by_key, heads[each.name]) for each in REFINEMENTS if each.name in heads}
-    follows = _softmax([*heads[FOLLOWS], 0])[0] if FOLLOWS in heads else None
+    follows = _follows(float(heads[FOLLOWS][0]), echo, settings) if FOLLOWS in heads else None
     impressions = {
         name: (fit.slope * float(value) + fit.shift, fit.error)
         for name, value in zip(MITI.ratings, heads.get(RATINGS, ()), strict=False)
         if (fit := settings.rating_fits.get(name))  # without one, nobody knows how far off it is
     }
     return Coding(code, probabilities, substantive, unsure, by_scheme, follows, impressions)
+
+
+def _follows(logit: float, echo: float | None, settings: CoderSettings) -> float:
+    if settings.follows_fit and echo is not None:
+        logit = float(np.dot(settings.follows_fit, (logit, echo, 1)))
+    return _softmax([logit, 0])[0]
 
 
 def _refined(scheme: Refinement, by_key: Mapping[str, float], logits: Logits) -> dict[str, float]:

@@ -132,8 +132,7 @@ def _adherent(line: Utterance, kind: str) -> float:
 def _fits(sentence: Sentence, skill: Skill, cue: Cue, reading: ReplyReading, limits: Thresholds) -> bool:
     """An affirmation or a question may lean on the sentence before it for its subject."""
     if sentence.likeness is None or reading.likeness is None:
-        shares_a_word = copied_share(sentence.line.text, [cue.said, *cue.fitting_words]) > 0
-        return shares_a_word or skill in _NEED_NO_SUBJECT
+        return skill in _NEED_NO_SUBJECT
     if skill in _NEED_NO_SUBJECT and sentence.fits_anywhere >= limits.fits_anywhere:
         return True
     likeness = sentence.likeness if skill in _REFLECTING else max(sentence.likeness, reading.likeness)

@@ -1,11 +1,11 @@
 """The models' evidence on a reply. It is gathered where the models run, and weighed by `judge.py`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import dropwhile, takewhile
+from typing import TYPE_CHECKING
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mi_observer.observer_core.coding.coded import CodesUtterances, utterances_from_turns, with_coding
 from mi_observer.observer_core.coding.cutting import is_backchannel
@@ -13,8 +13,8 @@ from mi_observer.observer_core.coding.encoding import HISTORY
 from mi_observer.observer_core.dialogue import Turn, Utterance
 from mi_observer.observer_core.drills.wording import last_clause, says_something, tidied, without_stem
 
-Embed = Callable[[str], NDArray[np.float32]]
-"""Gives a text's meaning as a vector of length 1."""
+if TYPE_CHECKING:
+    from mi_observer.observer_core.coding.likeness import Embed
 
 # Some skills need not name their subject, and so are like no statement in particular.
 _FIT_ANYWHERE = (
@@ -61,7 +61,7 @@ class Sentence:
     line: Utterance  # coded straight after the client's words, so that no other sentence can cover for it
     # Coded again with nothing to make it look like a reflection: no client and no stem. And so is its last clause.
     bare: tuple[Utterance, ...] = ()
-    likeness: float | None = None  # to the cue, from -1 to 1; None without the model for it
+    likeness: float | None = None  # to the cue, from -1 to 1; None if the cue has no words
     fits_anywhere: float = 0.0  # its likeness to the nearest line that does
 
 
@@ -75,7 +75,7 @@ def lines_of(text: str, role: str = "therapist") -> list[Utterance]:
     return utterances_from_turns([Turn(role, text)], {"therapist": "therapist", "client": "client"})
 
 
-def read_reply(cue: Cue, reply: str, coder: CodesUtterances, embed: Embed | None) -> ReplyReading:
+def read_reply(cue: Cue, reply: str, coder: CodesUtterances, embed: "Embed") -> ReplyReading:
     def coded(line: Utterance, after: Sequence[Utterance]) -> Utterance:
         return with_coding(line, coder.code([(each.role, each.text) for each in (*after[-HISTORY:], line)]))
 
@@ -83,7 +83,7 @@ def read_reply(cue: Cue, reply: str, coder: CodesUtterances, embed: Embed | None
         plain = without_stem(line.text)
         parts = [part for part in (plain, last_clause(plain)) if says_something(part)]
         bare = tuple(coded(lines_of(part)[0], ()) for part in parts)
-        anywhere = max(float(embed(plain) @ embed(each)) for each in _FIT_ANYWHERE) if embed else 0.0
+        anywhere = max(float(embed(plain) @ embed(each)) for each in _FIT_ANYWHERE)
         return Sentence(coded(line, cue.history), bare, _likeness(plain, cue, embed), anywhere)
 
     lines = lines_of(tidied(reply))
@@ -92,16 +92,16 @@ def read_reply(cue: Cue, reply: str, coder: CodesUtterances, embed: Embed | None
     )
 
 
-def warm_up(embed: Embed) -> None:
+def warm_up(embed: "Embed") -> None:
     for each in _FIT_ANYWHERE:
         embed(each)
 
 
-def _likeness(text: str, cue: Cue, embed: Embed | None) -> float | None:
+def _likeness(text: str, cue: Cue, embed: "Embed") -> float | None:
     """Half to the nearest of the cue's texts, and half to their middle."""
     lines = [line.text for line in cue.history if line.role == "client"]
     known = [each for each in (cue.said, *(cue.fitting_words or (*lines, cue.target))) if each]
-    if not (embed and known):
+    if not known:
         return None
     vectors, own = np.array([embed(each) for each in known]), embed(text)
     middle = vectors.mean(axis=0)

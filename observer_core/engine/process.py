@@ -10,6 +10,7 @@ from multiprocessing.connection import Connection
 from mi_observer.observer_core.coding.aiming import aimed_at
 from mi_observer.observer_core.coding.coded import code_utterances
 from mi_observer.observer_core.coding.later_pass import LaterPass
+from mi_observer.observer_core.coding.likeness import load_likeness
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.observer_core.downloads.errors import NotDownloaded
 from mi_observer.observer_core.engine.messages import (
@@ -26,7 +27,6 @@ from mi_observer.observer_core.engine.messages import (
 )
 from mi_observer.observer_core.engine.replies import CoderAnswers
 from mi_observer.observer_core.models.gpu import device_for
-from mi_observer.observer_core.models.likeness import load_likeness
 from mi_observer.observer_core.models.loading import Models, load_coder_alone, load_models
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.pipeline import Pipeline

@@ -1,16 +1,16 @@
 """The engine's answers that need only the coder, and so are given before any speech model has been downloaded."""
 
 from mi_observer.observer_core.coding.aiming import aimed_at
+from mi_observer.observer_core.coding.likeness import Embed
 from mi_observer.observer_core.coding.opinions import Forecasts, explain_last, forecast_after
-from mi_observer.observer_core.drills.reading import Embed, read_reply, warm_up
+from mi_observer.observer_core.drills.reading import read_reply, warm_up
 from mi_observer.observer_core.engine.messages import ExplainLast, ForecastAfter, ReadReply, Request, Update
 
 
 class CoderAnswers:
-    def __init__(self, coder: Forecasts, embed: Embed | None) -> None:
+    def __init__(self, coder: Forecasts, embed: Embed) -> None:
         self._coder, self._embed = coder, embed
-        if embed:
-            warm_up(embed)
+        warm_up(embed)
 
     def __call__(self, request: Request) -> Update:
         match request:

@@ -13,12 +13,13 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
+from mi_observer.observer_core.coding.backbone import LIKENESS
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.downloads import checksums, store
 from mi_observer.observer_core.downloads.room import making_room
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.models import whisper_files
-from mi_observer.observer_core.models.catalogue import BACKBONE_FILES, LIKENESS
+from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
 from mi_observer.observer_core.models.options import ModelOptions
 from mi_observer.observer_core.models.voice_files import EMBEDDING
 from mi_observer.observer_core.progress import Progress

@@ -6,19 +6,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from mi_observer.observer_core.coding.backbone import Backbone
+from mi_observer.observer_core.coding.backbone import LIKENESS, Backbone
 from mi_observer.observer_core.coding.folder import CoderSettings
-from mi_observer.observer_core.downloads.store import HubModel, giving_up_if_refused
+from mi_observer.observer_core.downloads.store import HubModel
 from mi_observer.observer_core.models import voice_files, whisper_files
 from mi_observer.observer_core.models.options import LANGUAGE_MODEL, ModelOptions
 from mi_observer.observer_core.progress import Progress
 
 BACKBONE_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-LIKENESS = HubModel(
-    "Xenova/all-MiniLM-L6-v2",
-    ["tokenizer.json", "onnx/model_quantized.onnx"],
-    "751bff37182d3f1213fa05d7196b954e230abad9",
-)
 CODING = "Coding what is said"
 _BACKBONE_MEGABYTES = {"FacebookAI/roberta-base": 500}
 
@@ -58,13 +53,8 @@ def needed_models(options: ModelOptions, device: str, token: str | None = None, 
 
 def text_models(options: ModelOptions) -> list[Model]:
     """All that feedback on a typed reply needs."""
-
-    def fetch(progress: Progress) -> Path:
-        with giving_up_if_refused(LIKENESS.folder):
-            return LIKENESS.fetch(progress)
-
-    purpose, without = "Checking that a practice reply fits", "Practice is a poorer judge of unrelated replies."
-    likeness = Model(purpose, LIKENESS.repository, 24, LIKENESS.folder, LIKENESS.cached, fetch, without)
+    purpose = "Telling what a line is about"
+    likeness = Model(purpose, LIKENESS.repository, 24, LIKENESS.folder, LIKENESS.cached, LIKENESS.fetch)
     return [*_backbone(CoderSettings.load(options.coder).backbone_files), likeness]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from mi_observer.observer_core.coding.backbone import LIKENESS
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import CoderSettings
 from mi_observer.observer_core.coding.opinions import Forecasts
@@ -86,8 +87,8 @@ def load_models(options: ModelOptions, progress: Progress = no_progress, *, live
 
 
 def load_coder_alone(options: ModelOptions, progress: Progress) -> Coder | None:
-    """For a computer that lacks the speech models. None if it lacks the coder's backbone too."""
-    if not CoderSettings.load(options.coder).backbone_files.cached():
+    """For a computer that lacks the speech models. None if it lacks the coder's too."""
+    if not (CoderSettings.load(options.coder).backbone_files.cached() and LIKENESS.cached()):
         return None
     return _load_coder(options, "cpu", progress)
 

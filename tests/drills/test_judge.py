@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from mi_observer.observer_core.coding.coder import Coder
+from mi_observer.observer_core.coding.likeness import load_likeness
 from mi_observer.observer_core.drills.feedback import feedback_on, feedback_on_choice
 from mi_observer.observer_core.drills.judge import Exercise, judge, judge_words
 from mi_observer.observer_core.drills.kinds import DRILLS, MOMENT
@@ -18,8 +19,6 @@ from mi_observer.observer_core.drills.reading import Cue, read_reply
 from mi_observer.observer_core.drills.statements import SETTINGS, Statement, shipped
 from mi_observer.observer_core.drills.tasks import task_for
 from mi_observer.observer_core.drills.wording import content_of, last_clause, tidied, without_stem
-from mi_observer.observer_core.models.catalogue import LIKENESS
-from mi_observer.observer_core.models.likeness import load_likeness
 from mi_observer.observer_core.schemes import MITI
 
 SAID = Statement("one", "Wine is the only thing that helps me sleep.", simple="You sleep better after some wine.")
@@ -115,12 +114,6 @@ def test_a_coder_with_miti_tells_planted_advice_and_the_kinds_of_support_apart()
     assert [judged(affirming, praise, coder(key)).finding for key in ("AF", "PWP")] == ["skilful", "other skill"]
 
 
-def test_without_the_sentence_encoder_a_reflection_must_share_a_word():
-    task = task_for(DRILLS["reflect"], SAID)
-    replies = GOOD, "You feel proud of the garden."
-    assert [judged(task, each, embed=None).finding for each in replies] == ["skilful", "unrelated"]
-
-
 def test_one_reply_does_not_serve_every_client_and_a_shown_example_earns_nothing():
     assert judged(task_for(DRILLS["reflect"], SAID, used=[GOOD.lower()]), GOOD).finding == "repeated"
     assert judged(task_for(DRILLS["reflect"], SAID, seen=[GOOD]), GOOD).finding == "parroted"
@@ -169,7 +162,6 @@ def test_hearing_one_side_of_both_is_nearly_right():
 
 
 def test_the_real_models_praise_a_reflection_and_none_of_its_imitations():
-    LIKENESS.fetch()
     coder, real = Coder(), load_likeness()
     task = task_for(DRILLS["reflect"], shipped()["addiction-3"])
     replies = {

@@ -9,10 +9,11 @@ from huggingface_hub import constants, file_download
 from huggingface_hub.utils import _http
 from week.stand_ins import desk  # noqa: F401
 
+from mi_observer.observer_core.coding.backbone import LIKENESS
 from mi_observer.observer_core.coding.folder import SHIPPED, CoderSettings
 from mi_observer.observer_core.downloads import store, transfer
 from mi_observer.observer_core.models import whisper_files
-from mi_observer.observer_core.models.catalogue import BACKBONE_FILES, LIKENESS
+from mi_observer.observer_core.models.catalogue import BACKBONE_FILES
 
 
 @pytest.fixture

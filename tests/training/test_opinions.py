@@ -86,7 +86,7 @@ def test_the_shipped_coder_reads_later_lines_only_after_a_session_and_never_to_f
 def test_a_coder_folder_of_format_1_still_codes(trained, tmp_path, capsys):
     folder = shutil.copytree(trained[1][1], tmp_path / "coder")
     settings = json.loads((folder / "coder.json").read_text())
-    since = {"heads", "reads_target", "reads_ahead", "offsets", "rating_fits", "target_words"}
+    since = {"heads", "reads_target", "reads_ahead", "offsets", "rating_fits", "follows_fit", "target_words"}
     (folder / "coder.json").write_text(
         json.dumps({k: v for k, v in settings.items() if k not in since} | {"format": 1})
     )

@@ -1,4 +1,4 @@
-"""The cases that differ in one thing: the client's turn, the reply's intent, or the target."""
+"""The cases that differ in one thing: the client's turn, or the reply's intent."""
 
 import random
 from collections.abc import Sequence
@@ -25,7 +25,6 @@ def contrast_report(sessions: Sequence[CorpusSession], reader: Reader) -> dict[s
     checks, pair, annomi = ([s for s in sessions if s.corpus == name] for name in ("made_up_checks", "pair", "annomi"))
     ends = [(session, session.lines[-1]) for session in checks if session.contrast]
     true, missed = ([s for s, end in ends if end.is_reflection and end.follows is kind] for kind in (None, False))
-    aimed = [(session, end) for session, end in ends if end.role == "client"]
     return {
         "coded as reflections": {
             "made-up true ones": as_reflections(true),
@@ -38,10 +37,6 @@ def contrast_report(sessions: Sequence[CorpusSession], reader: Reader) -> dict[s
             "AnnoMI, right against wrong turn": _right_against_wrong(annomi, reader),
             "PAIR, right against wrong turn": _right_against_wrong(pair, reader),
             "made-up, true against mistaken": _auc(list(map(last, true)), list(map(last, missed))),
-        },
-        "one line under several targets": {
-            "lines": len(aimed),
-            "percent right": percent(last(session).code in end.codes for session, end in aimed),
         },
     }
 

@@ -7,6 +7,7 @@ from typing import Any
 from tqdm import tqdm
 
 from mi_observer.observer_core.coding.coder import Coder
+from mi_observer.training.benchmark.aiming import target_report
 from mi_observer.training.benchmark.contrasts import contrast_report
 from mi_observer.training.benchmark.experts import against_experts, ratings_against
 from mi_observer.training.benchmark.reading import Reader, percent
@@ -30,6 +31,7 @@ def full_report(sessions: Sequence[CorpusSession], split: str, coder: Coder) -> 
             "percent of sessions given one": percent(bool(ours) for ours, _ in proposed),
             "percent of those right": percent(ours == theirs for ours, theirs in proposed if ours),
         },
+        **target_report(chosen, reader),
         **contrast_report(chosen, reader),
         **line_report(chosen, split, reader),
     }

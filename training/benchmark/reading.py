@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from mi_observer.observer_core.agreement import statistics
 from mi_observer.observer_core.coding.coded import with_coding
 from mi_observer.observer_core.coding.encoding import Said
 from mi_observer.observer_core.coding.outputs import Coding
@@ -24,7 +25,10 @@ class Reader:
     """Codes the same lines only once. With no target given, the coder proposes one."""
 
     def __init__(self, coder: CodesSessions) -> None:
-        self.codings = cache(lambda lines, target="": list(coder.code_session(lines, target)))
+        self._codings = cache(lambda lines, target: list(coder.code_session(lines, target)))
+
+    def codings(self, lines: tuple[Said, ...], target: str = "") -> list[Coding]:
+        return self._codings(lines, target)
 
     def rows(self, session: CorpusSession) -> list[Utterance]:
         return self._coded(tuple(said(session.lines)))
@@ -49,14 +53,8 @@ def as_share(score: Score, figure: float | None = None) -> float:
 
 
 def icc(pairs: Sequence[tuple[float, float]]) -> float | None:
-    """Two-way, absolute agreement, single measure: ICC(2,1) of Shrout and Fleiss."""
-    table = np.array(pairs, float)
-    if len(table) < 3 or not table.std():
-        return None
-    of_rows = 2 * table.mean(1).var(ddof=1)
-    of_raters = len(table) * table.mean(0).var(ddof=1)
-    of_error = (table[:, 0] - table[:, 1]).var(ddof=1) / 2
-    return round(float((of_rows - of_error) / (of_rows + of_error + 2 * (of_raters - of_error) / len(table))), 2)
+    value = statistics.icc(pairs).value
+    return None if value is None or len(pairs) < 3 else round(value, 2)
 
 
 def mean(values: Iterable[float], digits: int = 1) -> float | None:
