@@ -14,6 +14,7 @@ from mi_observer.observer_core.coding import subjects
 from mi_observer.observer_core.coding.coder import Coder
 from mi_observer.observer_core.coding.folder import HEADS, SETTINGS, WEIGHTS, CoderSettings
 from mi_observer.observer_core.coding.likeness import load_likeness
+from mi_observer.observer_core.coding.outputs import decide
 from mi_observer.observer_core.errors import ObserverError
 from mi_observer.observer_core.roles import evidence
 from mi_observer.training.benchmark.everything import full_report
@@ -84,7 +85,8 @@ _SHORT_MIX = {
     "made_up_contrasts": 0.12,
 }
 TEACHER = Run(_LARGE, _SHORT_MIX, learning_rate=5e-4, batch_tokens=350, seed=5)
-PUPIL = replace(STAGES["first"], learning_rate=5e-4, seed=6)
+PUPIL = replace(STAGES["second"], learning_rate=3e-4, seed=6)
+_TAUGHT = ("annomi", "annomi_cut", "automisc")  # the other corpora keep only their labels, as teaching is slow
 
 
 def rebuild(
@@ -154,9 +156,10 @@ def _blended(runs: Sequence[Path], target: Path) -> Path:
 
 
 def _with_teachers(sessions: Sequence[CorpusSession], teacher: Coder) -> list[CorpusSession]:
-    taught = []
-    for session in tqdm([s for s in sessions if s.split == "train" and s.corpus in PUPIL.passes], "Teaching"):
-        codings = teacher.code_session(said(session.lines), session.target)
+    taught = [s for s in sessions if s.split == "train" and s.corpus not in _TAUGHT]
+    for session in tqdm([s for s in sessions if s.split == "train" and s.corpus in _TAUGHT], "Teaching"):
+        logits = teacher.with_target(session.target).session_logits(said(session.lines))
+        codings = (decide(each, line.role, teacher.settings) for each, line in zip(logits, session.lines, strict=True))
         chances = (tuple(coding.probabilities.get(code, 0.0) for code in CODES) for coding in codings)
         lines = tuple(replace(line, teachers=each) for line, each in zip(session.lines, chances, strict=True))
         taught.append(replace(session, lines=lines))

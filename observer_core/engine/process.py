@@ -54,13 +54,13 @@ def serve(pipe: Connection, options: ModelOptions) -> None:
 
 def _loaded(options: ModelOptions, progress: Progress) -> tuple[Ready | NoModels, Callable[[Request], Update] | None]:
     try:
-        models = load_models(options, progress, live=True)
+        models, embed = load_models(options, progress, live=True), load_likeness()
     except NotDownloaded:
         coder = load_coder_alone(options, progress)
         answers = CoderAnswers(coder, load_likeness()) if coder else None
         return NoModels(device_for(options.device), bool(coder)), answers
     ready = Ready(models.names, tuple(models.warnings), models.why_not_gpu)
-    return ready, partial(_answer, models, CoderAnswers(models.coder, load_likeness()), {}, {})
+    return ready, partial(_answer, models, CoderAnswers(models.coder, embed), {}, {})
 
 
 def _answer(
