@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import logsumexp
-from sklearn.model_selection import KFold
 from tqdm import tqdm
 
 from mi_observer.observer_core.codes import CODES, ROLE_CODES
@@ -28,8 +27,10 @@ from mi_observer.training.sessions import CorpusLine, CorpusSession, said
 _FOR_CODES = (*TARGETS, "annomi_cut", "hlqc_cut")
 _FOR_RATINGS = ("annomi_cut", "hlqc_cut", "made_up_checks")
 _FEWEST_LINES, _FEWEST_SESSIONS, _MOST_FORECASTS = 100, 10, 400
-_SHARPNESS, _FOLDS = 4, 10
-_OFFSET_COSTS = (10_000.0, 1000.0, 100.0, 10.0)  # in lines' worth of log loss for an offset of 1
+_SHARPNESS = 4
+# In lines' worth of log loss for an offset of 1. With no offsets more lines are right, but sessions' scores lean toward
+# the rare codes. This left the least bias in dev sessions that were left out of the fit.
+_OFFSET_COST = 40.0
 
 
 def export(run: Path, sessions: Sequence[CorpusSession], target: Path) -> None:
@@ -38,7 +39,6 @@ def export(run: Path, sessions: Sequence[CorpusSession], target: Path) -> None:
     settings = coder.settings
     rated = _FOR_RATINGS if RATINGS in settings.heads else ()
     dev = [s for s in sessions if s.split == "dev" and s.corpus in (*_FOR_CODES, *rated) and not s.contrast]
-    dev.sort(key=lambda session: session.id.partition(":")[2])  # a session beside its cut copy
     read = [(session, _logits(coder, session)) for session in tqdm(dev, "Calibrating")]
     labelled = [
         (line, each)
@@ -65,36 +65,25 @@ def _logits(coder: Coder, session: CorpusSession) -> list[Logits]:
 
 
 def fit_codes(labelled: Sequence[tuple[CorpusLine, Logits]]) -> tuple[float, dict[str, float]]:
-    """The temperature, and each code's offset. A session's lines must lie together.
+    """The temperature, and each code's offset.
 
     The offsets are fitted on much sharpened probabilities, so each code comes out on top about as often as the labels
-    have it. That undoes whatever leaning the training data and the class weights gave. But a few sessions have leanings
-    of their own, so the offsets are held back as far as gets the most lines right in sessions left out of the fit.
+    have it. That undoes whatever leaning the training data and the class weights gave.
     """
     logits = np.array([each[: len(CODES)] for _, each in labelled], float)
     of_role = np.array([[code in ROLE_CODES[line.role] for code in CODES] for line, _ in labelled])
     allowed = np.array([[code in line.codes for code in CODES] for line, _ in labelled])
-    every = np.arange(len(labelled))
 
-    def log_loss(scores: NDArray[np.float64], rows: NDArray[np.int64]) -> float:
-        whole, part = (logsumexp(np.where(kept, scores, MASKED)[rows], axis=-1) for kept in (of_role, allowed))
+    def log_loss(scores: NDArray[np.float64]) -> float:
+        whole, part = (logsumexp(np.where(kept, scores, MASKED), axis=-1) for kept in (of_role, allowed))
         return float((whole - part).sum())
 
-    def offsets(cost: float, rows: NDArray[np.int64]) -> list[float]:
-        def loss(values: NDArray[np.float64]) -> float:
-            return log_loss(_SHARPNESS * (logits / temperature + values), rows) + cost * float(values @ values)
-
-        return _best(loss, [(-3, 3)] * len(CODES))
-
-    def right_when_left_out(cost: float) -> int:
-        right = 0
-        for fitted, left_out in KFold(_FOLDS).split(every):
-            scores = np.where(of_role, logits / temperature + offsets(cost, fitted), MASKED)
-            right += int(allowed[left_out, scores[left_out].argmax(-1)].sum())
-        return right
-
-    (temperature,) = _best(lambda values: log_loss(logits / values[0], every), [(0.5, 4)])
-    return temperature, dict(zip(CODES, offsets(max(_OFFSET_COSTS, key=right_when_left_out), every), strict=True))
+    (temperature,) = _best(lambda values: log_loss(logits / values[0]), [(0.5, 4)])
+    offsets = _best(
+        lambda values: log_loss(_SHARPNESS * (logits / temperature + values)) + _OFFSET_COST * (values**2).sum(),
+        [(-3, 3)] * len(CODES),
+    )
+    return temperature, dict(zip(CODES, offsets, strict=True))
 
 
 def _fit_ratings(read: Sequence[tuple[CorpusSession, list[Logits]]], settings: CoderSettings) -> dict[str, RatingFit]:

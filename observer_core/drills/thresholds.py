@@ -15,7 +15,7 @@ class Thresholds:
     complex_share: float = 0.66  # of the chance of a reflection
     affirming: float = 0.34  # also for leaving the choice with the client
     asking: float = 0.08  # for permission
-    follows: float = 0.1  # if the coder can say
+    follows: float = 0.4  # if the coder can say
     likeness: float = 0.24  # to the statement and its example replies
     likeness_unaided: float = 0.16  # where there are no examples
     fits_anywhere: float = 0.5

@@ -9,6 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from mi_observer.observer_core.coding.outputs import Coding
 from mi_observer.observer_core.schemes.misc import REFLECTIONS
+from mi_observer.observer_core.scores.following import does_not_follow
 from mi_observer.training.benchmark.reading import Reader, percent
 from mi_observer.training.sessions import CorpusLine, CorpusSession, said
 
@@ -33,6 +34,12 @@ def contrast_report(sessions: Sequence[CorpusSession], reader: Reader) -> dict[s
             "PAIR's reflections": as_reflections([s for s in pair if s.lines[-1].is_reflection]),
             "PAIR's other replies": as_reflections([s for s in pair if not s.lines[-1].is_reflection]),
         },
+        "percent of the experts' reflections marked as not following": percent(
+            does_not_follow(ours)
+            for session in annomi
+            for theirs, ours in zip(session.lines, reader.rows(session), strict=True)
+            if theirs.is_reflection and ours.code in REFLECTIONS
+        ),
         "AUC of follows": {
             "AnnoMI, right against wrong turn": _right_against_wrong(annomi, reader),
             "PAIR, right against wrong turn": _right_against_wrong(pair, reader),
