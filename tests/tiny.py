@@ -16,7 +16,7 @@ SCRIPT = [
     ("therapist", "QUC", "Is {} all good?"),
     ("client", "CHANGE", "No, {} must change."),
 ]
-_WORDS = "what about i love dearly so matters is all good no must change less more . , ? t c :"
+_WORDS = "what about i love dearly so matters is all good no must change . , ? t c :"
 
 
 def backbone_in(folder):

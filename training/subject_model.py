@@ -39,7 +39,7 @@ class Case:
     fold: int
 
 
-class Reader(nn.Module):
+class SubjectReader(nn.Module):
     def __init__(self, inputs: int) -> None:
         super().__init__()
         self.reader, self.head = nn.GRU(inputs, _WIDTH, batch_first=True), nn.Linear(_WIDTH, 1)
@@ -136,9 +136,9 @@ def _wordings(subjects: Subjects) -> dict[str, Vectors]:
     }
 
 
-def _trained(steps: Tensor, truths: Tensor, weights: Tensor) -> Reader:
+def _trained(steps: Tensor, truths: Tensor, weights: Tensor) -> SubjectReader:
     torch.manual_seed(0)
-    reader = Reader(steps.shape[-1])
+    reader = SubjectReader(steps.shape[-1])
     optimiser = torch.optim.AdamW(reader.parameters(), _LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, _UPDATES)
     for _ in range(_UPDATES):

@@ -12,7 +12,7 @@ from mi_observer.observer_core.coding.later_pass import later_pass
 from mi_observer.observer_core.coding.targets import SELDOM_ABOUT_IT
 from mi_observer.observer_core.dialogue import Analysis
 from mi_observer.training.benchmark.reading import uncoded
-from mi_observer.training.subject_model import Reader
+from mi_observer.training.subject_model import SubjectReader
 
 DRINKING = [
     ("therapist", "How do you feel about your drinking?"),
@@ -89,7 +89,7 @@ def test_the_app_reads_as_the_trained_network_does(coder):
     subjects, rows = coder.subjects, range(len(DRINKING + GYM))
     heard = subjects.hear(DRINKING + GYM)
     steps = subjects.steps(heard, subjects.aim("wearing a helmet"), rows, whole=True)
-    reader = Reader(steps.shape[-1])
+    reader = SubjectReader(steps.shape[-1])
     reader.load_state_dict({name: torch.tensor(subjects.weights[name]) for name in reader.state_dict()})
     trained = reader(torch.tensor(steps)).sigmoid().detach().numpy()
     np.testing.assert_allclose(subjects.on_target(heard, "wearing a helmet", rows, whole=True), trained, atol=1e-5)

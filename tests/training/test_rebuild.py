@@ -31,7 +31,7 @@ TOPICS = ["beer", "smoking", "food"]
 def session(name, split, topic, target, *, good, agrees):
     rows = [
         ("QUO", f"What about {topic}?"),
-        ("SUSTAIN" if target.startswith("less") else "CHANGE", f"I love {topic} dearly."),
+        ("SUSTAIN" if target.startswith("no") else "CHANGE", f"I love {topic} dearly."),
         ("RES", f"So {topic} matters, {topic}."),
         ("AF", "Good, good.") if good else ("CONF", "No, no, no."),
         ("SEEK", "Is all good?") if good else ("PERS", "Must change."),
@@ -52,7 +52,7 @@ def corpus(name, split, count):
             f"{name}:{split}{n}",
             split,
             topic,
-            f"{chance.choice(['less', 'more'])} {topic}",
+            f"{chance.choice(['no', 'good'])} {topic}",
             good=n % 2,
             agrees=n % 4 < 2,
         )
@@ -117,19 +117,19 @@ def test_a_coder_of_another_shape_is_no_start(rebuilt, tmp_path, capsys):
 
 @pytest.mark.parametrize(("good", "codes", "rating"), [(True, ["AF", "SEEK"], 4), (False, ["CONFRONT", "PERSUADE"], 2)])
 def test_one_model_gives_miti_codes_and_ratings(coder, good, codes, rating):
-    lines = Reader(coder).rows(session("own:1", "test", "beer", "less beer", good=good, agrees=True))
+    lines = Reader(coder).rows(session("own:1", "test", "beer", "no beer", good=good, agrees=True))
     assert [MITI.key_of(line) for line in lines[:5]] == ["Q", "none", "SR", *codes]
     assert estimated_ratings(MITI, lines)["empathy"].value == pytest.approx(rating, abs=0.5)
 
 
 def test_the_target_decides_between_change_and_sustain_talk_in_both_passes(coder):
     talk = [("therapist", "What about beer?"), ("client", "I love beer dearly.")]
-    for target, code in {"less beer": "SUSTAIN", "More beer": "CHANGE"}.items():
+    for target, code in {"no beer": "SUSTAIN", "Good beer": "CHANGE"}.items():
         assert coder.with_target(target).code(talk).code == [*coder.code_session(talk, target)][1].code == code
 
 
 def test_analyze_runs_the_later_pass_and_shows_miti_only_from_a_coder_that_gives_it(rebuilt, tmp_path, capsys):
-    rows = said(session("own:1", "test", "beer", "less beer", good=False, agrees=True).lines)
+    rows = said(session("own:1", "test", "beer", "no beer", good=False, agrees=True).lines)
     with (tmp_path / "talk.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("speaker", "text"), *rows])
     command = ["analyze", str(tmp_path / "talk.csv"), "--keep-rows", "--device", "cpu", "--scheme", "miti"]
@@ -137,20 +137,18 @@ def test_analyze_runs_the_later_pass_and_shows_miti_only_from_a_coder_that_gives
     assert "not trained to give MITI" in capsys.readouterr().err
     result = tmp_path / "talk.json"
     assert (
-        observer([*command, "--coder", str(rebuilt[0] / "second"), "--target", "less beer", "--json", str(result)]) == 0
+        observer([*command, "--coder", str(rebuilt[0] / "second"), "--target", "no beer", "--json", str(result)]) == 0
     )
     shown, document = capsys.readouterr().out, json.loads(result.read_text())
-    assert all(
-        words in shown for words in ("Confront", "Target: less beer", "Total non-adherent", "Empathy, estimated")
-    )
-    assert (document["scheme"], document["target"]) == ("miti", {"text": "less beer", "proposed": False})
+    assert all(words in shown for words in ("Confront", "Target: no beer", "Total non-adherent", "Empathy, estimated"))
+    assert (document["scheme"], document["target"]) == ("miti", {"text": "no beer", "proposed": False})
     assert [document["utterances"][row]["code"] for row in (1, 5)] == ["SUSTAIN", "REC"]
     assert document["summary"]["miti"]["total_non_adherent"] == 2
 
 
 def test_the_library_and_the_api_keep_a_scheme_and_a_target(rebuilt, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("OBSERVER_PASSPHRASE", "a made-up passphrase")
-    rows = said(session("own:1", "test", "beer", "less beer", good=False, agrees=True).lines)
+    rows = said(session("own:1", "test", "beer", "no beer", good=False, agrees=True).lines)
     with (tmp_path / "talk.csv").open("w", newline="") as file:
         csv.writer(file).writerows([("speaker", "text"), *rows])
     folder = rebuilt[0] / "second"
@@ -164,15 +162,15 @@ def test_the_library_and_the_api_keep_a_scheme_and_a_target(rebuilt, tmp_path, m
         document = json.loads((tmp_path / name).read_text())
         return document["scheme"], document["target"]["text"], document["utterances"][1]["code"], document["summary"]
 
-    first = run("add", tmp_path / "talk.csv", "--keep-rows", "--scheme", "miti", "--target", "less beer")
-    assert (kept := exported(first, "a.json"))[:3] == ("miti", "less beer", "SUSTAIN")
-    run("rescore", first, "--target", "more beer", "--scheme", "misc")
-    assert exported(first, "b.json")[:3] == ("misc", "more beer", "CHANGE")
-    assert json.loads(run("analyze", tmp_path / "a.json", "--json", "-"))["target"]["text"] == "less beer"
+    first = run("add", tmp_path / "talk.csv", "--keep-rows", "--scheme", "miti", "--target", "no beer")
+    assert (kept := exported(first, "a.json"))[:3] == ("miti", "no beer", "SUSTAIN")
+    run("rescore", first, "--target", "good beer", "--scheme", "misc")
+    assert exported(first, "b.json")[:3] == ("misc", "good beer", "CHANGE")
+    assert json.loads(run("analyze", tmp_path / "a.json", "--json", "-"))["target"]["text"] == "no beer"
     monkeypatch.setenv("OBSERVER_HOME", str(tmp_path / "another home"))
     assert exported(run("add", tmp_path / "a.json"), "c.json") == kept
 
-    analysis = api.Observer(coder=folder, device="cpu").code(rows, keep_rows=True, scheme="miti", target="more beer")
+    analysis = api.Observer(coder=folder, device="cpu").code(rows, keep_rows=True, scheme="miti", target="good beer")
     assert (analysis.utterances[1].code, api.line_codes(analysis)[:4]) == ("CHANGE", ["Q", None, "SR", "CONFRONT"])
     assert api.summarise(analysis).scores["total_non_adherent"].value == 2
     assert api.estimate_globals(analysis)["empathy"].value < 3
@@ -181,15 +179,13 @@ def test_the_library_and_the_api_keep_a_scheme_and_a_target(rebuilt, tmp_path, m
 
 
 def test_only_the_later_pass_reads_ahead(coder):
-    talks = [
-        said(session("own:1", "test", "beer", "less beer", good=True, agrees=each).lines) for each in (True, False)
-    ]
+    talks = [said(session("own:1", "test", "beer", "no beer", good=True, agrees=each).lines) for each in (True, False)]
     assert [[*coder.code_session(talk)][5].code for talk in talks] == ["REC", "GI"]
     assert max(coder.code(talks[0][:6]).probabilities.values()) < 0.85
 
 
 def test_a_reflection_that_misses_does_not_follow(coder):
-    lines = Reader(coder).rows(session("own:1", "test", "beer", "less beer", good=True, agrees=True))
+    lines = Reader(coder).rows(session("own:1", "test", "beer", "no beer", good=True, agrees=True))
     assert lines[-1].follows < 0.5 < lines[2].follows
 
 
